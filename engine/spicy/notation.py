@@ -1,0 +1,81 @@
+"""Reading Spicy's moves as people type them, in English or Polish."""
+
+import re
+
+from engine.contract import HIDDEN, Card, Move, Wait
+from engine.spicy.cards import FACES, WILD_NUMBER, WILD_SPICE, Trait
+from engine.spicy.moves import Challenge, Copy, Pass, Play
+from engine.text import BadNotation
+from engine.typed import meaning, words
+
+_LAYING = {"play": "play", "zagraj": "play", "graj": "play", "copy": "copy", "kopiuj": "copy", "skopiuj": "copy"}
+_BARE = {"pass": "pass", "pas": "pass", "pasuj": "pass", "wait": "wait", "czekaj": "wait", "odpusc": "wait"}
+_CHALLENGE = dict.fromkeys(("challenge", "sprawdz", "sprawdzam"), "challenge")
+_SPICES = {"chili": "chili", "chilli": "chili", "wasabi": "wasabi", "pepper": "pepper", "pieprz": "pepper"}
+_TRAITS = {
+    **dict.fromkeys(("number", "numer", "liczba", "liczbe"), Trait.NUMBER),
+    **dict.fromkeys(("spice", "przyprawa", "przyprawe"), Trait.SPICE),
+}
+_WILD = ("wild", "w", "dzika", "joker")
+_SHORT_WILDS = {"wn": WILD_NUMBER, "ws": WILD_SPICE}
+_AS, _WITH = ("as", "jako"), ("with", "z")
+
+
+def parse(line: str) -> Move:
+    verb, *rest = words(line) or [""]
+    # What follows settles a short verb: "p" passes and "p 7w" plays, "c n" challenges and "c 7w" copies.
+    trait = meaning(rest[0], _TRAITS) if len(rest) == 1 else None
+    expected = _CHALLENGE if trait else _LAYING if rest else _BARE | _CHALLENGE
+    match meaning(verb, expected) or meaning(verb, _LAYING | _BARE | _CHALLENGE):
+        case "pass" if not rest:
+            return Pass()
+        case "wait" if not rest:
+            return Wait()
+        case "challenge" if trait or not rest:
+            return Challenge(trait)
+        case "challenge":
+            raise BadNotation("Name a trait: 'challenge number' or 'challenge spice'.")
+        case "play":
+            return _play(*_laid_and_slipped(rest))
+        case "copy":
+            laid, slipped = _laid_and_slipped(rest)
+            if len(laid) != 1:
+                raise BadNotation("Name one card to copy with, such as 'copy 7-wasabi'.")
+            return Copy(cards=(*laid, *slipped))
+    raise BadNotation(
+        "'{line}' is not a move. Try 'play 7-wasabi as 5-chili', 'pass', 'challenge number' or 'wait'.",
+        line=line.strip()[:40],
+    )
+
+
+def _play(laid: list[Card], slipped: list[Card]) -> Play:
+    if not 1 <= len(laid) <= 2:
+        raise BadNotation("Name a card and what you declare, such as 'play 7-wasabi as 5-chili'.")
+    if laid[-1] not in FACES:
+        raise BadNotation("Declare a number and a spice, such as 'play wild-number as 5-chili'.")
+    return Play(FACES[laid[-1]], cards=(laid[0], *slipped))
+
+
+def _laid_and_slipped(typed: list[str]) -> tuple[list[Card], list[Card]]:
+    cut = next((place for place, word in enumerate(typed) if word in _WITH), len(typed))
+    return _cards([word for word in typed[:cut] if word not in _AS]), _cards(typed[cut + 1 :])
+
+
+def _cards(typed: list[str]) -> list[Card]:
+    """A card's two halves may be joined, or have a dash or a space between them."""
+    pieces = re.findall(r"[0-9]+|\?|[^\s0-9?_-]+", " ".join(typed))
+    cards = []
+    while pieces:
+        first = pieces.pop(0)
+        if first == HIDDEN or first in _SHORT_WILDS:
+            cards.append(_SHORT_WILDS.get(first, HIDDEN))
+            continue
+        second = pieces.pop(0) if pieces else ""
+        card = f"wild-{meaning(second, _TRAITS)}" if first in _WILD else f"{first}-{meaning(second, _SPICES)}"
+        if card not in (*FACES, WILD_NUMBER, WILD_SPICE):
+            raise BadNotation(
+                "'{card}' is not a card. Cards are 1 to 10 in chili, wasabi or pepper, wild-number and wild-spice.",
+                card=f"{first} {second}".strip()[:40],
+            )
+        cards.append(card)
+    return cards

@@ -1,0 +1,1 @@
+"""The table protocol, the transcript, the journal and the ZeroMQ links. It knows no game by name."""

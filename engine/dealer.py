@@ -33,6 +33,7 @@ class PlainDealer:
         self.ask: Ask | None = None
         self._random = random
         self._flow = game.flow()
+        self._moved: dict[Seat, tuple[Card, ...]] = {}  # by the latest step
         self._gather()
 
     def start(self) -> None:
@@ -73,7 +74,6 @@ class PlainDealer:
         self.hands: list[list[Card]] = [[] for _ in self.game.state.scores]
         self.face_down: list[list[list[Card]]] = [[] for _ in self.hands]  # for each seat, move by move
         self.face_up: list[Card] = []
-        self._moved: dict[Seat, tuple[Card, ...]] = {}
 
     def _run(self, answer: object) -> None:
         self.ask = None

@@ -57,11 +57,8 @@ class SpicyState(State):
 
     def holds_up(self, card: Card, declared: Declaration, trait: Trait | None) -> bool:
         """Whether the card's player wins a challenge of this trait. With no trait, both must match."""
-        if trait is None:
-            return all(self.holds_up(card, declared, each) for each in Trait)
-        return matches(card, declared, trait) or (
-            trait is Trait.NUMBER and any(variant.also_has_number(card, declared.number) for variant in self.variants)
-        )
+        false = false_traits(card, declared, self.variants)
+        return trait not in false if trait else not false
 
     def priorities(self, seat: Seat) -> tuple[Priority, ...]:
         """The kinds of move that the seat has now."""
@@ -175,6 +172,15 @@ def following(top: Declaration | None, variants: tuple[Variant, ...]) -> tuple[D
     for variant in variants:
         legal += variant.also_follows(top, legal)
     return tuple(dict.fromkeys(legal))
+
+
+@cache
+def false_traits(card: Card, declared: Declaration, variants: tuple[Variant, ...]) -> tuple[Trait, ...]:
+    """The traits on which the card would lose a challenge."""
+    true = {trait for trait in Trait if matches(card, declared, trait)}
+    if any(variant.also_has_number(card, declared.number) for variant in variants):
+        true.add(Trait.NUMBER)
+    return tuple(trait for trait in Trait if trait not in true)
 
 
 def describe(declarations: Sequence[Declaration]) -> Text:

@@ -1,0 +1,41 @@
+"""Bots against bots on the plain dealer. Each game stands alone, so a match can be spread over processes."""
+
+from collections.abc import Sequence
+from math import sqrt
+from random import Random
+
+from engine.contract import Rules, Setup
+from engine.dealer import PlainDealer, play_out
+from engine.options import Options
+
+Z_95 = 1.959964  # 95% of a normal distribution lies within this many standard deviations
+
+
+def play_game(rules: Rules, options: Options, levels: Sequence[str], seed: int, number: int) -> int | None:
+    """Play one game of a match. The answer is the sole winner's place in `levels`, or None for a tie.
+
+    Seat 0 always starts, and the levels move one seat round with each game, so they take turns to start.
+    """
+
+    def random_for(purpose: str) -> Random:
+        # Text seeds go through SHA-512, so they mean the same in every process and version of Python.
+        return Random(f"{seed} {number} {purpose}")
+
+    players = len(levels)
+    places = [(seat + number) % players for seat in range(players)]
+    game = rules.start(Setup(players, options, first=0, coin=random_for("coin").getrandbits(256)))
+    bots = [rules.bots[levels[place]](seat, random_for(f"seat {seat}")) for seat, place in enumerate(places)]
+    for _ in play_out(PlainDealer(game, random_for("dealer")), bots):
+        pass
+    winner, *tied = game.state.winners()
+    return None if tied else places[winner]
+
+
+def confidence_interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval for the chance of a win."""
+    if not games:
+        return 0.0, 1.0
+    middle = wins + Z_95**2 / 2
+    spread = Z_95 * sqrt(wins * (games - wins) / games + Z_95**2 / 4)
+    total = games + Z_95**2
+    return (middle - spread) / total if wins else 0.0, (middle + spread) / total if wins < games else 1.0

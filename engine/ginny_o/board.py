@@ -1,0 +1,233 @@
+"""The board's squares, and the text file that lays them out."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.text import BadOption
+from engine.typed import fold
+
+SMALLEST, LARGEST = 5, 26
+LONGEST_FILE = 100_000
+LEGEND = "# . plain   Y tile x2   G tile x3   R meld x2 and start   B meld x3   * centre: the first start, no bonus"
+
+
+class Colour(StrEnum):
+    PLAIN = "."
+    YELLOW = "Y"
+    GREEN = "G"
+    RED = "R"
+    BLUE = "B"
+    CENTRE = "*"
+
+
+TILE_TIMES = dict.fromkeys(Colour, 1) | {Colour.YELLOW: 2, Colour.GREEN: 3}
+MELD_TIMES = dict.fromkeys(Colour, 1) | {Colour.RED: 2, Colour.BLUE: 3}
+
+
+class Direction(StrEnum):
+    ACROSS = "across"
+    DOWN = "down"
+
+    @property
+    def crossing(self) -> "Direction":
+        return Direction.DOWN if self is Direction.ACROSS else Direction.ACROSS
+
+
+class Square(NamedTuple):
+    """Counted from 0 at the top left."""
+
+    row: int
+    column: int
+
+    def step(self, direction: Direction, by: int = 1) -> "Square":
+        row, column = self
+        return Square(row, column + by) if direction is Direction.ACROSS else Square(row + by, column)
+
+    def __str__(self) -> str:
+        return f"{chr(ord('A') + self.column)}{self.row + 1}"
+
+
+@dataclass(frozen=True)
+class Board:
+    rows: tuple[str, ...]  # a Colour's letter for each square
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @cached_property
+    def colours(self) -> dict[Square, Colour]:
+        """Every square, in reading order."""
+        return {
+            Square(row, column): Colour(letter)
+            for row, letters in enumerate(self.rows)
+            for column, letter in enumerate(letters)
+        }
+
+    @cached_property
+    def centre(self) -> Square:
+        return next(square for square, colour in self.colours.items() if colour is Colour.CENTRE)
+
+    @cached_property
+    def reds(self) -> frozenset[Square]:
+        return frozenset(square for square, colour in self.colours.items() if colour is Colour.RED)
+
+    @cached_property
+    def lines(self) -> dict[Direction, tuple[tuple[Square, ...], ...]]:
+        rows = tuple(tuple(Square(row, column) for column in range(self.width)) for row in range(self.height))
+        return {Direction.ACROSS: rows, Direction.DOWN: tuple(zip(*rows, strict=True))}
+
+    @cached_property
+    def neighbours(self) -> dict[Square, tuple[Square, ...]]:
+        return {
+            square: tuple(near for way in Direction for by in (-1, 1) if (near := square.step(way, by)) in self.colours)
+            for square in self.colours
+        }
+
+
+# The game's description gives no layout, so this one is nodealer's own.
+DEFAULT_BOARD = Board(
+    (
+        "B..Y...B...Y..B",
+        ".....G...G.....",
+        "..R.........R..",
+        "Y......Y......Y",
+        "....G.....G....",
+        ".G....Y.Y....G.",
+        ".....Y...Y.....",
+        "B..Y...*...Y..B",
+        ".....Y...Y.....",
+        ".G....Y.Y....G.",
+        "....G.....G....",
+        "Y......Y......Y",
+        "..R.........R..",
+        ".....G...G.....",
+        "B..Y...B...Y..B",
+    )
+)
+
+
+def write_board(board: Board) -> str:
+    """The board's one spelling, on one line."""
+    return "/".join(board.rows)
+
+
+def board_file(board: Board) -> str:
+    """The board as a file for people to edit."""
+    return "\n".join((LEGEND, *(" ".join(row) for row in board.rows), ""))
+
+
+class _Mark(NamedTuple):
+    """A character that should stand for a square, and its place in the file."""
+
+    letter: str
+    line: int
+    column: int
+
+
+_LETTERS = frozenset(colour.value for colour in Colour)
+_SEPARATORS = ",;\t|"
+_QUOTES = "\"'“”„‘’"
+_GAP = re.compile(rf"[{_SEPARATORS}][^{_SEPARATORS}]*[{_SEPARATORS}]")
+
+
+def read_board(text: str) -> Board:
+    """From a file's text as editors and spreadsheets save it, or from the one-line spelling."""
+    if len(text) > LONGEST_FILE:
+        raise BadOption("That is too long for a board file, which has at most {limit} characters.", limit=LONGEST_FILE)
+    if fold(text) in ("", "default"):
+        return DEFAULT_BOARD
+    lines = re.split(r"\r\n|[\r\n]", text) if re.search(r"[\r\n]", text.strip()) else text.split("/")
+    rows: list[list[_Mark]] = []
+    for number, line in enumerate(lines, 1):
+        marks = _marks(line, number)
+        if marks and (rows or not _is_title(marks)):
+            _check_row(marks, line)
+            rows.append(marks)
+    if not rows:
+        raise BadOption("Line 1, column 1: there is no board here. Write a row on each line, from . Y G R B and *.")
+    _check_shape(rows)
+    _check_centre(rows)
+    return Board(tuple("".join(mark.letter for mark in row) for row in rows))
+
+
+def _marks(line: str, number: int) -> list[_Mark]:
+    # Compatibility forms undo what word processors do, such as making an ellipsis of three dots.
+    return [
+        _Mark(letter.upper(), number, column)
+        for column, typed in enumerate(re.split(r"#|//|\x1a", line.lstrip("\ufeff"))[0], 1)
+        if not (typed.isspace() or typed in _SEPARATORS + _QUOTES or unicodedata.category(typed) == "Cf")
+        for letter in unicodedata.normalize("NFKC", typed)
+    ]
+
+
+def _is_title(marks: list[_Mark]) -> bool:
+    """A first row with a slip in it must not pass for a title, or the board would silently lose it."""
+    known = sum(mark.letter in _LETTERS for mark in marks)
+    return known < len(marks) and (2 * known <= len(marks) or len(marks) < SMALLEST)
+
+
+def _check_row(marks: list[_Mark], line: str) -> None:
+    line = line.lstrip("\ufeff")
+    for before, mark in zip((marks[0], *marks), marks, strict=False):
+        if mark.letter not in _LETTERS:
+            raise BadOption(
+                "Line {line}, column {column}: '{letter}' is not a square. Use . Y G R B and *.",
+                line=mark.line,
+                column=mark.column,
+                letter=mark.letter if mark.letter.isprintable() else ascii(mark.letter)[1:-1],
+            )
+        if gap := _GAP.search(line, before.column, mark.column - 1):
+            raise BadOption(
+                "Line {line}, column {column}: this cell is empty. Write . for a plain square.",
+                line=mark.line,
+                column=gap.start() + 2,
+            )
+
+
+def _check_shape(rows: list[list[_Mark]]) -> None:
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    for row in rows:
+        if len(row) != width:
+            raise BadOption(
+                "Line {line}, column {column}: this row's length is {length}, but the other rows' is {width}.",
+                line=row[0].line,
+                column=row[width].column if len(row) > width else row[-1].column + 1,
+                length=len(row),
+                width=width,
+            )
+    if not (SMALLEST <= width <= LARGEST and SMALLEST <= len(rows) <= LARGEST):
+        row = rows[: LARGEST + 1][-1] if SMALLEST <= width <= LARGEST else rows[0]
+        raise BadOption(
+            "Line {line}, column {column}: the board is {width} wide and {height} high, but each must be 5 to 26.",
+            line=row[0].line,
+            column=row[: LARGEST + 1][-1].column,
+            width=width,
+            height=len(rows),
+        )
+
+
+def _check_centre(rows: list[list[_Mark]]) -> None:
+    centres = [mark for row in rows for mark in row if mark.letter == Colour.CENTRE]
+    if not centres:
+        middle = rows[len(rows) // 2][len(rows[0]) // 2]
+        raise BadOption(
+            "Line {line}, column {column}: the board has no centre. Put a * here, or wherever play should begin.",
+            line=middle.line,
+            column=middle.column,
+        )
+    if centres[1:]:
+        raise BadOption(
+            "Line {line}, column {column}: this is a second centre. Keep one *, and use R for other starts.",
+            line=centres[1].line,
+            column=centres[1].column,
+        )

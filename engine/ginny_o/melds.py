@@ -1,0 +1,43 @@
+"""Sets and runs. There are few enough to list them all, in every order that they can lie in."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from engine.contract import Card
+from engine.ginny_o.tiles import RANK, RANKS, SUIT, SUITS, Kind
+from engine.text import Text
+
+SHORTEST = 3
+LONGEST = 13
+Faces = tuple[Card, ...]
+
+
+def _sets() -> Iterator[Faces]:
+    for rank in RANKS:
+        for length in (3, 4):
+            yield from permutations([rank + suit for suit in SUITS], length)
+
+
+def _runs() -> Iterator[Faces]:
+    for suit in SUITS:
+        ladder = tuple(rank + suit for rank in (*RANKS, "A"))
+        for length in range(SHORTEST, LONGEST + 1):
+            for low in range(len(ladder) - length + 1):
+                yield ladder[low : low + length]
+                yield ladder[low : low + length][::-1]
+
+
+MELDS: dict[Faces, Kind] = dict.fromkeys(_sets(), Kind.SET) | dict.fromkeys(_runs(), Kind.RUN)
+
+
+def flaw(faces: Faces) -> Text:
+    """The rule that three or more tiles break, when they are no meld."""
+    if len({RANK[face] for face in faces}) == 1:
+        return Text("a set is three or four tiles, all of different suits")
+    if len({SUIT[face] for face in faces}) > 1:
+        return Text("a set is of one rank, and a run is of one suit")
+    if len(faces) > LONGEST:
+        return Text("a run is at most 13 tiles long")
+    if any({RANK[faces[at - 1]], RANK[faces[at + 1]]} == {13, 2} for at in range(1, len(faces) - 1)):
+        return Text("no run goes round the corner from king to two")
+    return Text("a run goes in rank order, with no rank missing")

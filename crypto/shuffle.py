@@ -60,16 +60,18 @@ class Mix:
             self._cdelta = _com([-self._delta[j] * self._d[j + 1] for j in range(size - 1)], self._s1)
             self._c0 = _com(self._b0, self._r0)
 
-    def apply(self, context: bytes, C: Sequence[Locked]) -> bytes:
-        """The outputs, and then the proof."""
+    def apply(self, context: bytes, C: Sequence[Locked]) -> tuple[list[Locked], bytes]:
+        """The outputs, and the bytes that `read_mix` reads: the outputs and then the proof."""
         if self._used:
             raise RuntimeError("a second proof with the same randomness would give the permutation away")
         self._used = True
         D = [C[i - 1] + mask for i, mask in zip(self._a, self._masks, strict=True)]
         statement = _statement(context, self._X, C, D)
         if len(C) == 1:
-            return encode_cards(D) + dleq.prove(self._rho[0], self._masks[0].c1, self._X, self._masks[0].c2, statement)
-        return encode_cards(D) + self._argue(statement, D)
+            proof = dleq.prove(self._rho[0], self._masks[0].c1, self._X, self._masks[0].c2, statement)
+        else:
+            proof = self._argue(statement, D)
+        return D, encode_cards(D) + proof
 
     def _argue(self, statement: bytes, D: Sequence[Locked]) -> bytes:
         a, d, delta, b0, N = self._a, self._d, self._delta, self._b0, len(D)

@@ -1,0 +1,65 @@
+"""The options that every table has, whatever the game."""
+
+import re
+from collections.abc import Callable
+
+from engine.contract import Rules
+from engine.options import Option
+from engine.text import BadOption, Text
+from engine.typed import fold
+from p2p import limits
+
+_YES = ("true", "yes", "on", "1", "tak")
+_NO = ("false", "no", "off", "0", "nie")
+
+
+def _seconds(name: str, low: float, high: int) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        found = re.fullmatch(r"([0-9]{1,6}(?:[.,][0-9]{0,3})?|[.,][0-9]{1,3}) ?(s|sec|secs|seconds?)?", fold(text))
+        value = float(found[1].replace(",", ".")) if found else -1
+        if not low <= value <= high:
+            raise BadOption(
+                "{name} takes seconds, from {low} to {high}, not '{text}'.",
+                name=name,
+                low=low,
+                high=high,
+                text=text[:40],
+            )
+        return int(value) if value.is_integer() else value
+
+    return read
+
+
+def _turn_time(text: str) -> float | None:
+    return None if fold(text) in _NO else _seconds("turn-time", 0.01, 3600)(text)
+
+
+def _open_hands(text: str) -> bool:
+    if fold(text) not in _YES + _NO:
+        raise BadOption("open-hands takes yes or no, not '{text}'.", text=text[:40])
+    return fold(text) in _YES
+
+
+TABLE_OPTIONS = (
+    Option(
+        "first",
+        "",
+        Text("the name of the player who starts"),
+        lambda text: text[: limits.NAME_LENGTH] or None,
+        lambda name: name or "",
+    ),
+    Option("window", "3", Text("seconds to challenge a card before the next move"), _seconds("window", 0, 60)),
+    Option("turn-time", "off", Text("seconds for a move"), _turn_time, lambda seconds: str(seconds or "off")),
+    Option("patience", "60", Text("seconds before --auto votes a silent player out"), _seconds("patience", 0.1, 86400)),
+    Option(
+        "open-hands",
+        "no",
+        Text("show every hidden card in the replay"),
+        _open_hands,
+        lambda value: "yes" if value else "no",
+    ),
+)
+
+
+def all_options(rules: Rules) -> tuple[Option, ...]:
+    return TABLE_OPTIONS + rules.options

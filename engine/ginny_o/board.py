@@ -136,7 +136,7 @@ class _Mark(NamedTuple):
 
 _LETTERS = frozenset(colour.value for colour in Colour)
 _SEPARATORS = ",;\t|"
-_QUOTES = "\"'“”„‘’"
+_QUOTES = "\"'`“”„‘’"
 _GAP = re.compile(rf"[{_SEPARATORS}][^{_SEPARATORS}]*[{_SEPARATORS}]")
 
 

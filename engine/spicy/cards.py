@@ -8,6 +8,7 @@ from engine.contract import Card
 SPICES = ("chili", "wasabi", "pepper")
 NUMBERS = range(1, 11)
 LOW_NUMBERS = (1, 2, 3)
+COPIES = 3  # of each card that is not wild
 WILD_NUMBER: Card = "wild-number"
 WILD_SPICE: Card = "wild-spice"
 
@@ -31,7 +32,7 @@ class Declaration:
 FACES: dict[Card, Declaration] = {
     str(face): face for face in (Declaration(number, spice) for spice in SPICES for number in NUMBERS)
 }
-DECK: tuple[Card, ...] = (*(card for card in FACES for _ in range(3)), *[WILD_NUMBER] * 5, *[WILD_SPICE] * 5)
+DECK: tuple[Card, ...] = (*(card for card in FACES for _ in range(COPIES)), *[WILD_NUMBER] * 5, *[WILD_SPICE] * 5)
 
 
 def matches(card: Card, declared: Declaration, trait: Trait) -> bool:

@@ -5,41 +5,46 @@ from random import Random
 from engine.contract import Advice, Event, Priority, Seat, View, Wait
 from engine.spicy.bots.claims import Claim, copies, is_handy, plays, spare_cards
 from engine.spicy.bots.dice import Dice
-from engine.spicy.cards import Trait
+from engine.spicy.cards import COPIES, DECK, Declaration, Trait
+from engine.spicy.events import Played, Revealed
 from engine.spicy.moves import Challenge, Pass
-from engine.spicy.state import SpicyState, Top
+from engine.spicy.state import SpicyState, Top, following
 from engine.text import Text
 
-# The chance of a challenge is the sum of the doubts that apply.
-DOUBT = 0.15
-DOUBT_OF_SHORT_HAND = 0.25
-DOUBT_OF_HIGH_NUMBER = 0.15
-DOUBT_FOR_EACH_TWIN_HELD = 0.25
-DOUBT_WHEN_STUCK = 0.15
-SHORT_HAND = 2
-HIGH_NUMBER = 9
+SUSPICION = 0.8
+POWER = 2
+TWIN = 0.15
+BASE = 0.0
+STUCK = 0.0
+NAMES_NUMBER = 0.65  # of two half-truths, a false number is the easier one to find in a hand
 # The chance of a lie when nothing fits, by how many of its traits would be false.
-NERVE = {1: 0.85, 2: 0.4}
+NERVE = {1: 0.95, 2: 0.6}
 
 
 class Normal:
     def __init__(self, seat: Seat, random: Random) -> None:
         self._dice = Dice(random)
+        self._top: Declaration | None = None
+        self._under_top: Declaration | None = None
 
     def see(self, event: Event) -> None:
-        """It goes by what is on the table."""
+        match event:
+            case Played(declared=declared):
+                self._under_top, self._top = self._top, declared
+            case Revealed():
+                self._top = None
 
     def choose(self, view: View[SpicyState]) -> Advice:
         state, top = view.state, view.state.top
         kinds = state.priorities(view.seat)
-        true_copies = [claim for claim in copies(view) if not claim.false]
-        claims = true_copies or plays(view)
+        claims = [claim for claim in copies(view) if not claim.false] or plays(view)
         if top and Priority.CHALLENGE in kinds:
             dice = self._dice.for_top_card(state)
-            challenge = Challenge(None if top.copy else dice.choice(list(Trait)))
+            trait = Trait.NUMBER if dice.random() < NAMES_NUMBER else Trait.SPICE
+            challenge = Challenge(None if top.copy else trait)
             if top.last:
                 return Advice(challenge, Text("Letting a last card go gives away a trophy."))
-            if dice.random() < _doubt(view, top, claims):
+            if dice.random() < self._doubt(view, top) + STUCK * all(c.false for c in claims):
                 return Advice(challenge, Text("That looks like a bluff."))
         if claims and (advice := _lay(view, claims, self._dice.for_turn(state))):
             return advice
@@ -47,18 +52,14 @@ class Normal:
             return Advice(Pass(), Text("Nothing fits, and a bluff is too risky."))
         return Advice(Wait(), Text("It may well be true."))
 
-
-def _doubt(view: View[SpicyState], top: Top, claims: list[Claim]) -> float:
-    state = view.state
-    doubt = (
-        DOUBT
-        + DOUBT_OF_SHORT_HAND * (state.hands[top.seat] <= SHORT_HAND)
-        + DOUBT_OF_HIGH_NUMBER * (top.declared.number >= HIGH_NUMBER)
-        + DOUBT_FOR_EACH_TWIN_HELD * view.hand.count(str(top.declared))
-        + DOUBT_WHEN_STUCK * (bool(claims) and all(claim.false for claim in claims))
-    )
-    # The others doubt too, and a table at which every card is challenged is no fun.
-    return doubt / (len(state.playing) - 1)
+    def _doubt(self, view: View[SpicyState], top: Top) -> float:
+        """The chance of a challenge. The fewer cards would have fitted, and the smaller the hand, the likelier a lie."""
+        state = view.state
+        would_fit = COPIES * len(following(self._under_top, state.variants))
+        stuck = (1 - would_fit / len(DECK)) ** (state.hands[top.seat] + 1)
+        doubt = BASE + SUSPICION * stuck**POWER + TWIN * view.hand.count(str(top.declared))
+        # The others doubt too, and a table at which every card is challenged is no fun.
+        return doubt / (len(state.playing) - 1)
 
 
 def _lay(view: View[SpicyState], claims: list[Claim], dice: Random) -> Advice | None:
@@ -67,8 +68,6 @@ def _lay(view: View[SpicyState], claims: list[Claim], dice: Random) -> Advice | 
     move = best.move(spare_cards(view, best))
     if not best.false:
         return Advice(move, Text("It is true, so no challenge can hurt."))
-    if len(view.hand) == 1 and len(best.false) == 1:
-        return Advice(move, Text("It is half true, and a trophy is worth the risk."))
     if dice.random() < NERVE[len(best.false)]:
         return Advice(move, Text("Nothing fits, so try a bluff."))
     return None

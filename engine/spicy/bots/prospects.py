@@ -1,0 +1,80 @@
+"""How likely a seat is to win from a position, judged by points, trophies and the time that is left."""
+
+from math import exp, sqrt, tanh
+from typing import NamedTuple, Self
+
+from engine.contract import Seat, changed
+from engine.spicy.game import HAND, PENALTY
+from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState
+
+# In points: what an empty hand is worth, to a seat with no trophy and with one. Each card held cuts it by a share.
+PRIZE = (9.0, 16.0)
+PRIZE_KEPT_PER_CARD = 0.72
+HEAD_START = 3.0  # a first trophy is also half of an outright win
+HORIZON = 8.0  # with about this many cards left to draw, plans begin to count for less than points
+LUCK = 1.3  # the points that chance moves, for the root of the number of cards left to draw
+
+
+class Position(NamedTuple):
+    """The counts that decide a game. Unlike the state, it can be moved on by guesswork."""
+
+    playing: tuple[Seat, ...]
+    hands: tuple[int, ...]
+    won: tuple[int, ...]
+    trophies: tuple[int, ...]
+    until_end: int
+
+    @classmethod
+    def of(cls, state: SpicyState) -> Self:
+        return cls(state.playing, state.hands, state.won, state.trophies, state.until_end)
+
+    def laid(self, seat: Seat) -> Self:
+        return self._replace(hands=changed(self.hands, seat, -1))
+
+    def took(self, seat: Seat, count: int) -> Self:
+        return self._replace(won=changed(self.won, seat, count))
+
+    def drew(self, seat: Seat, wanted: int) -> Self:
+        count = min(wanted, self.until_end)
+        return self._replace(hands=changed(self.hands, seat, count), until_end=self.until_end - count)
+
+    def believed(self, seat: Seat) -> Self:
+        """Nobody challenged the seat's card."""
+        return self if self.hands[seat] else self._with_trophy(seat).drew(seat, HAND)
+
+    def settled(self, winner: Seat, loser: Seat, stack: int) -> Self:
+        """After a challenge."""
+        position = self.took(winner, stack)
+        if self.hands[winner]:
+            return position.drew(loser, PENALTY)
+        return position._with_trophy(winner).drew(loser, PENALTY).drew(winner, HAND)
+
+    def _with_trophy(self, seat: Seat) -> Self:
+        trophies = changed(self.trophies, seat, 1)
+        over = trophies[seat] == 2 or sum(trophies) == TROPHIES
+        return self._replace(trophies=trophies, until_end=0 if over else self.until_end)
+
+
+class Prospects:
+    """Each seat's chance grows exponentially with its strength, and faster as World's End comes near."""
+
+    def __init__(self, position: Position, seat: Seat) -> None:
+        self._future = tanh(position.until_end / HORIZON)
+        self._luck = LUCK * sqrt(position.until_end) or 0.1
+        own = self._strength(position, seat)
+        self._odds_against = sum(
+            exp(min((self._strength(position, other) - own) / self._luck, 50))
+            for other in position.playing
+            if other != seat
+        )
+
+    def chance(self, edge: float = 0.0) -> float:
+        """`edge` is an advantage, in points, that the counts do not show and that needs time to pay."""
+        return 1 / (1 + self._odds_against * exp(-edge * self._future / self._luck))
+
+    def _strength(self, position: Position, seat: Seat) -> float:
+        hand, trophies = position.hands[seat], position.trophies[seat]
+        if trophies == 2:
+            return 1000
+        hopes = PRIZE[trophies] * PRIZE_KEPT_PER_CARD**hand + HEAD_START * trophies
+        return position.won[seat] + TROPHY_POINTS * trophies - hand + self._future * hopes

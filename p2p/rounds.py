@@ -6,7 +6,6 @@ The protocol is written as generators that yield rounds, and are sent what each 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
 from typing import Any, Generic, TypeVar
 
 from crypto.batch import Equation
@@ -76,16 +75,24 @@ Rounds = Generator[Round, Mapping[Seat, Any], T]
 def shuffle(task: Task, keys: Keys, cards: Sequence[Locked]) -> Rounds[list[Locked]]:
     """Every seat mixes the cards in turn."""
     joint, seats, mixed = total(keys.values()), list(keys), list(cards)
-    own_mix = cache(lambda: Mix(joint, len(cards)))
+    prepared: dict[Seat, Mix] = {}
 
     def mix(place: int, inputs: list[Locked]) -> Round:
+        def prepare(seat: Seat) -> None:
+            if seat in seats[place : place + 1 + _PREPARE_AHEAD] and seat not in prepared:
+                prepared[seat] = Mix(joint, len(cards))
+
+        def write(me: Speaker) -> Speech:
+            prepare(me.seat)
+            return Kind.MIX, prepared.pop(me.seat).apply(me.context, inputs)[1]
+
         return Round(
             task,
             [seats[place]],
-            write=lambda me: (Kind.MIX, own_mix().apply(me.context, inputs)[1]),
+            write,
             read=lambda message: Provided(*read_mix(message.context, joint, inputs, *message.parts(Kind.MIX, 1))),
             offence=Offence.FALSE_MIX,
-            prepare=lambda seat: seat in seats[place : place + 1 + _PREPARE_AHEAD] and own_mix(),
+            prepare=prepare,
             more_mixes=place + 1 < len(seats),
         )
 

@@ -1,0 +1,106 @@
+"""A whole game on one `Table` that holds every seat's keys: no network, no clock and no voting, only the judge."""
+
+from dataclasses import replace
+from io import BytesIO
+from random import Random
+
+from engine.contract import HandEvent, View
+from engine.games import GAMES
+from engine.options import read_options
+from p2p.ballot import Ballot, Out
+from p2p.events import Reason
+from p2p.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
+from p2p.keys import SeatKeys, new_seed
+from p2p.message import Kind, sign
+from p2p.options import all_options
+from p2p.records import frame
+from p2p.rounds import Speaker
+from p2p.table import Checking, Table
+from p2p.verify import verify
+from p2p.wire import pack
+
+SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first": "P0"}}
+
+
+def make_charter(rules, keys, options):
+    settings = write_settings(rules, read_options(all_options(rules), options))
+    players = tuple(Player(f"P{seat}", seat, each.entry(new_seed())) for seat, each in enumerate(keys))
+    return Charter(pack(Header(PRODUCT, VERSION, rules.name, rules.version, settings, players)), {rules.name: rules})
+
+
+def transcript_of(records):
+    return b"".join(map(frame, records))
+
+
+class Sitting:
+    """`choose(view)` picks a seat's move. Where it gives None, the seat's bot does."""
+
+    def __init__(self, rules, players, options=None, choose=lambda view: None, checking=Checking.AT_ONCE):
+        self.rules = GAMES[rules] if isinstance(rules, str) else rules
+        self.keys = [SeatKeys(new_seed()) for _ in range(players)]
+        self.charter = make_charter(self.rules, self.keys, SMALL[self.rules.name] if options is None else options)
+        self.table = Table(self.charter, {seat: keys.card.secret for seat, keys in enumerate(self.keys)}, checking)
+        self.records = [self.charter.raw]
+        self._choose = choose
+        self._bots = [self.rules.bots["normal"](seat, Random(seat)) for seat in range(players)]
+        self._told = 0
+        self._moves = {}
+
+    @property
+    def transcript(self):
+        return transcript_of(self.records)
+
+    def verify(self, transcript=None):
+        return verify(BytesIO(self.transcript if transcript is None else transcript), {self.rules.name: self.rules})
+
+    def view(self, seat):
+        return View(self.table.protocol.game.state, seat, self.table.protocol.dealer.known[seat])
+
+    def speaker(self, seat):
+        context = self.table.position.context(self.charter.id, seat)
+        return Speaker(seat, self.keys[seat], context, self._move(seat) if self.table.round.ask else None)
+
+    def sign(self, seat, kind, *body, position=None):
+        return sign(self.keys[seat].signing, self.charter.id, position or self.table.position, seat, kind, *body)
+
+    def honest(self, seat):
+        return self.sign(seat, *self.table.round.write(self.speaker(seat)))
+
+    def accept(self, message):
+        self.records += [each.raw for each in self.table.accept(message)]
+
+    def step(self):
+        for seat in self.table.awaited:
+            self.accept(self.honest(seat))
+
+    def play(self, until=lambda table: False):
+        while self.table.round and not until(self.table):
+            self.step()
+        return self
+
+    def leaving(self, seat):
+        return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=self.table.epoch_starts[-1]).raw)
+
+    def votes(self, *outs):
+        ballot = Ballot(0, outs)
+        return [self.sign(seat, Kind.VOTE, pack(ballot)) for seat in ballot.voters(self.table.seats)]
+
+    def remove(self, *outs):
+        votes = self.votes(*outs)
+        self.table.remove(votes)
+        self.records += [vote.raw for vote in votes]
+
+    def _move(self, seat):
+        """Chosen once for each state, so that a seat makes the move that it claimed."""
+        self._tell_bots()
+        view = self.view(seat)
+        if seat not in self._moves or self._moves[seat][0] is not view.state:
+            self._moves[seat] = view.state, self._choose(view) or self._bots[seat].choose(view).move
+        return self._moves[seat][1]
+
+    def _tell_bots(self):
+        for moment in self.table.protocol.moments[self._told :]:
+            event = moment.event
+            for seat, bot in enumerate(self._bots):
+                bot.see(replace(event, cards=()) if isinstance(event, HandEvent) and event.seat != seat else event)
+        self._told = len(self.table.protocol.moments)

@@ -1,4 +1,4 @@
-"""A ballot proposes to go on without some seats, from one step. It is carried when every other seat has voted for it."""
+"""A ballot proposes to go on without some seats, from one step. Every other seat must vote for it to be carried."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -16,7 +16,7 @@ _NO = ("false", "no", "off", "0", "nie")
 def _seconds(name: str, low: float, high: int) -> Callable[[str], float]:
     def read(text: str) -> float:
         found = re.fullmatch(r"([0-9]{1,6}(?:[.,][0-9]{0,3})?|[.,][0-9]{1,3}) ?(s|sec|secs|seconds?)?", fold(text))
-        value = float(found[1].replace(",", ".")) if found else -1
+        value = float(found[1].replace(",", ".")) if found else -1.0
         if not low <= value <= high:
             raise BadOption(
                 "{name} takes seconds, from {low} to {high}, not '{text}'.",

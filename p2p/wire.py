@@ -51,7 +51,7 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         item = _reader(get_args(kind)[0])
         return lambda plain: tuple(map(item, _require(plain, type(plain) is tuple)))
     if is_dataclass(kind):
-        readers = [_reader(field.type) for field in fields(kind)]
+        readers = [_reader(cast(Any, field.type)) for field in fields(kind)]
 
         def read(plain: Any) -> Any:
             _require(plain, type(plain) is tuple and len(plain) == len(readers))

@@ -1,0 +1,104 @@
+"""Addresses as people type them, and this computer's own."""
+
+import re
+import socket
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+import ifaddr
+
+from engine.text import Problem
+from engine.typed import fold
+from p2p import limits
+from p2p.names import clean
+
+DEFAULT_PORT = 7455
+LOOPBACK = "127.0.0.1"
+EVERYWHERE = ("0.0.0.0", "::")
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "cni", "podman", "vethernet")
+_TUNNELS = ("tun", "tap", "utun", "wg", "tailscale", "zt", "ppp")
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def ip(self) -> IPv4Address | IPv6Address | None:
+        """None for a host name."""
+        return _ip(self.host)
+
+
+def read_invitation(typed: str) -> tuple[Address, str | None]:
+    """An address, with the code if the host's whole line was pasted."""
+    line = " ".join(clean(typed[:1000]).split()).replace("—", "--").replace("–", "--")
+    line = re.sub(r"(?i)^(.*\bnodealer(\.exe)?\s+)?join\s+", "", line)
+    code = re.search(r"(?i)--code[ =](.+?)(?= --|$)", line)
+    line = line.split(" --")[0].strip("\"'`“”„<> ").rstrip(".,;!/ ").strip("\"'`“”„<> ")
+    line = re.sub(r"(?i)^(tcp|https?)://", "", re.sub(r"\s*([:.])\s*", r"\1", line))
+    if _ip(line):
+        host, port = line, None
+    elif found := re.fullmatch(r"(?:\[ ?([^\] ]+) ?\]|([\w.-]+))(?:[: ]([0-9]{1,9}))?", line):
+        host, port = found[1] or found[2], found[3]
+    else:
+        host, port = "", None
+    if not _ip(host) and (re.fullmatch(r"[0-9.]*", host) or ":" in host):
+        raise Problem(
+            "'{typed}' is not an address. Type the one that the host sees, such as 192.168.1.20:7455.", typed=line[:60]
+        )
+    if port and not 0 < int(port) < 2**16:
+        raise Problem("A port is a number from 1 to 65535, not {port}. Check the host's line.", port=port)
+    return Address(str(_ip(host) or host.lower()), int(port or DEFAULT_PORT)), code[1] if code else None
+
+
+def resolve(address: Address) -> list[Address]:
+    if address.ip:
+        return [address]
+    try:
+        found = socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise Problem(
+            "No computer is called '{host}'. Check the name, or type the numbers that the host sees.", host=address.host
+        ) from None
+    return list(dict.fromkeys(Address(str(each[4][0]), address.port) for each in found))
+
+
+def read_bind(typed: str | None) -> str:
+    """The address to listen on, as numbers."""
+    text = fold(typed or "*").strip("[]")
+    if ip := _ip({"*": "::", "localhost": LOOPBACK}.get(text, text)):
+        return str(ip)
+    raise Problem("--bind takes one of this computer's addresses, such as 127.0.0.1, not '{text}'.", text=clean(text))
+
+
+def is_loopback(host: str) -> bool:
+    ip = _ip(host)
+    return bool(ip and ip.is_loopback)
+
+
+def own_addresses(bind: str, port: int) -> tuple[Address, ...]:
+    """Where others may reach us, the likeliest LAN address first. It asks the interfaces, never the network."""
+    if bind not in EVERYWHERE:
+        return (Address(bind, port),)
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        name = adapter.nice_name.lower()
+        for each in adapter.ips:
+            ip = ip_address(each.ip if isinstance(each.ip, str) else each.ip[0])
+            if not ip.is_loopback and (ip.version == 4 or (bind == "::" and not ip.is_link_local)):
+                rank = (name.startswith(_VIRTUAL), name.startswith(_TUNNELS), ip.version, ip.is_link_local)
+                ranked.append((rank, not ip.is_private, str(ip)))
+    hosts = [host for *_, host in sorted(ranked)][: limits.ADDRESSES - 1]
+    return tuple(Address(host, port) for host in (*hosts, LOOPBACK))
+
+
+def _ip(host: str) -> IPv4Address | IPv6Address | None:
+    with suppress(ValueError):
+        ip = ip_address(host)
+        return (ip.version == 6 and ip.ipv4_mapped) or ip
+    return None

@@ -1,0 +1,40 @@
+"""What a player asks of a node before it starts."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from engine.contract import Rules
+from engine.options import Options
+from p2p.home import Home
+
+
+class Control(Enum):
+    """Who answers a seat's asks, if no bot does."""
+
+    PERSON = auto()  # gets the challenge window, and then the table goes on
+    PROGRAM = auto()  # is always waited for
+
+
+@dataclass(frozen=True)
+class Me:
+    home: Home
+    name: str
+    control: Control | str  # or a bot's level
+    bind: str | None = None  # by default every interface, or after a resume as it was
+    port: int | None = None  # by default 7455 for a host, any free one for others, or after a resume as it was
+    transcript: Path | None = None  # by default in the home
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A table to host."""
+
+    rules: Rules
+    options: Options  # all of `all_options(rules)`, read and checked
+    players: int | None = None  # start when this many seats are taken
+    bots: int = 0
+    level: str = "normal"
+    code: str | None = None
+    private: bool = False  # only the host and its bots: no door is opened
+    invited: tuple[bytes, ...] = ()  # for a rematch, the only identities let in

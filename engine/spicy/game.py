@@ -78,7 +78,7 @@ class Spicy:
                 yield from self._draw(seat, 1)
             case Challenge(trait) if top:
                 yield from self._challenge(seat, top, trait)
-            case Wait() if top:  # all let a last card go
+            case Wait() if top and top.last:  # all let it go
                 self._set_top(open=False, last=False)
                 yield from self._take_trophy(top.seat)
                 yield from self._draw(top.seat, HAND)

@@ -10,14 +10,15 @@ from engine.typed import meaning, words
 
 _LAYING = {"play": "play", "zagraj": "play", "graj": "play", "copy": "copy", "kopiuj": "copy", "skopiuj": "copy"}
 _BARE = {"pass": "pass", "pas": "pass", "pasuj": "pass", "wait": "wait", "czekaj": "wait", "odpusc": "wait"}
-_CHALLENGE = dict.fromkeys(("challenge", "sprawdz", "sprawdzam"), "challenge")
+# "c" is spelt out here, because "czekaj" would make it ambiguous.
+_CHALLENGE = dict.fromkeys(("c", "challenge", "sprawdz", "sprawdzam"), "challenge")
 _SPICES = {"chili": "chili", "chilli": "chili", "wasabi": "wasabi", "pepper": "pepper", "pieprz": "pepper"}
 _TRAITS = {
     **dict.fromkeys(("number", "numer", "liczba", "liczbe"), Trait.NUMBER),
     **dict.fromkeys(("spice", "przyprawa", "przyprawe"), Trait.SPICE),
 }
 _WILD = ("wild", "w", "dzika", "joker")
-_SHORT_WILDS = {"wn": WILD_NUMBER, "ws": WILD_SPICE}
+_WHOLE_CARDS = {"wn": WILD_NUMBER, "wildnumber": WILD_NUMBER, "ws": WILD_SPICE, "wildspice": WILD_SPICE, HIDDEN: HIDDEN}
 _AS, _WITH = ("as", "jako"), ("with", "z")
 
 
@@ -36,7 +37,7 @@ def parse(line: str) -> Move:
         case "challenge":
             raise BadNotation("Name a trait: 'challenge number' or 'challenge spice'.")
         case "play":
-            return _play(*_laid_and_slipped(rest))
+            return _play(*_laid_and_slipped(rest), declares=any(word in _AS for word in rest))
         case "copy":
             laid, slipped = _laid_and_slipped(rest)
             if len(laid) != 1:
@@ -48,8 +49,9 @@ def parse(line: str) -> Move:
     )
 
 
-def _play(laid: list[Card], slipped: list[Card]) -> Play:
-    if not 1 <= len(laid) <= 2:
+def _play(laid: list[Card], slipped: list[Card], *, declares: bool) -> Play:
+    """One card alone is a true declaration, but not beside an "as": that is a bluff typed halfway."""
+    if len(laid) != 2 and (len(laid) != 1 or declares):
         raise BadNotation("Name a card and what you declare, such as 'play 7-wasabi as 5-chili'.")
     if laid[-1] not in FACES:
         raise BadNotation("Declare a number and a spice, such as 'play wild-number as 5-chili'.")
@@ -67,8 +69,8 @@ def _cards(typed: list[str]) -> list[Card]:
     cards = []
     while pieces:
         first = pieces.pop(0)
-        if first == HIDDEN or first in _SHORT_WILDS:
-            cards.append(_SHORT_WILDS.get(first, HIDDEN))
+        if first in _WHOLE_CARDS:
+            cards.append(_WHOLE_CARDS[first])
             continue
         second = pieces.pop(0) if pieces else ""
         card = f"wild-{meaning(second, _TRAITS)}" if first in _WILD else f"{first}-{meaning(second, _SPICES)}"

@@ -13,6 +13,7 @@ from engine.text import IllegalMove, Text
 
 TROPHIES = 3
 TROPHY_POINTS = 10
+_SPICE_NAMES = {"chili": Text("chili"), "wasabi": Text("wasabi"), "pepper": Text("pepper")}
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class SpicyState(State):
         top, kinds = self.top, []
         if seat == self.turn and not (top and top.last):
             kinds.append(Priority.TURN)
-        if top and top.open and seat != top.seat:
+        if top and top.open and seat != top.seat and seat in self.playing:
             kinds = kinds or [Priority.WAIT]
             if top.fresh and not top.last and any(variant.allows_copies for variant in self.variants):
                 kinds.append(Priority.CUT_IN)
@@ -134,7 +135,7 @@ class SpicyState(State):
             others.append(Wait())
         # No play scores, so a list that is too long loses those that slip the most cards.
         plays.sort(key=lambda move: len(move.cards))
-        return plays[: limit - len(others)] + others
+        return plays[: max(limit - len(others), 0)] + others[:limit]
 
     def _layings(self, hand: tuple[Card, ...], declared: Declaration) -> Iterator[tuple[Card, ...]]:
         for card in dict.fromkeys(hand):
@@ -192,9 +193,9 @@ def describe(declarations: Sequence[Declaration]) -> Text:
         else:
             spans.append((each, each.number))
     phrases = [
-        Text("{low} to {high} {spice}", low=low.number, high=high, spice=Text(low.spice))
+        Text("{low} to {high} {spice}", low=low.number, high=high, spice=_SPICE_NAMES[low.spice])
         if high > low.number
-        else Text("{number} {spice}", number=high, spice=Text(low.spice))
+        else Text("{number} {spice}", number=high, spice=_SPICE_NAMES[low.spice])
         for low, high in spans
     ]
     whole = phrases[0]

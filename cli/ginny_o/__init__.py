@@ -1,0 +1,1 @@
+"""Ginny-O in words and on the screen."""

@@ -1,0 +1,1 @@
+"""Spicy in words and on the screen."""

@@ -11,11 +11,10 @@ from engine.spicy.moves import Challenge, Pass
 from engine.spicy.state import SpicyState, Top, following
 from engine.text import Text
 
-SUSPICION = 0.8
-POWER = 2
-TWIN = 0.15
-BASE = 0.0
-STUCK = 0.0
+# Chances of a challenge.
+DOUBT_OF_CORNERED_PLAYER = 0.8
+DOUBT_OF_COPY = 0.15
+DOUBT_FOR_EACH_TWIN_HELD = 0.15
 NAMES_NUMBER = 0.65  # of two half-truths, a false number is the easier one to find in a hand
 # The chance of a lie when nothing fits, by how many of its traits would be false.
 NERVE = {1: 0.95, 2: 0.6}
@@ -44,7 +43,7 @@ class Normal:
             challenge = Challenge(None if top.copy else trait)
             if top.last:
                 return Advice(challenge, Text("Letting a last card go gives away a trophy."))
-            if dice.random() < self._doubt(view, top) + STUCK * all(c.false for c in claims):
+            if dice.random() < self._doubt(view, top):
                 return Advice(challenge, Text("That looks like a bluff."))
         if claims and (advice := _lay(view, claims, self._dice.for_turn(state))):
             return advice
@@ -53,11 +52,12 @@ class Normal:
         return Advice(Wait(), Text("It may well be true."))
 
     def _doubt(self, view: View[SpicyState], top: Top) -> float:
-        """The chance of a challenge. The fewer cards would have fitted, and the smaller the hand, the likelier a lie."""
+        """The fewer cards would have fitted, and the smaller the hand, the likelier a lie."""
         state = view.state
         would_fit = COPIES * len(following(self._under_top, state.variants))
-        stuck = (1 - would_fit / len(DECK)) ** (state.hands[top.seat] + 1)
-        doubt = BASE + SUSPICION * stuck**POWER + TWIN * view.hand.count(str(top.declared))
+        cornered = (1 - would_fit / len(DECK)) ** (state.hands[top.seat] + 1)
+        doubt = DOUBT_OF_COPY if top.copy else DOUBT_OF_CORNERED_PLAYER * cornered**2
+        doubt += DOUBT_FOR_EACH_TWIN_HELD * view.hand.count(str(top.declared))
         # The others doubt too, and a table at which every card is challenged is no fun.
         return doubt / (len(state.playing) - 1)
 

@@ -6,6 +6,7 @@ scalars only. Arithmetic is total: zero and the identity are ordinary values her
 
 import secrets
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -18,6 +19,7 @@ ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 _BUCKETS_PAY_FROM = 400  # points in one sum
+_blank = partial(ffi.new, ffi.typeof("secp256k1_pubkey *"))
 
 
 class Invalid(Exception):
@@ -78,10 +80,6 @@ class Point:
         return Point(keys.parse(ecdh.shared_point(keys.serialize(self._raw, False), scalar, False)))
 
 
-def _blank(*content: Any) -> Any:
-    return ffi.new("secp256k1_pubkey *", *content)
-
-
 IDENTITY = Point(None)
 G = Point(keys.parse(keys.pubkey_from_prvkey(1)))
 
@@ -108,13 +106,12 @@ def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
 
 def _bucket_sum(terms: Sequence[tuple[int, Any]]) -> Any:
     """Pippenger's method, from long additions, which cost the library a hundredth of a multiplication a point."""
-    width = min(len(terms).bit_length() - 5, 10)
-    digits = range(1 << width)
-    result = None
+    width = min(len(terms).bit_length() - 5, 8)
+    digits, mask, result = range(1 << width), (1 << width) - 1, None
     for shift in reversed(range(0, 256, width)):
         buckets: list[list[Any]] = [[] for _ in digits]
         for k, raw in terms:
-            buckets[(k >> shift) & digits[-1]].append(raw)
+            buckets[k >> shift & mask].append(raw)
         sums = [None, *map(_combine, buckets[1:])]
         for bit in reversed(range(width)):
             result = _add([result, result, *(sums[digit] for digit in digits if digit >> bit & 1)])

@@ -29,6 +29,7 @@ class FaceDown:
     card: Locked
     commitment: bytes
     context: bytes  # of the move that laid it
+    place: int  # among that move's cards
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Dealer:
             return index
 
         def write(me: Speaker) -> Speech:
-            return Kind.OPEN, me.keys.salt(top.context, 0), me.keys.card.shares(me.context, [top.card])
+            return Kind.OPEN, me.keys.salt(top.context, top.place), me.keys.card.shares(me.context, [top.card])
 
         index: int = (yield Round(Task.SHOW, [seat], write, read, Offence.FALSE_SHARE))[seat]
         del self.face_down[seat][-1][0]
@@ -189,7 +190,7 @@ class Dealer:
             return Provided(_Made(move, rest, face_up=shown), equations)
         if len(last) != count * DIGEST_SIZE:
             raise Malformed
-        laid = [FaceDown(card, last[at * DIGEST_SIZE :][:DIGEST_SIZE], context) for at, card in enumerate(picked)]
+        laid = [FaceDown(card, last[at * DIGEST_SIZE :][:DIGEST_SIZE], context, at) for at, card in enumerate(picked)]
         return Provided(_Made(move, rest, face_down=laid), equations)
 
     def _legal_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Move:

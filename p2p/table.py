@@ -86,8 +86,8 @@ class Table:
             self._open(self._rounds.send(read))
         except StopIteration:
             self._open(None)
-        except (Invalid, LookupError):
-            self.settle()  # only a false mix can have led the dealer to something that is no card
+        except Exception:
+            self.settle()  # a false mix, taken on trust, can lead the dealer or the game anywhere
             raise
         return messages
 

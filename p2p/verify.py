@@ -109,6 +109,7 @@ class _Reader:
             if not table.round and self.file.tell() > self.offset:
                 raise Damaged
         except (Damaged, Malformed):
+            table.settle()  # a record only seems out of place if a false mix before it was taken on trust
             flaw = Text(
                 "Record {number}, at byte {offset}, is damaged, forged or out of place.",
                 number=self.number,

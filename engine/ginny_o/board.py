@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from engine.text import BadOption
@@ -144,17 +145,14 @@ def read_board(text: str) -> Board:
     """From a file's text as editors and spreadsheets save it, or from the one-line spelling."""
     if len(text) > LONGEST_FILE:
         raise BadOption("That is too long for a board file, which has at most {limit} characters.", limit=LONGEST_FILE)
-    if fold(text) in ("", "default"):
+    if fold(text) == "default":
         return DEFAULT_BOARD
     lines = re.split(r"\r\n|[\r\n]", text) if re.search(r"[\r\n]", text.strip()) else text.split("/")
-    rows: list[list[_Mark]] = []
-    for number, line in enumerate(lines, 1):
-        marks = _marks(line, number)
-        if marks and (rows or not _is_title(marks)):
-            _check_row(marks, line)
-            rows.append(marks)
+    rows = _below_title([marks for number, line in enumerate(lines, 1) if (marks := _marks(line, number))])
     if not rows:
         raise BadOption("Line 1, column 1: there is no board here. Write a row on each line, from . Y G R B and *.")
+    for row in rows:
+        _check_row(row, lines[row[0].line - 1])
     _check_shape(rows)
     _check_centre(rows)
     return Board(tuple("".join(mark.letter for mark in row) for row in rows))
@@ -170,10 +168,23 @@ def _marks(line: str, number: int) -> list[_Mark]:
     ]
 
 
-def _is_title(marks: list[_Mark]) -> bool:
+def _below_title(lines: list[list[_Mark]]) -> list[list[_Mark]]:
+    width = _usual_length(lines)
+    rows = list(dropwhile(lambda marks: _is_title(marks, width), lines))
+    alike = [marks for marks in lines if len(marks) == width]
+    # Many lines of one length are a board, even if it is written in signs that are no squares.
+    return alike if not rows and len(alike) >= SMALLEST else rows
+
+
+def _usual_length(rows: list[list[_Mark]]) -> int:
+    lengths = Counter(map(len, rows))
+    return max(lengths, key=lengths.__getitem__, default=0)
+
+
+def _is_title(marks: list[_Mark], width: int) -> bool:
     """A first row with a slip in it must not pass for a title, or the board would silently lose it."""
     known = sum(mark.letter in _LETTERS for mark in marks)
-    return known < len(marks) and (2 * known <= len(marks) or len(marks) < SMALLEST)
+    return known < len(marks) and (2 * known <= len(marks) or abs(len(marks) - width) > 1)
 
 
 def _check_row(marks: list[_Mark], line: str) -> None:
@@ -195,7 +206,7 @@ def _check_row(marks: list[_Mark], line: str) -> None:
 
 
 def _check_shape(rows: list[list[_Mark]]) -> None:
-    width = Counter(map(len, rows)).most_common(1)[0][0]
+    width = _usual_length(rows)
     for row in rows:
         if len(row) != width:
             raise BadOption(

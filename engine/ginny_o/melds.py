@@ -32,12 +32,13 @@ MELDS: dict[Faces, Kind] = dict.fromkeys(_sets(), Kind.SET) | dict.fromkeys(_run
 
 def flaw(faces: Faces) -> Text:
     """The rule that three or more tiles break, when they are no meld."""
-    if len({RANK[face] for face in faces}) == 1:
+    ranks = [RANK[face] for face in faces]
+    if len(set(ranks)) == 1:
         return Text("a set is three or four tiles, all of different suits")
     if len({SUIT[face] for face in faces}) > 1:
         return Text("a set is of one rank, and a run is of one suit")
     if len(faces) > LONGEST:
         return Text("a run is at most 13 tiles long")
-    if any({RANK[faces[at - 1]], RANK[faces[at + 1]]} == {13, 2} for at in range(1, len(faces) - 1)):
+    if any(ranks[at : at + 3] in ([13, 1, 2], [2, 1, 13]) for at in range(len(ranks))):
         return Text("no run goes round the corner from king to two")
     return Text("a run goes in rank order, with no rank missing")

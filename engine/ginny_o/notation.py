@@ -14,7 +14,7 @@ def _spellings(**spellings: str) -> dict[str, str]:
     return {word: meant for meant, typed in spellings.items() for word in typed.split()}
 
 
-_BARE = _spellings(draw="draw dobierz dobieram ciagnij") | dict.fromkeys(("pass", "pas", "pasuj"), "pass")
+_BARE = _spellings(draw="draw dobierz dobieram ciagnij") | dict.fromkeys(("pass", "pas", "pasuj", "pasuje"), "pass")
 _WITH_TILES = _spellings(
     place="place play put poloz wyloz uloz zagraj",
     discard="discard odrzuc wyrzuc",
@@ -53,7 +53,8 @@ def parse(line: str) -> Move:
 
 def _place(typed: list[str]) -> Place:
     square = re.fullmatch(r"([a-z])0?([1-9][0-9]?)", typed[0]) if typed else None
-    direction = meaning(typed[1], _DIRECTIONS) if typed[1:] else None
+    # "ac" is the ace of clubs, though "across" begins with it.
+    direction = meaning(typed[1], _DIRECTIONS) if typed[1:] and typed[1] != "ac" else None
     tiles = _tiles(typed[2 if direction else 1 :]) if square else ()
     if not square or not tiles:
         raise BadNotation("Name a square, a direction and your tiles, such as 'place G8 across 7H 8H 9H'.")
@@ -86,7 +87,8 @@ def _cards(typed: list[str]) -> tuple[Card, ...]:
 
 
 def _pieces(typed: list[str]) -> list[str]:
-    return re.findall(r"=|[^\s=_-]+", " ".join("=" if word == "jako" else word for word in typed).replace(":", "="))
+    text = " ".join({"jako": "=", "of": ""}.get(word, word) for word in typed)
+    return re.findall(r"=|[^\s=_-]+", text.replace(":", "="))
 
 
 def _take_face(pieces: list[str]) -> Card:

@@ -1,5 +1,6 @@
 """Ginny-O's tiles, and what each is worth."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -51,6 +52,10 @@ def full_box(players: int, jokers: int) -> tuple[Card, ...]:
 def penalty(rack: Iterable[Card]) -> int:
     """What these tiles cost if they are left on the rack."""
     return sum(VALUES[Kind.SET][card] for card in rack)
+
+
+def without(rack: Iterable[Card], cards: Iterable[Card]) -> tuple[Card, ...]:
+    return tuple((Counter(rack) - Counter(cards)).elements())
 
 
 def height(card: Card) -> int:

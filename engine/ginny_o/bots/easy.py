@@ -14,7 +14,7 @@ PLAYS_SEEN = 100
 
 class Easy:
     def __init__(self, random: Random) -> None:
-        self._random = random
+        self._seed = random.getrandbits(64)
 
     def see(self, event: Event) -> None:
         """It remembers nothing."""
@@ -24,7 +24,9 @@ class Easy:
         if state.must_draw:
             return Advice(Draw(), Text("A turn begins with a draw."))
         if plays := list(islice(state.plays(rack), PLAYS_SEEN)):
-            return Advice(self._random.choice(plays).move, Text("These tiles make a meld."))
+            # Seeded afresh, so that asking twice gives the same advice.
+            spotted = Random(f"{self._seed} {rack}").choice(plays)
+            return Advice(spotted.move, Text("These tiles make a meld."))
         if not state.drawn:
             return Advice(Pass(), Text("There is no play for these tiles."))
         card = max(rack, key=lambda card: (_is_alone(card, rack), penalty([card])))

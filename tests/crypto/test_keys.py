@@ -1,0 +1,76 @@
+import pytest
+
+from crypto.cards import card_point, commit_to_card
+from crypto.group import IDENTITY, POINT_SIZE, G, Invalid, encode, random_scalar
+from crypto.hashing import digest
+from crypto.keys import SHARE_SIZE, CardKey, read_shares, verify_key
+
+CONTEXT = digest("test")
+
+
+def key_proof(x, X, k, unhashed=None):
+    values = {"context": CONTEXT, "X": bytes(X), "R": bytes(k * G)}
+    e = digest("key-proof", *(value for name, value in values.items() if name != unhashed))
+    return encode(k * G, k + int.from_bytes(e) * x)
+
+
+def test_a_key_proof_counts_only_in_its_own_context(key):
+    proof = key.prove(CONTEXT)
+    verify_key(CONTEXT, key.public, proof)
+    with pytest.raises(Invalid):
+        verify_key(digest("other"), key.public, proof)
+
+
+@pytest.mark.parametrize("name", ["context", "X", "R"])
+def test_the_key_challenge_hashes(key, name):
+    verify_key(CONTEXT, key.public, key_proof(key.secret, key.public, random_scalar()))
+    with pytest.raises(Invalid):
+        verify_key(CONTEXT, key.public, key_proof(key.secret, key.public, random_scalar(), unhashed=name))
+
+
+def test_a_key_that_cancels_another_cannot_be_proved(key):
+    rogue = 5 * G - key.public
+    with pytest.raises(Invalid):
+        verify_key(CONTEXT, rogue, key_proof(5, rogue, random_scalar()))
+
+
+def test_a_key_proof_with_a_zero_nonce_is_refused(key):
+    with pytest.raises(Invalid):
+        verify_key(CONTEXT, key.public, key_proof(key.secret, key.public, 0))
+
+
+def test_every_key_proof_has_a_fresh_nonce(key):
+    assert key.prove(CONTEXT) != key.prove(CONTEXT)
+
+
+def test_a_share_puts_a_lock_on_and_takes_it_off(key, cards):
+    other = CardKey(random_scalar())
+    [own], [added] = (read_shares(CONTEXT, k.public, cards[:1], k.shares(CONTEXT, cards[:1])) for k in (key, other))
+    both = cards[0].lock(added)
+    assert both.unlock(own).unlock(added).c2 == both.unlock(own).peek(other.secret) == card_point(0)
+    assert card_point(0) not in (both.peek(key.secret), both.peek(other.secret))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        pytest.param(lambda key, cards, data: key.shares(digest("other"), cards), id="another context"),
+        pytest.param(lambda key, cards, data: CardKey(5).shares(CONTEXT, cards), id="another key"),
+        pytest.param(lambda key, cards, data: key.shares(CONTEXT, cards[::-1]), id="other cards"),
+        pytest.param(lambda key, cards, data: data[:-SHARE_SIZE] + data[:SHARE_SIZE], id="only the last is false"),
+        pytest.param(lambda key, cards, data: bytes(G) + data[POINT_SIZE:], id="another point"),
+        pytest.param(lambda key, cards, data: bytes(IDENTITY) + data[POINT_SIZE:], id="the identity"),
+        pytest.param(lambda key, cards, data: data[:-SHARE_SIZE], id="too few"),
+        pytest.param(lambda key, cards, data: data + data[:SHARE_SIZE], id="too many"),
+        pytest.param(lambda key, cards, data: data + b"\0", id="a byte more"),
+    ],
+)
+def test_false_shares_are_refused(key, cards, spoil):
+    with pytest.raises(Invalid):
+        read_shares(CONTEXT, key.public, cards, spoil(key, cards, key.shares(CONTEXT, cards)))
+
+
+def test_a_card_commitment_binds_its_context_card_and_salt():
+    other, salt = digest("other"), digest("salt")
+    openings = [(CONTEXT, 1, salt), (other, 1, salt), (CONTEXT, 2, salt), (CONTEXT, 1, other)]
+    assert len({commit_to_card(*opening) for opening in openings}) == 4

@@ -4,10 +4,20 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cli.language import _
 from engine.contract import Event, Seat, View
 from engine.options import Options
 
 Names = Sequence[str]  # one for each seat
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a rules page. Its `example` is laid out by hand, and is never wrapped."""
+
+    title: str
+    paragraphs: Sequence[str]
+    example: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -16,5 +26,19 @@ class Wording:
 
     describe: Callable[[Event, Names], str]  # any of the game's events, and `Drew`
     explain_score: Callable[[Any, Seat], str]  # the arithmetic behind a seat's score
-    show_options: Callable[[Options], Mapping[str, str]]  # the values that need more or less than their spelling
-    rules: Callable[[], list[str]]  # paragraphs of Markdown
+    show_table: Callable[[View[Any], Names], list[str]]  # all that a seat can see
+    show_choice: Callable[[View[Any], Names], list[str]]  # what a seat needs when it must move, and what it may type
+    notation: Callable[[], Mapping[str, str]]  # an example of each move, and what it means
+    rules: Callable[[], list[Section]]
+    show_board: Callable[[Any], list[str]] = lambda state: []  # what is worth a last look when the game is over
+    show_options: Callable[[Options], Mapping[str, str]] = lambda options: {}  # values whose spelling is no help
+
+
+def rule(text: str) -> str:
+    """What the published game says."""
+    return _("Rule: {text}", text=text)
+
+
+def ruling(text: str) -> str:
+    """What it leaves open, and nodealer has settled."""
+    return _("Ruling: {text}", text=text)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from cli.games import wording
 from cli.language import _, listed, plural, say
+from cli.rulebook import rules_text as rules_text
 from cli.wording import Names
-from engine.contract import Event, Rules
+from engine.contract import Event, Rules, Seat
 from engine.options import Options, write_options
 from p2p.addresses import is_loopback
 from p2p.blame import DEEDS
 from p2p.events import Moment, Reason, Rebuilt, Undone, WentOut
+from p2p.header import Charter
 from p2p.names import clean
 from p2p.notices import Listening, Waiting
 from p2p.options import all_options
@@ -101,8 +103,27 @@ def explain_scores(game: str, names: Names, moments: Sequence[Moment]) -> list[s
     ]
 
 
-def rules_text(game: str) -> str:
-    return "\n\n".join(wording(game).rules())
+def describe_table(charter: Charter) -> str:
+    return f"{charter.rules.title}: {listed(seat_names(charter.names, [player.run_by for player in charter.players]))}."
+
+
+def seat_names(names: Names, run_by: Sequence[Seat]) -> list[str]:
+    """A bot's cards are known to the computer that runs it, so everyone is told whose it is."""
+    return [
+        name if owner == seat else _("{name} ({owner}'s bot)", name=name, owner=names[owner])
+        for seat, (name, owner) in enumerate(zip(names, run_by, strict=True))
+    ]
+
+
+def describe_ending(report: Report, transcript: Path, moments: Sequence[Moment]) -> list[str]:
+    """The last page of a game in plain text."""
+    lines = []
+    if report.charter and moments:
+        game = report.charter.rules.name
+        lines += wording(game).show_board(moments[-1].state)
+        lines.append(_("Scores:") if report.finished else _("Scores so far:"))
+        lines += ("  " + line for line in explain_scores(game, report.charter.names, moments))
+    return [*lines, *describe_report(report, transcript)]
 
 
 def invitation(listening: Listening) -> list[str]:

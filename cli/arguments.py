@@ -1,0 +1,283 @@
+"""The command line. Nothing here imports a game or the network."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+
+from cli import __version__, games
+from cli.language import LANGUAGES, _, translate
+from engine.text import Problem
+
+TYPE_CHECKING = False  # importing typing would slow `--help`
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+LEVELS = ("easy", "normal", "hard")  # as in engine.contract, which is slow to import
+
+
+class Usage(Problem):
+    """The command line asks for something that cannot be."""
+
+
+class Arguments(argparse.Namespace):
+    """Every argument of every command, with its default."""
+
+    command = "menu"
+    game: str | None = None
+    address: Sequence[str] = ()
+    files: Sequence[str] = ()
+    file: str | None = None
+    players: int | None = None
+    bots: int | None = None
+    level = "normal"
+    auto: str | None = None  # empty for the level of the other bots
+    code: str | None = None  # empty for a new one
+    options: Sequence[str] = ()
+    peers: Sequence[str] = ()
+    name: str | None = None
+    home: str | None = None
+    transcript: str | None = None
+    port: int | None = None
+    bind: str | None = None
+    plain = False
+    json = False
+    markdown = False
+    lang: str | None = None
+    levels: Sequence[str] = ()
+    games = 200
+    seed = 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Usage("{command}: {mistake}. See '{command} --help'.", command=self.prog, mistake=message)
+
+
+def asked_language(arguments: Sequence[str]) -> str | None:
+    """Help and mistakes need the language before the line has been parsed."""
+    found = re.search(r"(?:^| )--lang[ =](\w\w)", " ".join(arguments))
+    return found[1].lower() if found else None
+
+
+def parse(arguments: Sequence[str]) -> Arguments:
+    vars(argparse)["_"] = translate  # argparse would look its own sentences up by the locale alone
+    return _parser().parse_args(_with_bare_options(arguments), Arguments())
+
+
+def _with_bare_options(arguments: Sequence[str]) -> list[str]:
+    """`--auto` and `--code` may stand alone, and must not swallow a game, an address or a file that follows."""
+    result = list(arguments)
+    for place, following in enumerate(arguments[1:]):
+        is_game = _find(following, games.NAMES) is not None and len(following) > 1
+        is_place = re.search(r"[./\\:0-9]|^localhost$", following)
+        if (result[place] == "--auto" and (is_game or is_place)) or (result[place] == "--code" and is_game):
+            result[place] += "="
+    return result
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        "nodealer",
+        description=_("Card games among friends on a LAN, with no dealer to trust. With no command it opens a menu."),
+        epilog=_("Try 'nodealer play' first. Every command has its own --help."),
+        argument_default=argparse.SUPPRESS,
+    )
+    _add_seat(parser)
+    _add_common(parser)
+    commands = parser.add_subparsers(dest="command", title=_("commands"), metavar=_("COMMAND"), prog="nodealer")
+    for name, summary, add in (
+        ("play", _("play against bots"), _add_play),
+        ("host", _("open a table for others to join"), _add_host),
+        ("join", _("join a table, or list the tables on the LAN"), _add_join),
+        ("resume", _("return to an unfinished game"), _add_resume),
+        ("verify", _("check every signature, proof and rule of a transcript"), _add_verify),
+        ("replay", _("step through a verified game"), _add_replay),
+        ("games", _("list past games and their results"), _add_json),
+        ("rules", _("read a game's rules and table options"), _add_rules),
+        ("match", _("let bots play each other, and count the wins"), _add_match),
+    ):
+        command = commands.add_parser(name, help=summary, description=summary, argument_default=argparse.SUPPRESS)
+        add(command)
+        _add_common(command)
+    parser.set_defaults(command=Arguments.command)
+    return parser
+
+
+def _add_play(parser: _Parser) -> None:
+    _add_game(parser, nargs="?")
+    _add_table(parser, _("how many bots to play against; 2 by default"))
+    _add_player(parser)
+
+
+def _add_host(parser: _Parser) -> None:
+    _add_game(parser)
+    parser.add_argument(
+        "--players", type=_number(0, 99), metavar="N", help=_("start when this many seats are taken, bots included")
+    )
+    parser.add_argument(
+        "--code", nargs="?", const="", metavar=_("WORDS"), help=_("close the table with a code, a new one by default")
+    )
+    _add_table(parser, _("how many bots to seat"))
+    _add_player(parser)
+
+
+def _add_join(parser: _Parser) -> None:
+    parser.add_argument(
+        "address", nargs="*", default=(), metavar=_("ADDRESS"), help=_("as the host sees it, such as 192.168.1.20:7455")
+    )
+    parser.add_argument("--code", metavar=_("WORDS"), help=_("the table's code, if it has one"))
+    _add_player(parser)
+
+
+def _add_resume(parser: _Parser) -> None:
+    _add_past_game(parser)
+    parser.add_argument(
+        "--peer",
+        dest="peers",
+        action="append",
+        metavar=_("ADDRESS"),
+        help=_("where another player is now, if every address has changed"),
+    )
+    _add_auto(parser)
+    _add_seat(parser, named=False)
+    _add_json(parser)
+
+
+def _add_verify(parser: _Parser) -> None:
+    parser.epilog = _("Exit status, for the worst file: 0 valid, 3 unfinished, 4 cheat, 1 invalid.")
+    parser.add_argument("files", nargs="+", metavar=_("TRANSCRIPT"), help=_("a game's .nodealer file"))
+    _add_json(parser)
+
+
+def _add_replay(parser: _Parser) -> None:
+    _add_past_game(parser)
+    _add_json(parser)
+
+
+def _add_rules(parser: _Parser) -> None:
+    _add_game(parser, nargs="?")
+    parser.add_argument("--markdown", action="store_true", help=_("write Markdown"))
+
+
+def _add_match(parser: _Parser) -> None:
+    _add_game(parser)
+    parser.add_argument(
+        "--levels",
+        required=True,
+        type=lambda text: [_one_of(LEVELS)(level) for level in re.findall(r"[^\s,;]+", text)],
+        metavar="A,B",
+        help=_("a level for each seat: easy, normal or hard"),
+    )
+    parser.add_argument("--games", type=_number(1, 10**7), metavar="N", help=_("how many games; 200 by default"))
+    parser.add_argument(
+        "--seed",
+        type=_number(-(2**64), 2**64),
+        metavar="S",
+        help=_("the same seed gives the same result; 0 by default"),
+    )
+    _add_set(parser)
+    _add_json(parser)
+
+
+def _add_game(parser: _Parser, nargs: str | None = None) -> None:
+    parser.add_argument(
+        "game", nargs=nargs, default=None, type=_one_of(games.NAMES), metavar=_("GAME"), help=", ".join(games.NAMES)
+    )
+
+
+def _add_past_game(parser: _Parser) -> None:
+    parser.add_argument(
+        "file",
+        nargs="?",
+        default=None,
+        metavar=_("TRANSCRIPT"),
+        help=_("a file, or a number from 'nodealer games'; the latest game by default"),
+    )
+
+
+def _add_table(parser: _Parser, bots: str) -> None:
+    parser.add_argument("--bots", type=_number(0, 99), metavar="N", help=bots)
+    parser.add_argument(
+        "--level", type=_one_of(LEVELS), metavar=_("LEVEL"), help=_("the bots' level: easy, normal or hard")
+    )
+    _add_set(parser)
+
+
+def _add_set(parser: _Parser) -> None:
+    parser.add_argument(
+        "--set",
+        dest="options",
+        action="append",
+        metavar=_("KEY=VALUE"),
+        help=_("a table option; 'nodealer rules GAME' lists them"),
+    )
+
+
+def _add_player(parser: _Parser) -> None:
+    _add_auto(parser)
+    parser.add_argument("--transcript", metavar=_("FILE"), help=_("write the transcript to this new file"))
+    _add_seat(parser)
+    _add_json(parser)
+
+
+def _add_auto(parser: _Parser) -> None:
+    parser.add_argument(
+        "--auto",
+        nargs="?",
+        const="",
+        type=lambda text: text and _one_of(LEVELS)(text),
+        metavar=_("LEVEL"),
+        help=_("let a bot play your seat"),
+    )
+
+
+def _add_seat(parser: _Parser, *, named: bool = True) -> None:
+    if named:
+        parser.add_argument("--name", metavar=_("NAME"), help=_("your name at the table; it is remembered"))
+    parser.add_argument(
+        "--port", type=_number(0, 65535), metavar="N", help=_("where to listen: 7455 for a host, 0 for any free port")
+    )
+    parser.add_argument(
+        "--bind", metavar=_("ADDRESS"), help=_("listen only here; 127.0.0.1 keeps all traffic on this computer")
+    )
+
+
+def _add_json(parser: _Parser) -> None:
+    parser.add_argument("--json", action="store_true", help=_("JSON lines, for programs"))
+
+
+def _add_common(parser: _Parser) -> None:
+    parser.allow_abbrev = False  # so that a new option never breaks a script
+    parser.add_argument("--plain", action="store_true", help=_("lines of text, with no full screen"))
+    parser.add_argument("--lang", type=_one_of(LANGUAGES), metavar="|".join(LANGUAGES), help=_("the language"))
+    parser.add_argument("--home", metavar=_("DIR"), help=_("where your identity, settings and games are kept"))
+    parser.add_argument("--version", action="version", version=f"nodealer {__version__}", help=_("show the version"))
+
+
+def _one_of(names: Sequence[str]) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if found := _find(text, names):
+            return found
+        raise argparse.ArgumentTypeError(_("'{text}' is not one of {names}", text=text[:40], names=", ".join(names)))
+
+    return read
+
+
+def _find(text: str, names: Sequence[str]) -> str | None:
+    """The only name that begins so, whatever the case and the dashes."""
+    typed = re.sub(r"[\s_-]", "", text.lower())
+    found = [name for name in names if typed and name.replace("-", "").startswith(typed)]
+    return found[0] if len(found) == 1 else None
+
+
+def _number(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if re.fullmatch(r"\s*-?[0-9]{1,20}\s*", text) and low <= int(text) <= high:
+            return int(text)
+        raise argparse.ArgumentTypeError(
+            _("'{text}' is not a whole number from {low} to {high}", text=text[:40], low=low, high=high)
+        )
+
+    return read

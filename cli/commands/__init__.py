@@ -1,0 +1,32 @@
+"""One module for each command, named after it, with a `run` that returns the exit status."""
+
+import os
+from contextlib import suppress
+from importlib import import_module
+
+from platformdirs import user_data_path
+
+from cli import console
+from cli.arguments import Arguments
+from cli.files import typed_path
+from cli.language import set_language
+from cli.settings import Settings
+from engine.text import Problem
+from p2p.home import Home
+
+
+def run(arguments: Arguments) -> int:
+    if not arguments.lang:
+        with suppress(Problem):  # the commands that need the settings say what is wrong with them
+            set_language(Settings(home_of(arguments)).language)
+    status: int = import_module(f"cli.commands.{arguments.command}").run(arguments)
+    return status
+
+
+def home_of(arguments: Arguments) -> Home:
+    named = arguments.home or os.environ.get("NODEALER_HOME")
+    return Home(typed_path(named) if named else user_data_path("nodealer", appauthor=False))
+
+
+def wants_full_screen(arguments: Arguments) -> bool:
+    return console.can_draw() and not (arguments.plain or arguments.json)

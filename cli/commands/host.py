@@ -1,0 +1,28 @@
+"""`nodealer host`: open a table for others to join."""
+
+from functools import partial
+
+from p2p.start import host
+from p2p.words import new_code, read_code
+
+from cli import console
+from cli.arguments import Arguments, Usage
+from cli.commands.seating import sit, who
+from cli.table_options import check_table, read_pairs
+from engine.games import GAMES
+from p2p.plans import Plan
+
+
+def run(arguments: Arguments) -> int:
+    assert arguments.game
+    rules, players, bots = GAMES[arguments.game], arguments.players, arguments.bots or 0
+    options = read_pairs(rules, arguments.options)
+    if players is None and arguments.auto is not None and (arguments.json or not console.can_draw()):
+        players = rules.players[-1]  # nobody is there to type 'start'
+    check_table(rules, options, max(1 + bots, rules.players[0]) if players is None else players)
+    if players is not None and bots >= players:
+        raise Usage("--players counts you and the bots, so it must be more than --bots.")
+    code = None if arguments.code is None else read_code(arguments.code) if arguments.code else new_code()
+    plan = Plan(rules, options, players, bots, arguments.level, code)
+    me, settings = who(arguments)
+    return sit(arguments, partial(host, me, plan), me, settings)

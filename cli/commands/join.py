@@ -1,0 +1,56 @@
+"""`nodealer join`: sit down at a table, or list those on the LAN."""
+
+from functools import partial
+
+from p2p.start import join
+from p2p.words import read_code
+
+from cli import console
+from cli.arguments import Arguments
+from cli.commands import wants_full_screen
+from cli.commands.seating import sit, who
+from cli.language import _, plural
+from engine.games import GAMES
+from engine.text import Problem
+from p2p.addresses import read_invitation
+from p2p.names import clean
+
+_SEARCH = 3.0  # seconds
+
+
+def run(arguments: Arguments) -> int:
+    address, pasted_code = read_invitation(" ".join(arguments.address)) if arguments.address else (None, None)
+    typed_code = arguments.code or pasted_code
+    code = read_code(typed_code) if typed_code else None
+    me, settings = who(arguments)
+    if address:
+        return sit(arguments, partial(join, me, address, code, GAMES), me, settings)
+    if wants_full_screen(arguments):
+        from cli.screen import run_finder
+
+        return run_finder(me, settings, code)
+    _list_tables(me.bind, as_json=arguments.json)
+    return 0
+
+
+def _list_tables(bind: str | None, *, as_json: bool) -> None:
+    from p2p.discovery import find_tables
+
+    tables = find_tables(bind, _SEARCH)
+    if not tables:
+        raise Problem("No table was found on this network. Ask the host for the line that begins 'nodealer join'.")
+    for table in tables:
+        if as_json:
+            facts = {"game": table.game, "host": table.host, "players": table.players, "has_code": table.has_code}
+            console.write_json({"type": "table", "address": str(table.address), **facts})
+        else:
+            console.show(
+                plural(
+                    "{game}, hosted by {name}, with {count} player so far:",
+                    "{game}, hosted by {name}, with {count} players so far:",
+                    table.players,
+                    game=GAMES[table.game].title if table.game in GAMES else clean(table.game),
+                    name=clean(table.host),
+                ),
+                f"    nodealer join {table.address}" + (f" --code {_('WORDS')}" if table.has_code else ""),
+            )

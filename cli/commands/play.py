@@ -1,0 +1,27 @@
+"""`nodealer play`: you against bots, each a real node on loopback."""
+
+from dataclasses import replace
+from functools import partial
+
+from p2p.start import host
+
+from cli import games
+from cli.arguments import Arguments
+from cli.commands.seating import sit, who
+from cli.table_options import check_table, read_pairs
+from engine.games import GAMES
+from p2p.addresses import LOOPBACK
+from p2p.plans import Plan
+
+BOTS = 2
+
+
+def run(arguments: Arguments) -> int:
+    rules = GAMES[arguments.game or games.NAMES[0]]
+    bots = BOTS if arguments.bots is None else arguments.bots
+    options = read_pairs(rules, arguments.options)
+    check_table(rules, options, 1 + bots)
+    plan = Plan(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
+    me, settings = who(arguments)
+    me = replace(me, bind=LOOPBACK, port=me.port or 0)
+    return sit(arguments, partial(host, me, plan), me, settings)

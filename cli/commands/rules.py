@@ -1,0 +1,20 @@
+"""`nodealer rules`: one game's page, or every game's."""
+
+from cli import console, games
+from cli.arguments import Arguments
+from cli.language import _
+from cli.rulebook import legend, markdown, rules_text
+
+_PAGE_WIDTH = 100
+
+
+def run(arguments: Arguments) -> int:
+    names = [arguments.game] if arguments.game else games.NAMES
+    if arguments.markdown:
+        print("\n\n".join(["# " + _("The rules"), *legend(), *map(markdown, names)]), flush=True)
+    else:
+        lines = "\n\n\n".join(map(rules_text, names)).split("\n")
+        console.show(
+            *(part for line in lines for part in console.wrap(line, min(console.width(), _PAGE_WIDTH)).split("\n"))
+        )
+    return 0

@@ -1,0 +1,54 @@
+"""What the commands that take a seat share: who the player is, and which interface they get."""
+
+import sys
+from collections.abc import Callable
+
+from p2p.node import Node, Tell
+
+from cli import console
+from cli.arguments import Arguments
+from cli.commands import home_of, wants_full_screen
+from cli.files import typed_path
+from cli.settings import Settings
+from p2p.addresses import read_bind
+from p2p.names import checked_name
+from p2p.plans import Control, Me
+
+
+def who(arguments: Arguments) -> tuple[Me, Settings]:
+    home = home_of(arguments)
+    bind = None if arguments.bind is None else read_bind(arguments.bind)
+    settings = Settings(home)
+    if arguments.name is not None and (name := checked_name(arguments.name)) != settings.name:
+        settings.name = name
+        settings.save()
+    control: Control | str = (
+        Control.PERSON if console.is_terminal(sys.stdin) and not arguments.json else Control.PROGRAM
+    )
+    if arguments.auto is not None:
+        control = arguments.auto or arguments.level
+    transcript = typed_path(arguments.transcript) if arguments.transcript else None
+    return Me(home, settings.name, control, bind, arguments.port, transcript), settings
+
+
+def sit(arguments: Arguments, opener: Callable[[Tell], Node], me: Me, settings: Settings) -> int:
+    """Each interface is imported only when it is used: a program's node is spared prompt_toolkit's memory."""
+    stand_in = arguments.level if arguments.command == "play" else None
+    inviting = arguments.command == "host"
+    if arguments.json:
+        from cli.lines.json_seat import JsonSeat
+
+        return JsonSeat(me, stand_in).run(opener)
+    if wants_full_screen(arguments):
+        from cli.screen import run_table
+
+        return run_table(opener, me, settings)
+    if console.can_draw() and (arguments.auto is None or (inviting and arguments.players is None)):
+        from cli.lines.prompted import PromptedSeat
+
+        seat = PromptedSeat(me, inviting=inviting)
+        seat.bell = settings.bell
+        return seat.run(opener)
+    from cli.lines.plain import PlainSeat
+
+    return PlainSeat(me, stand_in, inviting=inviting).run(opener)

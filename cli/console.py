@@ -1,0 +1,75 @@
+"""Standard output and error, whatever they are joined to and whatever they can encode."""
+
+import codecs
+import io
+import os
+import shutil
+import sys
+import textwrap
+
+_SPELT_OUT = {"ł": "l", "Ł": "L", "„": '"', "”": '"', "–": "-", "—": "-", "…": "...", "×": "x"}
+
+
+def prepare_streams() -> None:
+    codecs.register_error("nearest", _nearest_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nearest")
+
+
+def is_terminal(stream: object) -> bool:
+    """A stream that the shell has closed is None."""
+    return isinstance(stream, io.IOBase) and stream.isatty()
+
+
+def can_draw() -> bool:
+    """Whether someone sits at a terminal that can move its cursor."""
+    return is_terminal(sys.stdin) and is_terminal(sys.stdout) and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def width() -> int:
+    return max(shutil.get_terminal_size().columns - 1, 20)
+
+
+def wrap(line: str, columns: int) -> str:
+    """Breaks only at spaces, so that cards, addresses and paths stay whole. An indent or a bullet hangs."""
+    hang = " " * (len(line) - len(line.lstrip(" -")))
+    return textwrap.fill(line, columns, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False)
+
+
+def fitted(line: str, stream: object) -> str:
+    """Only a terminal has a width. In a pipe a sentence stays on one line."""
+    return wrap(line, width()) if is_terminal(stream) else line
+
+
+def show(*lines: str) -> None:
+    print("".join(fitted(line, sys.stdout) + "\n" for line in lines), end="", flush=True)
+
+
+def warn(line: str) -> None:
+    if sys.stderr:
+        print(fitted(line, sys.stderr), file=sys.stderr, flush=True)
+
+
+def write_json(fields: object) -> None:
+    """One line, in ASCII, which every reader's encoding agrees on."""
+    import json
+
+    print(json.dumps(fields) + "\n", end="", flush=True)
+
+
+def abandon_output() -> None:
+    """Python flushes once more on its way out, and would report the same failure with a traceback."""
+    if sys.stdout:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    import unicodedata
+
+    assert isinstance(error, UnicodeEncodeError)
+    letters = (
+        _SPELT_OUT.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
+        for letter in error.object[error.start : error.end]
+    )
+    return "".join(letters), error.end

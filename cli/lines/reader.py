@@ -1,0 +1,26 @@
+"""Lines from standard input, whatever their encoding and however long."""
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from cli.files import encoding_of
+
+LONGEST = 4096  # characters; what is past that is skipped
+
+
+@cache
+def input_lines() -> Iterator[str]:
+    """The one iterator that every reader shares. Input that cannot be read counts as closed."""
+    return _lines()
+
+
+def _lines() -> Iterator[str]:
+    # Not sys.stdin: Python aborts on its way out if another thread is still reading that.
+    with suppress(OSError, UnicodeError), open(0, "rb", closefd=False) as raw:
+        text = io.TextIOWrapper(raw, encoding_of(raw.peek(8)), errors="replace")
+        while line := text.readline(LONGEST):
+            yield line.rstrip("\n")
+            while line and not line.endswith("\n"):
+                line = text.readline(LONGEST)

@@ -1,0 +1,56 @@
+"""The `nodealer` command. It imports little before it knows what is wanted, so that `--help` is instant."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cli import console
+from cli.arguments import Usage, asked_language, parse
+from cli.language import _, say, set_language
+from engine.text import BadOption, Problem
+
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    as_json = "--json" in arguments
+    try:
+        console.prepare_streams()
+        signal.signal(signal.SIGTERM, _terminate)
+        set_language(asked_language(arguments))
+        wanted = parse(arguments)
+        from cli.commands import run
+
+        return run(wanted)
+    except Problem as problem:
+        _complain(say(problem.text), as_json)
+        return WRONG_USAGE if isinstance(problem, Usage | BadOption) else FAILED
+    except KeyboardInterrupt as interruption:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        _complain(" ".join([_("Interrupted."), *getattr(interruption, "__notes__", ())]), as_json)
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        console.abandon_output()
+        return FAILED
+    except OSError as error:
+        console.abandon_output()
+        _complain(_("The system refused: {reason}. Put that right, and try again.", reason=error), as_json=False)
+        return FAILED
+
+
+def _terminate(number: int, frame: object) -> None:
+    """Unwinds the stack, so that the node stops and the terminal is restored."""
+    raise SystemExit(128 + number)
+
+
+def _complain(sentence: str, as_json: bool) -> None:
+    if as_json:
+        try:
+            console.write_json({"type": "error", "message": sentence})
+        except OSError:
+            console.abandon_output()
+    if not (as_json and console.is_terminal(sys.stdout)):
+        with suppress(OSError):
+            console.warn(sentence)

@@ -4,14 +4,14 @@ from dataclasses import replace
 from io import BytesIO
 from random import Random
 
-from engine.contract import HandEvent, View
+from engine.contract import HandEvent, View, Wait
 from engine.games import GAMES
 from engine.options import read_options
 from p2p.ballot import Ballot, Out
 from p2p.events import Reason
 from p2p.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
 from p2p.keys import SeatKeys, new_seed
-from p2p.message import Kind, sign
+from p2p.message import Kind, read_message, sign
 from p2p.options import all_options
 from p2p.records import frame
 from p2p.rounds import Speaker
@@ -26,6 +26,10 @@ def make_charter(rules, keys, options):
     settings = write_settings(rules, read_options(all_options(rules), options))
     players = tuple(Player(f"P{seat}", seat, each.entry(new_seed())) for seat, each in enumerate(keys))
     return Charter(pack(Header(PRODUCT, VERSION, rules.name, rules.version, settings, players)), {rules.name: rules})
+
+
+def silent(seat):
+    return Out(seat, Reason.SILENT, b"")
 
 
 def transcript_of(records):
@@ -53,12 +57,18 @@ class Sitting:
     def verify(self, transcript=None):
         return verify(BytesIO(self.transcript if transcript is None else transcript), {self.rules.name: self.rules})
 
+    def messages(self):
+        return [read_message(self.charter, record) for record in self.records[1:]]
+
     def view(self, seat):
         return View(self.table.protocol.game.state, seat, self.table.protocol.dealer.known[seat])
 
     def speaker(self, seat):
         context = self.table.position.context(self.charter.id, seat)
-        return Speaker(seat, self.keys[seat], context, self._move(seat) if self.table.round.ask else None)
+        ask = self.table.round.ask
+        move = self._move(seat) if ask and seat in ask.choices else None
+        claim = next((message for message in self.table.heard.values() if message.kind is Kind.CLAIM), None)
+        return Speaker(seat, self.keys[seat], context, None if claim and move == Wait() else move, claim)
 
     def sign(self, seat, kind, *body, position=None):
         return sign(self.keys[seat].signing, self.charter.id, position or self.table.position, seat, kind, *body)
@@ -80,6 +90,11 @@ class Sitting:
 
     def leaving(self, seat):
         return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=self.table.epoch_starts[-1]).raw)
+
+    def convicted(self, *evidence):
+        conviction = self.table.convict(evidence)
+        self.records.append(conviction.raw)
+        return Out(conviction.seat, Reason.CONVICTED, conviction.raw)
 
     def votes(self, *outs):
         ballot = Ballot(0, outs)

@@ -1,0 +1,84 @@
+"""With NODEALER_SOAK=1 these try every byte. Otherwise they take a sample."""
+
+import os
+from itertools import accumulate
+from random import Random
+
+import pytest
+
+from p2p.message import Kind
+from p2p.records import PREFIX_SIZE, frame
+from p2p.verify import Verdict
+from tests.p2p.judge.short import at, short_game
+from tests.p2p.judge.sitting import silent
+
+SOAK = os.environ.get("NODEALER_SOAK") == "1"
+
+
+def honest():
+    return short_game("spicy", 2).play()
+
+
+def with_a_removal():
+    sitting = short_game("spicy").play(until=at("shuffle"))
+    sitting.remove(silent(2))
+    return sitting.play()
+
+
+def with_a_conviction():
+    sitting = short_game("spicy", 2).play(until=at("deal"))
+    sitting.remove(sitting.convicted(sitting.sign(0, Kind.SHARES, b"false")))
+    return sitting.play()
+
+
+def with_a_double_signature_last():
+    sitting = short_game("spicy", 2)
+    sitting.convicted(*sorted((sitting.honest(0), sitting.honest(0)), key=lambda message: message.raw))
+    return sitting
+
+
+@pytest.fixture(scope="module", params=[honest, with_a_removal, with_a_conviction, with_a_double_signature_last])
+def game(request):
+    return request.param()
+
+
+def ends(game):
+    return list(accumulate(len(frame(record)) for record in game.records))
+
+
+def places(game, start):
+    """Both ends of every record, the sizes of the last, and some bytes anywhere."""
+    *starts, size = ends(game)
+    if SOAK:
+        return range(start, size)
+    edges = [*starts, *(end - 1 for end in ends(game)), *range(starts[-1], starts[-1] + PREFIX_SIZE + 1)]
+    return sorted({place for place in edges if place >= start} | set(Random(0).sample(range(start, size), 40)))
+
+
+def test_one_changed_byte_makes_a_transcript_invalid(game):
+    data, random = game.transcript, Random(0)
+    assert game.verify().verdict in (Verdict.VALID, Verdict.CHEAT)
+    for place in places(game, 0):
+        changed = data[:place] + bytes([data[place] ^ random.randrange(1, 256)]) + data[place + 1 :]
+        report = game.verify(changed)
+        assert (report.verdict, report.convictions) == (Verdict.INVALID, ()), place
+
+
+def test_a_cut_after_the_header_is_unfinished_until_the_evidence_is_whole(game):
+    evidence = [end for end, record in zip(ends(game), game.records, strict=True) if record[0] in (0x91, 0x92)]
+    for place in places(game, ends(game)[0]):
+        report = game.verify(game.transcript[:place])
+        assert report.verdict is (Verdict.CHEAT if evidence and place >= evidence[0] else Verdict.UNFINISHED), place
+        assert report.awaited
+        assert not report.winners
+
+
+def test_a_cut_in_the_header_is_invalid():
+    game = short_game("spicy", 2)
+    assert {game.verify(game.transcript[:place]).verdict for place in range(len(game.transcript))} == {Verdict.INVALID}
+
+
+def test_nothing_may_follow_the_last_signature():
+    game = honest()
+    for more in (b"\0", b"\x92", frame(b""), frame(game.records[-1]), frame(game.records[-1])[:-1]):
+        assert game.verify(game.transcript + more).verdict is Verdict.INVALID

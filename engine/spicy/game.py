@@ -94,7 +94,7 @@ class Spicy:
         self._give_turn(seat + 1)
         yield Played(seat, declared, count - 1, copy)
         covered = before.top
-        if covered and covered.seat in before.playing and any(each.raids(covered.declared) for each in before.variants):
+        if covered and covered.seat in before.playing and before.raids(covered.declared):
             self._set(stack=count, won=changed(before.won, covered.seat, before.stack))
             yield Raided(covered.seat, before.stack)
         yield from self._draw(seat, count - 1)

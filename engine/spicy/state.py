@@ -56,6 +56,9 @@ class SpicyState(State):
     def cards_under(self, declared: Declaration) -> int:
         return max((variant.cards_under(declared) for variant in self.variants), default=0)
 
+    def raids(self, declared: Declaration) -> bool:
+        return any(variant.raids(declared) for variant in self.variants)
+
     def holds_up(self, card: Card, declared: Declaration, trait: Trait | None) -> bool:
         """Whether the card's player wins a challenge of this trait. With no trait, both must match."""
         false = false_traits(card, declared, self.variants)

@@ -54,4 +54,6 @@ def spare_cards(view: View[SpicyState], claim: Claim) -> tuple[Card, ...]:
     """The cards worth swapping for new ones, where some may be slipped under this one."""
     rest = list(view.hand)
     rest.remove(claim.card)
-    return tuple(card for card in rest if not is_handy(card))[: view.state.cards_under(claim.declared)]
+    # Their replacements must stop short of World's End, which would end the game unawares.
+    room = min(view.state.cards_under(claim.declared), view.state.until_end - 1)
+    return tuple(card for card in rest if not is_handy(card))[:room]

@@ -28,13 +28,13 @@ class Memory:
             case Drew(seat) if seat == self._seat:
                 self._unseen.subtract(event.cards)
             case Drew(seat, count):
-                self.opponents.setdefault(seat, Opponent(self._unseen, 1)).drew(count)
+                self.opponents.setdefault(seat, Opponent(self._unseen)).drew(count)
             case Passed(seat) if seat != self._seat:
-                self.opponents[seat].passed(self.situation(self._declared))
+                self.opponents[seat].passed(self._situation())
             case Played(seat, declared, slipped, copy):
                 self._note_verdicts(challenger=None)
                 if seat != self._seat:
-                    situation = Situation((declared,), self._variants) if copy else self.situation(self._declared)
+                    situation = Situation((declared,), self._variants) if copy else self._situation()
                     self.opponents[seat].played(situation, declared, 1 + slipped, copy)
                 self._declared, self._exposed = declared, seat
             case LastCard():
@@ -51,8 +51,8 @@ class Memory:
                     self.opponents[seat].showed(card)
                     self._unseen[card] -= 1
 
-    def situation(self, top: Declaration | None) -> Situation:
-        return Situation(following(top, self._variants), self._variants)
+    def _situation(self) -> Situation:
+        return Situation(following(self._declared, self._variants), self._variants)
 
     def _note_verdicts(self, challenger: Seat | None) -> None:
         """When one seat challenges, what the others would have done stays unknown."""

@@ -34,8 +34,8 @@ class Tally:
 
 
 class Opponent:
-    def __init__(self, unseen: Counter[Card], rivals: int) -> None:
-        self.challenges = Tally(0.8 / rivals, 2)
+    def __init__(self, unseen: Counter[Card]) -> None:
+        self.challenges = Tally(0.8, 2)
         self.challenges_last_card = Tally(0.85, 1)
         self.names_number = Tally(1.1, 2)
         self._unseen = unseen
@@ -53,15 +53,8 @@ class Opponent:
         # A card that has been drawn or shown since is not the one.
         return _normalised({card: chance for card, chance in chances.items() if self._unseen[card]})
 
-    def chance_of_fit(self, situation: Situation, shares: Chances) -> float:
-        """The chance that they could play a true card."""
-        return 1 - (1 - sum(shares[card] for card in fitting(situation))) ** self._size
-
-    def shares(self) -> Chances:
-        """What any one card in their hand may be."""
-        return _normalised({card: leaning * self._unseen[card] for card, leaning in self._leaning.items()})
-
     def drew(self, count: int) -> None:
+        """New cards may be anything, so they water down what is known of the hand."""
         usual = sum(leaning * self._unseen[card] for card, leaning in self._leaning.items()) / self._unseen.total()
         for card, leaning in self._leaning.items():
             self._leaning[card] = (self._size * leaning / usual + count) / (self._size + count)
@@ -85,7 +78,7 @@ class Opponent:
             for taste, picks in self._picks(situation).items()
         }
         urge = URGE_TO_COPY if copy else 1
-        whims = {card: WHIM * urge * share / len(situation.legal) for card, share in self.shares().items()}
+        whims = {card: WHIM * urge * share / len(situation.legal) for card, share in self._shares().items()}
         for style in self._styles:
             cards = dict(whims)
             for card, rank, chance in claims[style.taste]:
@@ -98,10 +91,15 @@ class Opponent:
         self._thin_out(situation, true * LEFT_AFTER_TRUTH + (1 - true) * LEFT_AFTER_NO_TRUTH)
 
     def showed(self, card: Card) -> None:
+        """Bayes' rule: the styles that would have played this card gain weight."""
         self._styles = _normalised({style: self._styles[style] * cards[card] for style, cards in self._latest.items()})
 
+    def _shares(self) -> Chances:
+        """What any one card in their hand may be."""
+        return _normalised({card: leaning * self._unseen[card] for card, leaning in self._leaning.items()})
+
     def _picks(self, situation: Situation) -> dict[Taste, list[tuple[Card, Use, float]]]:
-        shares = self.shares()
+        shares = self._shares()
         return {taste: favourites(situation, taste, shares, self._size) for taste in Taste}
 
     def _thin_out(self, situation: Situation, left: float) -> None:

@@ -10,9 +10,10 @@ from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState
 # In points: what an empty hand is worth, to a seat with no trophy and with one. Each card held cuts it by a share.
 PRIZE = (9.0, 16.0)
 PRIZE_KEPT_PER_CARD = 0.72
-HEAD_START = 3.0  # a first trophy is also half of an outright win
+OUTRIGHT_WIN = 1000.0
 HORIZON = 8.0  # with about this many cards left to draw, plans begin to count for less than points
 LUCK = 1.3  # the points that chance moves, for the root of the number of cards left to draw
+LUCK_AT_THE_END = 0.1  # next to none: the higher score wins
 
 
 class Position(NamedTuple):
@@ -54,27 +55,18 @@ class Position(NamedTuple):
         over = trophies[seat] == 2 or sum(trophies) == TROPHIES
         return self._replace(trophies=trophies, until_end=0 if over else self.until_end)
 
+    def chance(self, seat: Seat, handicap: float = 0.0) -> float:
+        """Of winning: it grows exponentially with strength. The `handicap`, in points, fades towards the end."""
+        future = tanh(self.until_end / HORIZON)
+        luck = LUCK * sqrt(self.until_end) or LUCK_AT_THE_END
+        strengths = {other: self._strength(other, future) for other in self.playing}
+        strengths[seat] -= future * handicap
+        best = max(strengths.values())
+        odds = {other: exp((strength - best) / luck) for other, strength in strengths.items()}
+        return odds[seat] / sum(odds.values())
 
-class Prospects:
-    """Each seat's chance grows exponentially with its strength, and faster as World's End comes near."""
-
-    def __init__(self, position: Position, seat: Seat) -> None:
-        self._future = tanh(position.until_end / HORIZON)
-        self._luck = LUCK * sqrt(position.until_end) or 0.1
-        own = self._strength(position, seat)
-        self._odds_against = sum(
-            exp(min((self._strength(position, other) - own) / self._luck, 50))
-            for other in position.playing
-            if other != seat
-        )
-
-    def chance(self, edge: float = 0.0) -> float:
-        """`edge` is an advantage, in points, that the counts do not show and that needs time to pay."""
-        return 1 / (1 + self._odds_against * exp(-edge * self._future / self._luck))
-
-    def _strength(self, position: Position, seat: Seat) -> float:
-        hand, trophies = position.hands[seat], position.trophies[seat]
+    def _strength(self, seat: Seat, future: float) -> float:
+        hand, trophies = self.hands[seat], self.trophies[seat]
         if trophies == 2:
-            return 1000
-        hopes = PRIZE[trophies] * PRIZE_KEPT_PER_CARD**hand + HEAD_START * trophies
-        return position.won[seat] + TROPHY_POINTS * trophies - hand + self._future * hopes
+            return OUTRIGHT_WIN
+        return self.won[seat] + TROPHY_POINTS * trophies - hand + future * PRIZE[trophies] * PRIZE_KEPT_PER_CARD**hand

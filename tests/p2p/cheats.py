@@ -225,7 +225,7 @@ def play_with_no_commitment(round, me, table):
 
 @cheat("spicy", Offence.ILLEGAL_MOVE)
 def claim_the_turn_and_challenge(round, me, table):
-    if has_the_turn(round, me) and Priority.CHALLENGE not in round.ask.choices[me.seat]:
+    if has_the_turn(round, me) and round.ask.choices[me.seat] != table.protocol.game.state.priorities(me.seat):
         return Kind.MOVE, b"challenge number"
     return None
 

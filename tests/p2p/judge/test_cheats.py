@@ -91,6 +91,26 @@ def test_a_commitment_to_another_card_is_caught_when_it_is_opened():
     assert refused(sitting, sitting.honest(CHEAT)) is Offence.FALSE_OPENING
 
 
+def test_a_salt_has_32_bytes():
+    sitting = short_game("spicy").play(until=at("move", 4))
+    me = sitting.speaker(CHEAT)
+    *speech, commitment = sitting.table.round.write(me)
+    index = next(n for n in range(100) if commit_to_card(me.context, n, me.keys.salt(me.context, 0)) == commitment)
+    sitting.accept(sitting.sign(CHEAT, *speech, commit_to_card(me.context, index, b"short")))
+    _, shares = sitting.play(until=at("show")).honest(CHEAT).body
+    assert refused(sitting, sitting.sign(CHEAT, Kind.OPEN, b"short", shares)) is Offence.FALSE_OPENING
+
+
+def test_a_claim_that_is_quoted_but_taken_back_moves_nothing():
+    sitting = short_game("spicy").play(until=at("race"))
+    table, state = sitting.table, sitting.table.protocol.game.state
+    claim, wait = sitting.sign(0, Kind.CLAIM, bytes([Priority.CHALLENGE])), sitting.sign(0, Kind.WAIT)
+    sitting.accept(wait)
+    sitting.accept(sitting.sign(2, Kind.YIELD, claim.raw))
+    assert (table.protocol.game.state, table.awaited) == (state, (0, 2))
+    assert table.convict(sorted((claim, wait), key=lambda each: each.raw)).offence is Offence.DOUBLE_SIGNATURE
+
+
 @pytest.mark.parametrize("part", ["table", "epoch", "step", "seat", "history"])
 def test_a_proof_is_bound_to_its(part):
     sitting = short_game("spicy", 2)

@@ -1,9 +1,14 @@
 import pytest
 
+from engine.contract import Priority
 from engine.games import GAMES
+from engine.spicy.cards import Trait
+from engine.spicy.moves import Challenge, Copy
 from p2p.events import Reason
+from p2p.message import Kind
 from p2p.table import Checking
 from p2p.verify import Verdict
+from tests.p2p.judge.short import at, play_and_challenge, short_game
 from tests.p2p.judge.sitting import Sitting, silent
 
 
@@ -21,3 +26,31 @@ def test_a_game_goes_on_without_a_silent_seat(game):
     report = sitting.play().verify()
     assert report.verdict is Verdict.VALID
     assert [(out.seat, out.reason, out.step, out.voters) for out in report.outs] == [(1, Reason.SILENT, 8, (0, 2))]
+
+
+def test_a_challenge_beats_a_copy_and_a_turn_and_only_its_move_is_sent():
+    def choose(view):
+        if view.seat == 0 and Priority.CHALLENGE in view.state.priorities(0):
+            return Challenge(Trait.SPICE)
+        return Copy(cards=view.hand[:1]) if view.seat == 3 else play_and_challenge(view)
+
+    sitting = short_game("spicy", 4, {"variants": "copy-cat"}, choose=choose).play(until=at("show"))
+    assert [(message.seat, message.kind, *message.body) for message in sitting.messages()[-4:]] == [
+        (0, Kind.CLAIM, bytes([Priority.CHALLENGE])),
+        (2, Kind.CLAIM, bytes([Priority.TURN])),
+        (3, Kind.CLAIM, bytes([Priority.CUT_IN])),
+        (0, Kind.MOVE, b"challenge spice"),
+    ]
+
+
+def test_of_equal_claims_the_next_in_turn_order_wins():
+    def choose(view):
+        return Challenge(Trait.SPICE) if view.state.top else play_and_challenge(view)
+
+    assert short_game("spicy", choose=choose).play(until=at("move", 2)).table.awaited == (2,)
+
+
+def test_open_hands_publishes_the_card_keys_only_after_the_result_is_signed():
+    sitting = short_game("spicy", 2, {"open-hands": "yes"}).play()
+    assert [message.kind for message in sitting.messages()[-4:]] == [Kind.END] * 2 + [Kind.CARD_KEY] * 2
+    assert sitting.verify().open_keys == {seat: keys.card.secret for seat, keys in enumerate(sitting.keys)}

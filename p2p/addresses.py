@@ -5,6 +5,7 @@ import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from threading import Thread
 
 import ifaddr
 
@@ -33,6 +34,12 @@ class Address:
         """None for a host name."""
         return _ip(self.host)
 
+    def is_sound(self) -> bool:
+        """Whether a peer may ask us to dial it: numbers only, so that nothing is looked up."""
+        return (
+            bool(self.ip) and re.fullmatch(r"[\w.:%-]{2,64}", self.host, re.ASCII) is not None and 0 < self.port < 2**16
+        )
+
 
 def read_invitation(typed: str) -> tuple[Address, str | None]:
     """An address, with the code if the host's whole line was pasted."""
@@ -53,19 +60,27 @@ def read_invitation(typed: str) -> tuple[Address, str | None]:
         )
     if port and not 0 < int(port) < 2**16:
         raise Problem("A port is a number from 1 to 65535, not {port}. Check the host's line.", port=port)
-    return Address(str(_ip(host) or host.lower()), int(port or DEFAULT_PORT)), code[1] if code else None
+    return Address(plain_host(host), int(port or DEFAULT_PORT)), code[1] if code else None
 
 
-def resolve(address: Address) -> list[Address]:
+def resolve(address: Address, seconds: float = 5) -> list[Address]:
     if address.ip:
         return [address]
-    try:
-        found = socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    found: list[Address] = []
+
+    def look_up() -> None:
+        with suppress(OSError, UnicodeError):
+            answers = socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)
+            found.extend({Address(str(answer[4][0]), address.port): None for answer in answers})
+
+    thread = Thread(target=look_up, daemon=True)  # the system's own wait can be far longer
+    thread.start()
+    thread.join(seconds)
+    if not found:
         raise Problem(
             "No computer is called '{host}'. Check the name, or type the numbers that the host sees.", host=address.host
-        ) from None
-    return list(dict.fromkeys(Address(str(each[4][0]), address.port) for each in found))
+        )
+    return found
 
 
 def read_bind(typed: str | None) -> str:
@@ -74,6 +89,11 @@ def read_bind(typed: str | None) -> str:
     if ip := _ip({"*": "::", "localhost": LOOPBACK}.get(text, text)):
         return str(ip)
     raise Problem("--bind takes one of this computer's addresses, such as 127.0.0.1, not '{text}'.", text=clean(text))
+
+
+def plain_host(host: str) -> str:
+    """Its one spelling. An IPv4 address that came through an IPv6 socket is IPv4 again."""
+    return str(_ip(host) or host.lower())
 
 
 def is_loopback(host: str) -> bool:

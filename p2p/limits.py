@@ -11,17 +11,19 @@ ADDRESSES = 6  # that one seat advertises
 
 MESSAGE_BYTES = 64 * KIB
 PACKET_BYTES = 768 * KIB  # a vote may quote two messages against each of five seats
+LINK_FRAME_BYTES = 16 * KIB  # the most that a stranger can make ZeroMQ hold for one connection
 DOOR_FRAME_BYTES = 32 * KIB
 TRANSCRIPT_BYTES = 256 * MIB
 
 EARLY_MESSAGES = 256  # waiting for their step, from one seat
 EARLY_BYTES = 2 * MIB
 VOTES_KEPT = 4  # from one seat
-BALLOTS_ANSWERED = 1000  # from one seat, in a game
 
 PACKETS_A_SECOND = 1000  # from one seat
 BYTES_A_SECOND = 8 * MIB
 QUEUED_PACKETS = 16  # inside ZeroMQ, for one connection
+STATUSES_A_SECOND = 10
+BALLOTS_A_SECOND = 2
 CHATS_A_SECOND = 2
 CONNECTIONS_A_SECOND = 2  # by one seat
 DOOR_CONNECTIONS = 32

@@ -1,6 +1,6 @@
 """What a player asks of a node before it starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -24,6 +24,9 @@ class Me:
     bind: str | None = None  # by default every interface, or after a resume as it was
     port: int | None = None  # by default 7455 for a host, any free one for others, or after a resume as it was
     transcript: Path | None = None  # by default in the home
+
+    def played_by(self, level: str) -> "Me":
+        return replace(self, control=level)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from errno import ENOSPC
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from engine.text import Problem
 
@@ -68,6 +68,12 @@ def load(path: Path, version: int) -> dict[str, Any] | None:
     if newer:
         raise Problem("{path} comes from a newer version of nodealer. Upgrade to read it.", path=path)
     return content
+
+
+def write_all(file: BinaryIO, data: bytes) -> None:
+    """An unbuffered file takes only what fits, and says why at the next try."""
+    while data:
+        data = data[file.write(data) :]
 
 
 def damaged(path: Path) -> Problem:

@@ -81,7 +81,7 @@ class Table:
             return []
         messages, read = [self.heard[seat] for seat in self.round.speakers], self._read
         self.steps += 1
-        self._move_to(self.position.epoch, self.position.step + 1, messages)
+        self._move_to(self.position.epoch, self.position.step + 1, [message.raw for message in messages])
         try:
             self._open(self._rounds.send(read))
         except StopIteration:
@@ -147,7 +147,8 @@ class Table:
         offences = {conviction.seat: conviction.offence for conviction in convictions}
         outs = [WentOut(out.seat, out.reason, self.steps, voters, offences.get(out.seat)) for out in ballot.outs]
         self.outs += outs
-        self._move_to(self.position.epoch + 1, 0, votes)
+        # The ballot alone, since a voter could sign it twice and so split the history without an offence.
+        self._move_to(self.position.epoch + 1, 0, votes[0].body)
         self.epoch_starts.append(self.position)
         self._steps_before.append(self.steps)
         self._open(self._rounds.throw(Removal(outs)))
@@ -181,8 +182,8 @@ class Table:
             raise Cheating(round.offence)
         return read.value
 
-    def _move_to(self, epoch: int, step: int, messages: Sequence[Message]) -> None:
-        history = digest("history", self.position.history, *(message.raw for message in messages))
+    def _move_to(self, epoch: int, step: int, parts: Sequence[bytes]) -> None:
+        history = digest("history", self.position.history, *parts)
         self.position, self.heard, self._read = Position(epoch, step, history), {}, {}
 
     def _open(self, round: Round | None) -> None:

@@ -1,0 +1,48 @@
+"""A node's one listening socket. A host's door uses it first, and ZeroMQ takes it over at the start."""
+
+import errno
+import socket
+import sys
+
+from engine.text import Problem
+from p2p.addresses import EVERYWHERE, Address, own_addresses
+
+
+class Listener:
+    def __init__(self, bind: str, port: int) -> None:
+        try:
+            self.socket = _listen(bind, port)
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise Problem("Port {port} is in use. Choose another with --port, or 0 for any.", port=port) from None
+            raise Problem(
+                "Cannot listen on {address}: {reason}. Check --bind and --port.",
+                address=Address(bind, port),
+                reason=error.strerror,
+            ) from None
+        self.bind: str = self.socket.getsockname()[0]
+        self.port: int = self.socket.getsockname()[1]
+
+    def addresses(self) -> tuple[Address, ...]:
+        return own_addresses(self.bind, self.port)
+
+    def close(self) -> None:
+        self.socket.close()
+
+
+def _listen(bind: str, port: int) -> socket.socket:
+    if bind == "::" and not socket.has_dualstack_ipv6():
+        bind = "0.0.0.0"
+    listening = socket.socket(socket.AF_INET6 if ":" in bind else socket.AF_INET)
+    try:
+        if sys.platform != "win32":  # where it would let two programs share the port
+            listening.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if listening.family == socket.AF_INET6 and bind in EVERYWHERE:
+            listening.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        listening.bind((bind, port))
+        listening.listen(128)
+    except OSError:
+        listening.close()
+        raise
+    listening.setblocking(False)
+    return listening

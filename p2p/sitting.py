@@ -1,0 +1,175 @@
+"""A seat at play: its member, joined to the links, the journal, the transcript and the clock."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from math import inf
+from random import Random
+from time import monotonic
+
+from engine.text import Problem
+from p2p import stored
+from p2p.addresses import Address
+from p2p.commands import Answer, Chat, Command, Drop, HandToBot, Leave
+from p2p.header import Charter
+from p2p.home import Outcome, SavedSeat
+from p2p.journal import Journal
+from p2p.keys import SeatKeys
+from p2p.links import Links
+from p2p.listener import Listener
+from p2p.member import Member, Save, Send
+from p2p.node import Node
+from p2p.notices import Finished, Refused, Started
+from p2p.plans import Control
+from p2p.status import HEARTBEAT
+from p2p.transcript import Transcript
+from p2p.verify import report_on
+from p2p.wire import Malformed
+
+_LINGER = 10.0  # at most, for peers that may lack the last signatures
+_FAREWELL = 3.0  # at most, for the others to take in that we leave
+
+
+class Sitting:
+    def __init__(self, node: Node, charter: Charter, saved: SavedSeat, bots: Sequence[Node] = ()) -> None:
+        self._node, self._charter, self._saved, self._bots = node, charter, saved, bots
+        self._keys = SeatKeys(saved.seed)
+        self._member = Member(charter, saved.seat, self._keys, node.me.control, Random(), monotonic())
+        self._transcript: Transcript | None = None
+        self._left_at = self._finished_at = inf
+        self._tidy_at = 0.0
+
+    def play(self, journal: Journal, listener: Listener, hints: Sequence[Address] = ()) -> None:
+        """`hints` are addresses at which any seat may now be."""
+        self._journal, self._listener = journal, listener
+        member, saved = self._member, self._saved
+        try:
+            if records := list(journal.read()):
+                member.restore(records)
+        except Malformed:
+            raise stored.damaged(journal.path) from None
+        member.addresses = listener.addresses()
+        with ExitStack() as stack:
+            if saved.transcript:
+                self._transcript = stack.enter_context(closing(Transcript(saved.transcript, saved.header)))
+                past = len(member.table.protocol.moments)
+                self._node.tell(Started(self._charter, saved.seat, saved.transcript, past))
+            links = Links(self._charter, saved.seat, self._keys, listener, self._node.bell.fileno(), monotonic())
+            self._links = stack.enter_context(closing(links))
+            stack.callback(self._record_outcome)
+            for seat in member.peers:
+                links.dial(seat, (*saved.peers[seat], *hints), monotonic())
+            self._loop()
+
+    def _loop(self) -> None:
+        member, links = self._member, self._links
+        while True:
+            busy = member.work(monotonic())
+            self._flush()
+            if not busy and self._is_done(monotonic()):
+                return
+            ready = links.wait(0 if busy else member.wake_at - monotonic())
+            now = monotonic()
+            for sender, packet in links.receive(ready, now):
+                member.receive(sender, packet, now)
+            for command in self._node.commands():
+                try:
+                    self._obey(command, now)
+                except Problem as problem:
+                    self._node.tell(Refused(problem))
+            if now >= self._tidy_at:
+                self._tidy(now)
+
+    def _flush(self) -> None:
+        outbox, now = self._member.outbox, monotonic()
+        while outbox:
+            match outbox.popleft():
+                case Save(record, sync):
+                    self._journal.append(record, sync=sync)
+                case Send(seat, packet):
+                    self._links.send(seat, packet, now)
+                case notice:
+                    self._node.tell(notice)
+        if self._transcript:
+            self._transcript.update(self._member.history)
+
+    def _obey(self, command: Command, now: float) -> None:
+        match command:
+            case Answer(asked, move):
+                self._member.floor.answer(asked, move)
+            case Chat(text):
+                self._member.chat(text, now)
+            case Drop(seat, wanted):
+                self._member.drop(seat, wanted, now)
+            case HandToBot(level):
+                self._member.floor.control = level
+            case Leave():
+                self._member.leave(now)
+            case _:
+                raise Problem("The game has started already.")
+
+    def _is_done(self, now: float) -> bool:
+        member, table = self._member, self._member.table
+        leavers = set(member.leavers)
+        if member.seat in leavers:
+            self._left_at = min(self._left_at, now)
+        nobody_to_vote = now > self._left_at + _FAREWELL or leavers.issuperset(table.seats)
+        if not member.over and (not table.round or nobody_to_vote or self._is_out_for_good()):
+            self._finish(now)
+        if not member.over:
+            return False
+        needy = [
+            peer
+            for seat, peer in member.peers.items()
+            if not (peer.status and peer.status.over) and (seat in table.seats or peer.is_reachable(now))
+        ]
+        return bool(table.round) or not needy or now > self._finished_at + _LINGER
+
+    def _is_out_for_good(self) -> bool:
+        """A host that is out stays for its bots, unless it is going home and people would have to wait for it."""
+        member, players = self._member, self._charter.players
+        runners = {players[seat].run_by for seat in member.table.seats}
+        if member.seat in member.table.seats or member.seat not in runners:
+            return member.seat not in member.table.seats
+        return self._has_left() and (len(runners) > 1 or self._node.me.control is Control.PERSON)
+
+    def _has_left(self) -> bool:
+        return self._left_at < inf
+
+    def _finish(self, now: float) -> None:
+        member = self._member
+        self._finished_at = now
+        member.history.settle()
+        member.finish(now)
+        self._flush()
+        if self._has_left():
+            for bot in self._bots:
+                bot.leave()
+        if self._transcript:
+            self._transcript.sync()
+            report = report_on(member.table, tuple(member.history.convictions.values()))
+            self._node.tell(Finished(report, self._transcript.path))
+
+    def _record_outcome(self) -> None:
+        """Last of all, so that a node killed while it lingers can still be resumed, and serve its peers."""
+        member = self._member
+        if member.over:
+            report = report_on(member.table, tuple(member.history.convictions.values()))
+            out = {each.seat for each in report.outs}.union(member.leavers)
+            self._saved.finish(Outcome(report.verdict, report.scores, report.winners, tuple(sorted(out))))
+
+    def _tidy(self, now: float) -> None:
+        """Follow peers, and ourselves, to new addresses."""
+        member, peers = self._member, list(self._saved.peers)
+        self._tidy_at = now + HEARTBEAT
+        self._links.redial_silent(now)
+        for seat, peer in member.peers.items():
+            if peer.status and not set(peer.status.addresses) <= set(peers[seat]):
+                peers[seat] = peer.status.addresses
+                self._links.dial(seat, peers[seat], now)
+        if tuple(peers) != self._saved.peers:
+            self._node.saved = self._saved = replace(self._saved, peers=tuple(peers))
+            self._saved.save()
+        if not all(peer.is_reachable(now) for seat, peer in member.peers.items() if seat in member.table.seats):
+            with suppress(OSError):
+                member.addresses = self._listener.addresses()

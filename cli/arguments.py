@@ -63,7 +63,14 @@ def asked_language(arguments: Sequence[str]) -> str | None:
 
 def parse(arguments: Sequence[str]) -> Arguments:
     vars(argparse)["_"] = translate  # argparse would look its own sentences up by the locale alone
-    return _parser().parse_args(_with_bare_options(arguments), Arguments())
+    parser = _parser()
+    wanted, extra = parser.parse_known_args(_with_bare_options(arguments), Arguments())
+    if wanted.files and not any(each.startswith("-") for each in extra):  # an option stood between the files
+        wanted.files = [*wanted.files, *extra]
+    elif extra:
+        parser.prog += "" if wanted.command == Arguments.command else f" {wanted.command}"
+        parser.error(translate("unrecognized arguments: %s") % " ".join(extra))
+    return wanted
 
 
 def _with_bare_options(arguments: Sequence[str]) -> list[str]:

@@ -4,14 +4,13 @@ import re
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 
-from p2p.words import check_words
-
 from cli.words import describe
 from engine.contract import Event, HandEvent, Rules, Seat
 from engine.options import Options
 from p2p.header import Charter
 from p2p.options import all_options
 from p2p.verify import Report
+from p2p.words import check_words
 
 Fields = dict[str, object]
 

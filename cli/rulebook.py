@@ -15,7 +15,7 @@ _MARKDOWN_WIDTH = 120
 def rules_text(game: str) -> str:
     """Each paragraph is one line, for the reader to wrap."""
     title = GAMES[game].title
-    blocks = [f"{title}\n{'=' * len(title)}", *legend()]
+    blocks = [f"{title}\n{'=' * len(title)}", legend()]
     for section in _sections(game):
         blocks += [section.title.upper(), *section.paragraphs]
         if section.example:
@@ -34,8 +34,8 @@ def markdown(game: str) -> str:
     return "\n\n".join(blocks)
 
 
-def legend() -> list[str]:
-    return [_("A rule comes from the published game. A ruling is nodealer's answer where the game gives none.")]
+def legend() -> str:
+    return _("A rule comes from the published game. A ruling is nodealer's answer where the game gives none.")
 
 
 def in_columns(meanings: Mapping[str, str]) -> list[str]:
@@ -46,7 +46,7 @@ def in_columns(meanings: Mapping[str, str]) -> list[str]:
 def _sections(game: str) -> list[Section]:
     options = (
         f"- {option.name}: {say(option.help)}"
-        + (" " + _("(default: {value})", value=option.default) if option.default else "")
+        + (" " + _("(default: {value})", value=option.default) if option.default and not option.from_file else "")
         for option in all_options(GAMES[game])
     )
     return [

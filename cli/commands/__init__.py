@@ -16,9 +16,8 @@ from p2p.home import Home
 
 
 def run(arguments: Arguments) -> int:
-    if not arguments.lang:
-        with suppress(Problem):  # the commands that need the settings say what is wrong with them
-            set_language(Settings(home_of(arguments)).language)
+    with suppress(Problem):  # the commands that need the settings say what is wrong with them
+        set_language(arguments.lang or Settings(home_of(arguments)).language)
     status: int = import_module(f"cli.commands.{arguments.command}").run(arguments)
     return status
 

@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from p2p.start import host
-from p2p.words import new_code, read_code
-
 from cli import console
 from cli.arguments import Arguments, Usage
 from cli.commands.seating import sit, who
 from cli.table_options import check_table, read_pairs
 from engine.games import GAMES
 from p2p.plans import Plan
+from p2p.start import host
+from p2p.words import new_code, read_code
 
 
 def run(arguments: Arguments) -> int:

@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from p2p.start import join
-from p2p.words import read_code
-
 from cli import console
 from cli.arguments import Arguments
 from cli.commands import wants_full_screen
@@ -14,6 +11,8 @@ from engine.games import GAMES
 from engine.text import Problem
 from p2p.addresses import read_invitation
 from p2p.names import clean
+from p2p.start import join
+from p2p.words import read_code
 
 _SEARCH = 3.0  # seconds
 

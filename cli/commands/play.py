@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from p2p.start import host
-
 from cli import games
 from cli.arguments import Arguments
 from cli.commands.seating import sit, who
@@ -12,6 +10,7 @@ from cli.table_options import check_table, read_pairs
 from engine.games import GAMES
 from p2p.addresses import LOOPBACK
 from p2p.plans import Plan
+from p2p.start import host
 
 BOTS = 2
 

@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from p2p.start import resume
-
 from cli.arguments import Arguments
 from cli.commands.games import find_transcript
 from cli.commands.seating import sit, who
 from engine.games import GAMES
 from p2p.addresses import read_invitation
+from p2p.start import resume
 
 
 def run(arguments: Arguments) -> int:

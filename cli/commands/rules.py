@@ -6,12 +6,13 @@ from cli.language import _
 from cli.rulebook import legend, markdown, rules_text
 
 _PAGE_WIDTH = 100
+_NOTE = "<!-- Written by: nodealer rules --markdown -->"
 
 
 def run(arguments: Arguments) -> int:
     names = [arguments.game] if arguments.game else games.NAMES
     if arguments.markdown:
-        print("\n\n".join(["# " + _("The rules"), *legend(), *map(markdown, names)]), flush=True)
+        print("\n\n".join(["# " + _("The rules"), _NOTE, legend(), *map(markdown, names)]), flush=True)
     else:
         lines = "\n\n\n".join(map(rules_text, names)).split("\n")
         console.show(

@@ -3,8 +3,6 @@
 import sys
 from collections.abc import Callable
 
-from p2p.node import Node, Tell
-
 from cli import console
 from cli.arguments import Arguments
 from cli.commands import home_of, wants_full_screen
@@ -12,6 +10,7 @@ from cli.files import typed_path
 from cli.settings import Settings
 from p2p.addresses import read_bind
 from p2p.names import checked_name
+from p2p.node import Node, Tell
 from p2p.plans import Control, Me
 
 

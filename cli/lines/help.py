@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from cli.games import wording
-from cli.language import _, plural, say
+from cli.language import _, plural
 from cli.rulebook import in_columns
 from engine.contract import Event, Move, Rules, State, View
 
@@ -52,4 +52,4 @@ def hint_line(rules: Rules, view: View[State], events: Sequence[Event]) -> str:
     for event in events:
         bot.see(event)
     advice = bot.choose(view)
-    return _("Hint: {move} ({reason})", move=advice.move, reason=say(advice.reason).rstrip("."))
+    return _("Hint: {move}. {reason}", move=advice.move, reason=advice.reason)

@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable
 
-from p2p.words import check_words
-
 from cli import console
 from cli.games import wording
 from cli.language import _, say
@@ -20,6 +18,7 @@ from p2p.events import Moment
 from p2p.notices import Asked, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
 from p2p.plans import Me
 from p2p.rounds import Task
+from p2p.words import check_words
 
 _WORTH_TELLING = 2.0  # seconds of waiting for the same thing
 _REMINDER = 30.0  # seconds between lines about someone who cannot be reached
@@ -50,7 +49,8 @@ class PlainSeat(LineSeat):
                 self._lobby_told = notice
             case Started(charter, seat):
                 self.write(describe_table(charter) + " " + _("You are {name}.", name=charter.names[seat]))
-                self.write(_("Check words, the same on every screen: {words}", words=check_words(charter.id)))
+                if any(player.run_by != seat for player in charter.players):
+                    self.write(_("Check words, the same on every screen: {words}", words=check_words(charter.id)))
                 if not self.by_bot:
                     self.write(_("Type 'help' for the commands, 'rules' to learn the game, or 'hint'."))
             case Moment(event) if self.rules:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from p2p.node import Node, Tell
-
 from cli.language import _
 from cli.lines.orders import IN_LOBBY, Verb, read_order
 from cli.lines.plain import PlainSeat
@@ -11,6 +9,7 @@ from cli.lines.prompt import Prompt
 from cli.lines.seat import Input
 from engine.contract import LEVELS, Priority, Wait
 from p2p.names import clean
+from p2p.node import Node, Tell
 from p2p.notices import Asked
 
 

@@ -9,8 +9,6 @@ from enum import Enum, auto
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from p2p.node import Node, Tell
-
 from cli.language import _
 from cli.lines.orders import IN_LOBBY, URGENT, Order, Verb
 from cli.lines.reader import input_lines
@@ -18,6 +16,7 @@ from engine.contract import LEVELS, Move
 from engine.text import Problem
 from engine.typed import fold, meaning
 from p2p.names import find_player
+from p2p.node import Node, Tell
 from p2p.notices import Asked, AskOver, Finished, Notice, Refused, Seating, Started, Stopped
 from p2p.plans import Control, Me
 
@@ -157,7 +156,8 @@ class LineSeat(ABC):
         self.show(notice)
 
     def _take(self, order: Order) -> None:
-        if order.verb in URGENT or self.me.control is not Control.PROGRAM:
+        is_urgent = order.verb in URGENT or (order.verb is Verb.QUIT and not self._backlog)
+        if is_urgent or self.me.control is not Control.PROGRAM:
             self._try(order)
         elif self._missed and not order.verb and order.ask is None:  # it comes too late, and must not hit the next ask
             self._missed = False
@@ -165,7 +165,7 @@ class LineSeat(ABC):
             self._backlog.append(order)
 
     def _is_due(self, order: Order) -> bool:
-        if order.verb in (None, Verb.HINT, Verb.MOVES, Verb.TABLE):
+        if order.verb in (None, Verb.HINT, Verb.MOVES, Verb.TABLE, Verb.QUIT):
             return self.asked is not None
         return bool(self.names)
 

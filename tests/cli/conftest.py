@@ -1,0 +1,36 @@
+import signal
+
+import pytest
+
+from cli.language import set_language
+from cli.main import main
+from tests.cli.running import Result
+from tests.p2p.judge.sitting import Sitting
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def nodealer(home, capsys, monkeypatch):
+    """Runs a command in this process."""
+    monkeypatch.setenv("NODEALER_HOME", str(home))
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("COLUMNS", "80")
+    handler = signal.getsignal(signal.SIGTERM)
+    yield lambda *arguments: Result(main([str(each) for each in arguments]), *capsys.readouterr())
+    signal.signal(signal.SIGTERM, handler)
+    set_language("en")
+
+
+@pytest.fixture(scope="session")
+def spicy_sitting():
+    return Sitting("spicy", 2, {"worlds-end": "6", "open-hands": "yes"}).play()
+
+
+@pytest.fixture
+def spicy_file(spicy_sitting, tmp_path):
+    (path := tmp_path / "spicy.nodealer").write_bytes(spicy_sitting.transcript)
+    return path

@@ -1,0 +1,158 @@
+"""The JSON and plain seats against a staged node, which can put notices and lines in any order."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+
+from cli.language import set_language
+from cli.lines.json_seat import JsonSeat
+from cli.lines.orders import read_order
+from cli.lines.plain import PlainSeat
+from cli.lines.seat import Input
+from engine.contract import MOVES_LISTED, Drew, View, Wait
+from engine.spicy.cards import DECK, Declaration
+from engine.spicy.state import SpicyState, Top
+from engine.spicy.variants import VARIANTS
+from engine.text import Problem
+from p2p.events import Moment
+from p2p.notices import Asked, AskOver, Rewound, Seating, Started, Stopped, Waiting
+from p2p.plans import Control, Me
+from p2p.rounds import Task
+from tests.p2p.judge.sitting import Sitting
+
+HAND = ("7-wasabi", "1-chili")
+OUR_TURN = SpicyState(0, (0, 1, 2), (), (2, 6, 6), (0, 0, 0), (0, 0, 0), until_end=9)
+THEIR_TURN = replace(OUR_TURN, turn=2, stack=1, top=Top(1, Declaration(2, "chili")))
+
+
+def ask(number, state=OUR_TURN, subject=0, hand=HAND):
+    return Asked(number, View(state, 0, hand), state.priorities(0), subject)
+
+
+def answer(move, **more):
+    return json.dumps({"move": move, **more})
+
+
+@pytest.fixture
+def stage(capsys):
+    """Runs a seat over notices and lines, and returns what it asked of the node and what it wrote."""
+    set_language("en")
+    charter = Sitting("spicy", 3).charter
+    opening = (Started(charter, 0, Path("game")), Moment(Drew(0, 2, cards=HAND), OUR_TURN, {0: HAND}))
+
+    def run(kind, *script, control=Control.PROGRAM, opening=opening):
+        seat, node = kind(Me(None, "P0", control)), Mock()
+        seat.listen = lambda: None
+        for item in (*opening, *script, Stopped()):
+            try:
+                seat.inbox.put(seat.read(item) if isinstance(item, str) else item)
+            except Problem as problem:
+                seat.inbox.put(problem)
+        seat.run(lambda tell: node)
+        node.moves = [(call.args[0].number, str(call.args[1])) for call in node.move.call_args_list]
+        lines = capsys.readouterr().out.splitlines()
+        return node, [json.loads(line) for line in lines] if kind is JsonSeat else lines
+
+    return run
+
+
+def test_lines_that_come_early_wait_for_their_asks(stage):
+    node, _ = stage(JsonSeat, answer("pass"), answer("p 1c"), ask(1), AskOver(1), ask(2))
+    assert node.moves == [(1, "pass"), (2, "play 1-chili as 1-chili")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["pass", "[]", "{}", '{"move": 7}', "[" * 4000, answer("pass", id="1"), answer("pass", id=9), answer("hint")]
+    + [answer(move) for move in ("", "\ud800", "play 7-wasabi", "play 2-chili", "play ? as 1-chili", "start")],
+    ids=lambda line: line[:30],
+)
+def test_a_bad_line_gets_an_error_and_the_ask_stands(stage, line):
+    node, lines = stage(JsonSeat, ask(1), line, answer("pass"))
+    assert [line["type"] for line in lines[-2:]] == ["ask", "error"]
+    assert node.moves == [(1, "pass")]
+
+
+def test_an_answer_with_an_id_never_lands_on_a_later_ask(stage):
+    node, _ = stage(JsonSeat, ask(1), AskOver(1), ask(2), answer("p 1c", id=1), answer("pass", id=2))
+    assert node.moves == [(2, "pass")]
+
+
+def test_an_answer_to_an_ask_that_has_just_gone_is_dropped(stage):
+    node, _ = stage(JsonSeat, ask(1), AskOver(1), answer("p 1c"), ask(2), answer("pass"))
+    assert node.moves == [(2, "pass")]
+
+
+def test_drop_and_leave_do_not_queue_behind_a_move(stage):
+    node, _ = stage(JsonSeat, answer("pass"), answer("drop p1"), answer("keep P1"), answer("leave"), ask(1))
+    assert [(call.args, call.kwargs) for call in node.drop.call_args_list] == [
+        ((1,), {"wanted": True}),
+        ((1,), {"wanted": False}),
+    ]
+    node.leave.assert_called_once()
+    assert node.moves == []
+
+
+def test_a_live_event_has_no_hidden_card_even_of_our_own(stage):
+    _, lines = stage(JsonSeat, Rewound(0))
+    assert lines[1:] == [
+        {"type": "event", "event": "drew", "seat": 0, "count": 2, "text": "P0 draws 2 cards."},
+        {"type": "rewound", "kept": 0},
+    ]
+
+
+def test_an_ask_says_when_it_cannot_list_every_move(stage):
+    lucky = replace(THEIR_TURN, turn=0, variants=(VARIANTS["change-your-luck"],), hands=(30, 6, 6))
+    _, lines = stage(JsonSeat, ask(1), AskOver(1), ask(2, lucky, hand=DECK[:90:3]))
+    assert "more" not in lines[-2]
+    assert (lines[-1]["more"], len(lines[-1]["moves"])) == (True, MOVES_LISTED)
+
+
+def test_closed_input_is_a_failure_only_when_a_line_is_needed(stage):
+    node, _ = stage(JsonSeat, answer("pass"), Input.CLOSED, ask(1))
+    assert node.moves == [(1, "pass")]
+    with pytest.raises(Problem, match="nodealer resume"):
+        stage(JsonSeat, answer("pass"), Input.CLOSED, ask(1), ask(2))
+
+
+def test_a_host_runs_the_lobby_by_lines(stage, spicy_sitting):
+    charter = spicy_sitting.charter
+    lobby = Seating(charter.rules, charter.options, ("Ola", "Jan Kos"), (0, 1), 0, None)
+    node, _ = stage(PlainSeat, "bot HARD", lobby, "first Ola", "usuń jan", "start", Input.CLOSED, opening=())
+    assert [(call[0], *call.args) for call in node.method_calls[:4]] == [
+        ("add_bot", "hard"),
+        ("set_first", "Ola"),
+        ("remove", 1),
+        ("start",),
+    ]
+    assert stage(PlainSeat, replace(lobby, seat=1), "start", opening=())[1][-1] == "Only the host can do that."
+    with pytest.raises(Problem, match="--players"):
+        stage(PlainSeat, lobby, Input.CLOSED, opening=())
+
+
+def test_a_script_need_not_let_each_card_go(stage):
+    node, _ = stage(PlainSeat, "pass", ask(1, THEIR_TURN), ask(2))
+    assert node.moves == [(1, str(Wait())), (2, "pass")]
+
+
+def test_a_persons_challenge_never_lands_on_the_next_card(stage):
+    script = (ask(1, THEIR_TURN), ask(2, THEIR_TURN, subject=1), read_order("c n", 1), read_order("c s", 2))
+    node, lines = stage(PlainSeat, *script, control=Control.PERSON)
+    assert node.moves == [(2, "challenge spice")]
+    assert lines[-1].startswith("Another card came")
+
+
+def test_a_persons_move_out_of_turn_is_refused_and_not_kept(stage):
+    moment = Moment(Drew(1, 1), replace(OUR_TURN, turn=1), {0: HAND})
+    node, lines = stage(PlainSeat, moment, "pass", ask(1), control=Control.PERSON)
+    assert node.moves == []
+    assert "It is not your turn." in lines
+
+
+def test_someone_out_of_reach_is_named_with_the_way_out(stage):
+    _, lines = stage(PlainSeat, Waiting(Task.DEAL, (1,), (0, 1), unreachable={1: 0.0}))
+    assert lines[-2].startswith("Waiting for P1 to help deal. No contact with P1 for")
+    assert "'drop NAME'" in lines[-1]

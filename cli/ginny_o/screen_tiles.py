@@ -1,0 +1,39 @@
+"""Ginny-O's tiles, drawn. A suit has both a sign and a colour."""
+
+import re
+
+from cli.screen.kit.canvas import Area
+from cli.screen.kit.lines import Line
+from engine.contract import Card
+from engine.ginny_o.tiles import JOKER, Tile
+
+SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+IVORY = "bg:#ffffd7"
+_INKS = {"S": "fg:#000000", "H": "fg:#d70000", "D": "fg:#af5f00", "C": "fg:#005f87"}
+_INKS_ON_DARK = {"S": "fg:#ffffff", "H": "fg:#ff5f5f", "D": "fg:#ffaf5f", "C": "fg:#5fd7ff"}
+
+
+def label(card: Card) -> str:
+    return "★" if card == JOKER else card[:-1] + SIGNS[card[-1]]
+
+
+def ink(card: Card) -> str:
+    return f"{'fg:#8700af' if card == JOKER else _INKS[card[-1]]} bold"
+
+
+def draw_tile(area: Area, tile: Tile, style: str) -> None:
+    """On the board, a joker is a star with the face that it was given. In three columns its 10 is a T."""
+    area, text = area.fill(f"{ink(tile.face)} {style}"), label(tile.face)
+    if tile.joker and area.height > 1:
+        area.centre(1, "★", ink(JOKER))
+    elif tile.joker:
+        text = "★" + (text if len(text) < area.width else "T" + text[-1])
+    area.write((area.width - len(text) + 1) // 2, 0, text)
+
+
+def decorate(sentence: str) -> Line:
+    pieces = re.split(r"\b((?:10|[2-9AJQK])[SHDC])\b", sentence)
+    return [
+        (f"{_INKS_ON_DARK[piece[-1]]} bold", label(piece)) if place % 2 else ("", piece)
+        for place, piece in enumerate(pieces)
+    ]

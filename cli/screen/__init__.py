@@ -1,0 +1,40 @@
+"""The full-screen interface. Each way in returns an exit status, and prints its last words once the screen is gone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from cli import console
+from cli.screen.app import App
+from cli.screen.finder import Finder
+from cli.screen.kit.shell import Shell
+from cli.screen.menu import Menu
+from cli.screen.replay import Replay
+from cli.screen.visit import Visit
+from cli.settings import Settings
+from cli.words import describe_ending
+from engine.contract import Seat
+from p2p.node import Node, Tell
+from p2p.plans import Me
+from p2p.verify import Report
+
+
+def run_menu(me: Me, settings: Settings) -> int:
+    app = App(me, settings)
+    return app.run(lambda: app.shell.open(Menu(app)), forgiving=True)
+
+
+def run_table(opener: Callable[[Tell], Node], me: Me, settings: Settings) -> int:
+    app = App(me, settings)
+    return app.run(lambda: Visit(app, opener))
+
+
+def run_finder(me: Me, settings: Settings, code: str | None) -> int:
+    app = App(me, settings)
+    return app.run(lambda: app.shell.open(Finder(app, code)))
+
+
+def run_replay(report: Report, seat: Seat | None, transcript: Path) -> int:
+    shell = Shell()
+    status = shell.run(lambda: shell.open(Replay(shell, report, seat)))
+    console.show(*describe_ending(report, transcript, report.moments))
+    return status

@@ -1,0 +1,65 @@
+"""What all pages share: the terminal, who is playing, and the last table that they sat at."""
+
+from dataclasses import replace
+
+from cli import console
+from cli.language import _, say
+from cli.screen.connection import Connection
+from cli.screen.kit.canvas import Action
+from cli.screen.kit.dialogs import Dialog
+from cli.screen.kit.shell import Shell
+from cli.settings import Settings
+from engine.text import Problem
+from p2p.names import checked_name
+from p2p.plans import Me
+
+FAILED = 1
+
+
+class App:
+    def __init__(self, me: Me, settings: Settings) -> None:
+        self.shell = Shell()
+        self.me = me
+        self.settings = settings
+        self.connections: list[Connection] = []
+
+    def run(self, start: Action, *, forgiving: bool = False) -> int:
+        """With `forgiving`, a problem that the player has read and gone on from is no failure."""
+        try:
+            status = self.shell.run(start)
+        finally:
+            for connection in self.connections:
+                connection.close()
+        if not self.connections:
+            return status
+        results = [lines for connection in self.connections if (lines := connection.last_words())]
+        console.show(*(results[-1] if results else ()))
+        for connection in self.connections:
+            connection.wait()
+        if problem := self.connections[-1].problem:
+            console.warn(say(problem.text))
+        return status or (FAILED if problem and not forgiving else 0)
+
+    def rename(self, name: str) -> None:
+        """Raises `Problem` if it is no name."""
+        if name != self.me.name:
+            self.me = replace(self.me, name=checked_name(name))
+            self.settings.name = self.me.name
+            self.save()
+
+    def toggle_bell(self) -> None:
+        self.settings.bell = not self.settings.bell
+        self.save()
+
+    def ring(self) -> None:
+        if self.settings.bell:
+            self.shell.bell()
+
+    def save(self) -> None:
+        try:
+            self.settings.save()
+        except Problem as problem:
+            self.complain(problem)
+
+    def complain(self, problem: Problem) -> None:
+        self.shell.open(Dialog(self.shell, _("That did not work"), say(problem.text)))

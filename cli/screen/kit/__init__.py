@@ -1,0 +1,1 @@
+"""Drawing, keys and pages. Nothing here knows of tables or games."""

@@ -1,0 +1,59 @@
+"""Small pages that float over another."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cli.language import _
+from cli.screen.kit import styles
+from cli.screen.kit.canvas import Action, Area
+from cli.screen.kit.form import Form, Row
+from cli.screen.kit.keys import Key, draw_keys, key
+from cli.screen.kit.lines import wrap
+from cli.screen.kit.page import Page
+from cli.screen.kit.shell import Shell
+
+_WIDTH = 64
+
+
+class Dialog(Page):
+    """Something to read, and perhaps answers to choose from. Esc gives no answer."""
+
+    floats = True
+
+    def __init__(self, shell: Shell, title: str, text: str, answers: Sequence[tuple[str, Action]] = ()) -> None:
+        self._shell, self._title, self._text = shell, title, text
+        self._rows = [Row(label, choose=partial(self._answer, action)) for label, action in answers]
+        self._form = Form(lambda: self._rows)
+
+    def draw(self, area: Area) -> None:
+        height = len(wrap(self._text, _WIDTH - 6)) + len(self._rows) + bool(self._rows) + 5
+        inside = area.middle(_WIDTH, height).fill(styles.PANEL).frame(styles.ACCENT, self._title).inset(2)
+        y = inside.paragraph(1, self._text)
+        if self._rows:
+            self._form.draw(inside.part(y=y + 1, height=len(self._rows)))
+        draw_keys(inside.part(y=inside.height - 1), self.keys())
+
+    def keys(self) -> list[Key]:
+        if self._rows:
+            return [*self._form.keys(), key("escape", _("back"), partial(self._shell.close, self))]
+        return [key("enter escape", _("close"), partial(self._shell.close, self))]
+
+    def _answer(self, action: Action) -> None:
+        self._shell.close(self)
+        action()
+
+
+class Busy(Page):
+    """Shown while something slow goes on, which Esc gives up."""
+
+    def __init__(self, text: str, give_up: Action) -> None:
+        self._text, self._give_up = text, give_up
+
+    def draw(self, area: Area) -> None:
+        lit = int(area.canvas.now * 3) % 3
+        y = area.inset(4).paragraph(area.height // 2 - 2, self._text, styles.STRONG, centred=True)
+        area.centre(y + 1, [(styles.ACCENT, " ● ") if dot == lit else (styles.RULE, " · ") for dot in range(3)])
+        area.redraw_in(1 / 3)
+
+    def keys(self) -> list[Key]:
+        return [key("escape q", _("cancel"), self._give_up)]

@@ -1,0 +1,72 @@
+"""A key's meaning and its label are one thing, so the screen shows exactly the keys that work."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from cli.screen.kit import styles
+from cli.screen.kit.canvas import Action, Area
+from cli.screen.kit.lines import Line, width
+
+_CAPS = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab", "backspace": "Bksp"}
+
+
+@dataclass(frozen=True)
+class Key:
+    cap: str  # as it is shown
+    label: str  # with none, the key works unseen
+    actions: Mapping[str, Action]  # by the key's name
+
+
+def key(names: str, label: str, action: Action) -> Key:
+    """Of several names, with spaces between them, the first is shown."""
+    first = names.split()[0]
+    return Key(_CAPS.get(first, first.capitalize()), label, dict.fromkeys(names.split(), action))
+
+
+def sideways(label: str, move: Callable[[int], object]) -> Key:
+    return Key("←→", label, {"left": partial(move, -1), "right": partial(move, 1)})
+
+
+def upright(label: str, move: Callable[[int], object]) -> Key:
+    return Key("↑↓", label, {"up": partial(move, -1), "down": partial(move, 1)})
+
+
+def paging(label: str, move: Callable[[int], object]) -> Key:
+    return Key("PgUp", label, {"pageup": partial(move, -1), "pagedown": partial(move, 1)})
+
+
+def action_of(keys: Iterable[Key], name: str) -> Action | None:
+    return next((each.actions[name] for each in keys if name in each.actions), None)
+
+
+def draw_keys(area: Area, keys: Sequence[Key], side_keys: Sequence[Key] = ()) -> None:
+    """The side keys go on the last row, in what room the others leave. Each can be clicked."""
+    x = y = 0
+    shown = [each for each in keys if each.label]
+    gap = 2 if sum(width(_button(each)) + 2 for each in shown) <= area.width + 2 else 1
+    for each in shown:
+        if x + width(_button(each)) > area.width and y + 1 < area.height:
+            x, y = 0, y + 1
+        x += _draw(area, x, y, each, _button(each)) + gap
+    x = x if y + 1 == area.height else 0
+    for each in side_keys:
+        line = [(styles.SIDE_KEY, each.cap), (styles.MUTED, f" {each.label}")]
+        if each.label and x + width(line) <= area.width:
+            x += _draw(area, x, area.height - 1, each, line) + 2
+
+
+def _button(each: Key) -> Line:
+    return [(styles.CHOSEN if "enter" in each.actions else styles.KEY, f" {each.cap} "), ("", f" {each.label}")]
+
+
+def _draw(area: Area, x: int, y: int, each: Key, line: Line) -> int:
+    taken = area.write(x, y, line)
+    first, *others = each.actions.values()
+    if all(other is first for other in others):
+        taken.on_click(first)
+    elif len(each.cap) == len(each.actions):  # arrows, each of which is a button
+        taken.on_click(others[-1])
+        for place, action in enumerate(each.actions.values()):
+            taken.part(place + 1, 0, 1).on_click(action)
+    return taken.width

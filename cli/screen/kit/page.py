@@ -1,0 +1,37 @@
+"""A page is drawn whole from its state at every frame, and says which keys it has at this moment."""
+
+from abc import ABC, abstractmethod
+
+from cli.screen.kit.canvas import Area
+from cli.screen.kit.field import Field
+from cli.screen.kit.keys import Key
+
+
+class Page(ABC):
+    floats = False  # over the page before it, and it draws its own keys
+
+    @abstractmethod
+    def draw(self, area: Area) -> None: ...
+
+    @abstractmethod
+    def keys(self) -> list[Key]:
+        """Those that matter now."""
+
+    def side_keys(self) -> list[Key]:
+        """Those that are nearly always there, the most needed first. They get a row of their own."""
+        return []
+
+    def heading(self) -> tuple[str, str]:
+        """For the left and the right of the top bar."""
+        return "", ""
+
+    def field(self) -> Field | None:
+        """Where typed letters go. With none, letters are keys."""
+        return None
+
+    def touched(self) -> None:  # noqa: B027
+        """A key or a click is about to be answered."""
+
+    def interrupt(self) -> bool:
+        """Ctrl-C ends the program, unless the page says here that it has dealt with it."""
+        return False

@@ -1,0 +1,210 @@
+"""The terminal: a stack of pages, fed with keys and clicks, and drawn only when something has changed."""
+
+import asyncio
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from threading import Thread
+from typing import Any, TypeVar
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+
+from cli.language import _
+from cli.screen.kit import styles
+from cli.screen.kit.canvas import Action, Area, Canvas
+from cli.screen.kit.glyphs import only_ascii
+from cli.screen.kit.keys import action_of, draw_keys
+from cli.screen.kit.lines import width
+from cli.screen.kit.page import Page
+from engine.text import Problem
+
+COLUMNS, ROWS = 80, 24  # the least that every page fits
+INTERRUPTED = 130
+T = TypeVar("T")
+_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": "tab", " ": "space"}
+_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
+
+
+class Shell(UIControl):
+    def __init__(self) -> None:
+        self._pages: list[Page] = []
+        self._plain = only_ascii()
+        self._canvas = Canvas(0, 0, 0, plain=self._plain)
+        self._timer: asyncio.TimerHandle | None = None
+        bindings = KeyBindings()
+        bindings.add(Keys.Any)(self._press)
+        self._app: Application[int] = Application(
+            Layout(Window(self, always_hide_cursor=True)),
+            key_bindings=bindings,
+            full_screen=True,
+            mouse_support=True,
+            include_default_pygments_style=False,
+            min_redraw_interval=0.02,
+        )
+        self._app.ttimeoutlen = 0.05  # how long Esc waits to see if it begins an arrow key
+
+    def run(self, start: Action) -> int:
+        """Show what `start` opens, until the last page closes (0) or something interrupts. Errors are raised here."""
+        signals = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+        def begin() -> None:
+            self._loop = asyncio.get_running_loop()
+            self._loop.set_exception_handler(self._fail)
+            for number in signals:
+                signal.signal(number, lambda *_: self.post(lambda: self._exit(INTERRUPTED)))
+            start()
+
+        handlers = {number: signal.getsignal(number) for number in signals}
+        try:
+            return self._app.run(begin, set_exception_handler=False, handle_sigint=False)
+        except EOFError:
+            return INTERRUPTED
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+    def open(self, page: Page) -> None:
+        self._pages.append(page)
+
+    def close(self, page: Page, then: Page | None = None) -> None:
+        """Close the page and all that is over it, and put another in its place."""
+        if page in self._pages:
+            self._pages[self._pages.index(page) :] = [then] if then else []
+        if not self._pages:
+            self._exit(0)
+
+    def shows(self, page: Page) -> bool:
+        return page in self._pages
+
+    def is_on_top(self, page: Page) -> bool:
+        return self._pages[-1:] == [page]
+
+    def bell(self) -> None:
+        self._app.output.bell()
+
+    def post(self, action: Action, delay: float = 0) -> None:
+        """From any thread: do this on the screen's own, and draw again. Once the screen is gone, nothing happens."""
+
+        def act() -> None:
+            if self._app.is_running and not self._app.is_done:
+                action()
+                self._app.invalidate()
+
+        with suppress(RuntimeError):
+            if delay:
+                self._loop.call_soon_threadsafe(self._loop.call_later, delay, act)
+            else:
+                self._loop.call_soon_threadsafe(act)
+
+    def work(self, job: Callable[[], T], done: Callable[[T], object], failed: Callable[[Problem], object]) -> Thread:
+        """Do something slow on a thread of its own, so that keys are still answered."""
+
+        def run() -> None:
+            try:
+                result = job()
+            except Problem as problem:
+                self.post(lambda problem=problem: failed(problem))  # type: ignore[misc]
+            except Exception as error:
+                self.post(lambda error=error: self._app.exit(exception=error))  # type: ignore[misc]
+            else:
+                self.post(lambda: done(result))
+
+        thread = Thread(target=run, daemon=True)
+        thread.start()
+        return thread
+
+    def is_focusable(self) -> bool:
+        return True
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        canvas = self._canvas = Canvas(width, height, time.monotonic(), plain=self._plain)
+        if width < COLUMNS or height < ROWS:
+            _draw_too_small(canvas.whole)
+        elif self._pages:
+            self._draw(canvas)
+        if self._timer:
+            self._timer.cancel()
+        if canvas.next_frame < inf:
+            self._timer = self._loop.call_later(canvas.next_frame, self._app.invalidate)
+        return UIContent(lambda y: list(canvas.line(y)), line_count=height, show_cursor=False)
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> object:
+        x, y = _column(self._canvas, mouse_event.position.x, mouse_event.position.y), mouse_event.position.y
+        if by := _WHEEL.get(mouse_event.event_type):
+            for scroll in [scroll for area, scroll in self._canvas.wheels if area.holds(x, y)][-1:]:
+                scroll(by)
+        elif mouse_event.event_type is MouseEventType.MOUSE_DOWN and mouse_event.button is not MouseButton.RIGHT:
+            for action in [action for area, action in self._canvas.clicks if area.holds(x, y)][-1:]:
+                self._canvas.clicks = []  # they belong to a frame that this click is about to change
+                self._pages[-1].touched()
+                action()
+        else:
+            return NotImplemented
+        return None
+
+    def _draw(self, canvas: Canvas) -> None:
+        base = max(place for place, page in enumerate(self._pages) if not (place and page.floats))
+        page, whole = self._pages[base], canvas.whole
+        if not page.floats:
+            _draw_heading(whole.part(height=1).fill(styles.BAR).inset(1), *page.heading())
+            rows = 2 if page.side_keys() else 1
+            page.draw(whole.part(y=1, height=whole.height - 1 - rows))
+            draw_keys(whole.part(y=whole.height - rows).fill(styles.BAR).inset(1), page.keys(), page.side_keys())
+        if self._pages[-1].floats:
+            canvas.fade()
+            self._pages[-1].draw(whole)
+
+    def _press(self, event: KeyPressEvent) -> None:
+        pressed = event.key_sequence[-1].key
+        if not self._pages:
+            return
+        page, name = self._pages[-1], pressed.value if isinstance(pressed, Keys) else pressed
+        fits = self._canvas.whole.width >= COLUMNS and self._canvas.whole.height >= ROWS
+        if name == "c-c":
+            if not (fits and page.interrupt()):
+                self._exit(INTERRUPTED)
+        elif not fits:
+            return  # a move that cannot be seen is not made
+        elif (field := page.field()) and (pressed is Keys.BracketedPaste or len(name) == 1):
+            page.touched()
+            field.type(" ".join(event.data.split()) or " ")
+        else:
+            keys = [*(field.keys() if field else ()), *page.keys(), *page.side_keys()]
+            if action := action_of(keys, _KEY_NAMES.get(name, name.lower())):
+                page.touched()
+                action()
+
+    def _exit(self, status: int) -> None:
+        if not self._app.is_done:
+            self._app.exit(result=status)
+
+    def _fail(self, _loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if self._app.is_running and not self._app.is_done:
+            self._app.exit(exception=context.get("exception") or RuntimeError(context["message"]))
+
+
+def _column(canvas: Canvas, letter: int, y: int) -> int:
+    """prompt_toolkit says which letter of the line was clicked, and letters differ in width."""
+    return width("".join(text for _style, text in canvas.line(y))[:letter]) if y < canvas.whole.height else 0
+
+
+def _draw_heading(bar: Area, left: str, right: str) -> None:
+    taken = bar.write(0, 0, [(styles.ACCENT, "nodealer"), (styles.STRONG, f"  {left}")])
+    bar.part(taken.width + 2).right(0, right, styles.MUTED)
+
+
+def _draw_too_small(area: Area) -> None:
+    text = _(
+        "This window is too small: {width}x{height}. Make it at least {columns}x{rows}.",
+        width=area.width,
+        height=area.height,
+        columns=COLUMNS,
+        rows=ROWS,
+    )
+    area.paragraph(max(area.height // 2 - 2, 0), text, styles.ACCENT, centred=True)

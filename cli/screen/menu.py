@@ -1,0 +1,128 @@
+"""The first page."""
+
+from functools import partial
+
+from cli import __version__
+from cli.language import LANGUAGES, _, current_language, set_language
+from cli.screen.app import App
+from cli.screen.finder import Finder
+from cli.screen.help import Help
+from cli.screen.kit import styles
+from cli.screen.kit.big import big
+from cli.screen.kit.canvas import Action, Area
+from cli.screen.kit.dialogs import Dialog
+from cli.screen.kit.field import Field
+from cli.screen.kit.form import Form, Row
+from cli.screen.kit.keys import Key, key
+from cli.screen.kit.page import Page
+from cli.screen.past import PastGames, return_to, unfinished
+from cli.screen.setup import Setup
+from engine.games import GAMES
+from engine.text import Problem
+from p2p import limits
+from p2p.home import SavedSeat
+
+_LANGUAGE_NAMES = {"en": "English", "pl": "polski"}  # each in itself, for one who cannot read the other
+
+
+class Menu(Page):
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._name = Field(app.me.name, limits.NAME_LENGTH)
+        self._form = Form(self._rows)
+        self._looked: tuple[int, SavedSeat | None] = (-1, None)
+
+    def heading(self) -> tuple[str, str]:
+        return "", __version__
+
+    def draw(self, area: Area) -> None:
+        area = area.middle(area.width, 21)
+        logo = zip(big("no", plain=area.canvas.plain), big("dealer", plain=area.canvas.plain), strict=True)
+        for y, (no, dealer) in enumerate(logo):
+            area.centre(y, [(styles.BAD, no + " "), (styles.ACCENT, dealer)])
+        area.centre(4, _("Card games among friends, with no dealer to trust"), styles.MUTED)
+        self._form.draw(area.part(y=6, height=12).middle(46))
+        area.part(y=19).inset(4).paragraph(0, self._form.row.help, styles.MUTED, centred=True)
+
+    def keys(self) -> list[Key]:
+        leave = "escape" if self.field() else "q"
+        return [
+            *self._form.keys(),
+            key(leave, _("back") if self.field() else _("quit"), self._back if self.field() else self._quit),
+        ]
+
+    def field(self) -> Field | None:
+        return self._form.row.field
+
+    def _rows(self) -> list[Row]:
+        app, saved = self._app, self._unfinished()
+
+        def row(label: str, help: str, action: Action) -> Row:
+            return Row(label, help=help, choose=partial(self._go, action))
+
+        def to(page: "type[Finder | PastGames]") -> Action:
+            return lambda: app.shell.open(page(app))
+
+        rows = [
+            row(
+                _("Play against bots"),
+                _("The quickest way to learn. Press H in the game for a hint."),
+                lambda: app.shell.open(Setup(app, hosting=False)),
+            ),
+            row(
+                _("Host a table"),
+                _("Friends on your network join you. Bots can fill the other seats."),
+                lambda: app.shell.open(Setup(app, hosting=True)),
+            ),
+            row(_("Join a table"), _("Find a friend's table on this network, or type its address."), to(Finder)),
+        ]
+        if saved:
+            told = f"{GAMES[saved.game].title}: {', '.join(saved.names)}"
+            rows.append(row(_("Resume your game"), told, partial(return_to, app, saved)))
+        return [
+            *rows,
+            row(_("Past games"), _("See the results, and watch a game again."), to(PastGames)),
+            row(_("How to play"), _("The rules of each game, in short and in full."), self._choose_rules),
+            Row(_("Quit"), choose=self._quit),
+            Row(
+                _("Your name"),
+                help=_("Type the name that the others will see."),
+                choose=self._back,
+                field=self._name,
+                apart=True,
+            ),
+            Row(_("Language"), _LANGUAGE_NAMES[current_language()], turn=self._turn_language),
+            Row(_("Bell on your turn"), _("on") if app.settings.bell else _("off"), turn=lambda _by: app.toggle_bell()),
+        ]
+
+    def _unfinished(self) -> SavedSeat | None:
+        """The disk is read again only after a visit to a table."""
+        if self._looked[0] != len(self._app.connections):
+            self._looked = len(self._app.connections), unfinished(self._app.me.home)
+        return self._looked[1]
+
+    def _go(self, action: Action) -> None:
+        try:
+            self._app.rename(self._name.text)
+        except Problem as problem:
+            self._name.text = self._app.me.name
+            self._app.complain(problem)
+        else:
+            action()
+
+    def _back(self) -> None:
+        self._form.place = 0
+        self._go(lambda: None)
+
+    def _quit(self) -> None:
+        self._go(partial(self._app.shell.close, self))
+
+    def _turn_language(self, by: int) -> None:
+        self._app.settings.language = LANGUAGES[(LANGUAGES.index(current_language()) + by) % len(LANGUAGES)]
+        set_language(self._app.settings.language)
+        self._app.save()
+
+    def _choose_rules(self) -> None:
+        shell = self._app.shell
+        answers = [(rules.title, partial(shell.open, Help(shell, rules))) for rules in GAMES.values()]
+        shell.open(Dialog(shell, _("How to play"), _("Which game?"), answers))

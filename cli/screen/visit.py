@@ -1,0 +1,102 @@
+"""One game at one table. It takes the node's notices, and turns the page from lobby to table to result."""
+
+import time
+from collections import Counter, deque
+from dataclasses import replace
+
+from cli.language import _, say
+from cli.screen.app import App
+from cli.screen.connection import Connection, Opener
+from cli.screen.end import End
+from cli.screen.kit.dialogs import Busy
+from cli.screen.kit.page import Page
+from cli.screen.lobby import Lobby
+from cli.screen.table import Table
+from engine.text import Problem
+from p2p.events import Moment
+from p2p.notices import Finished, Listening, Notice, Refused, Seating, Started, Stopped
+from p2p.start import rematch
+
+
+class Visit:
+    def __init__(
+        self, app: App, opener: Opener, tally: Counter[str] | None = None, instead_of: Page | None = None
+    ) -> None:
+        self._app = app
+        self._tally = tally or Counter()  # games won, by name
+        self._listening: Listening | None = None
+        self._held: deque[Notice] = deque()
+        self._held_until = 0.0
+        waiting = _("Getting to the table.") if tally is None else _("Waiting for the next game.")
+        self._page: Page = Busy(waiting, self._give_up)
+        if instead_of:
+            app.shell.close(instead_of, then=self._page)
+        else:
+            app.shell.open(self._page)
+        self._connection = Connection(app.shell, opener, self._receive)
+        app.connections.append(self._connection)
+
+    def _receive(self, notice: Notice) -> None:
+        self._held.append(notice)
+        if len(self._held) == 1:
+            self._show_held()
+
+    def _show_held(self) -> None:
+        """An event that builds suspense keeps the next from the screen, and all behind it wait in order."""
+        while self._held:
+            if isinstance(self._held[0], Moment | Finished) and (left := self._held_until - time.monotonic()) > 0:
+                self._app.shell.post(self._show_held, left)
+                return
+            notice = self._held.popleft()
+            if self._app.shell.shows(self._page):
+                self._show(notice)
+
+    def _show(self, notice: Notice) -> None:
+        page = self._page
+        match notice:
+            case Listening():
+                self._listening = notice
+            case Seating() if isinstance(page, Lobby):
+                page.update(notice)
+            case Seating():
+                self._turn_to(Lobby(self._app, self._connection, notice, self._listening, self._give_up))
+            case Started():
+                self._app.me = replace(self._app.me, transcript=None)  # a file that was named holds one game
+                self._turn_to(Table(self._app, self._connection, notice, self._part))
+            case Finished() if isinstance(page, Table):
+                self._tally.update(page.scene.names[seat] for seat in notice.report.winners)
+                self._turn_to(End(self._app.shell, notice, page.scene, self._tally, self._rematch))
+            case Stopped() if not isinstance(page, End):
+                self._end(notice.problem)
+            case Stopped(Problem() as problem):
+                self._app.complain(problem)
+            case Refused(problem) if isinstance(page, Lobby):
+                page.refusal = say(problem.text)
+            case _ if isinstance(page, Table):
+                if suspense := page.receive(notice):
+                    self._held_until = time.monotonic() + suspense
+
+    def _turn_to(self, page: Page) -> None:
+        self._app.shell.close(self._page, then=page)
+        self._page = page
+
+    def _end(self, problem: Problem | None) -> None:
+        self._app.shell.close(self._page)
+        if problem:
+            self._app.complain(problem)
+
+    def _give_up(self) -> None:
+        self._connection.stop()
+        self._end(None)
+
+    def _part(self, for_good: bool) -> None:
+        """The page stays until the node has stopped, so that the seat can be resumed at once."""
+        if for_good:
+            self._connection.leave()
+        else:
+            self._connection.stop()
+        self._turn_to(Busy(_("Leaving the table."), self._give_up))
+
+    def _rematch(self) -> None:
+        node = self._connection.node
+        Visit(self._app, lambda tell: rematch(node, tell), self._tally, instead_of=self._page)

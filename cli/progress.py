@@ -15,7 +15,7 @@ class Progress:
         self._label, self._total = label, max(total, 1)
         self._visible = console.is_terminal(sys.stderr)
         self._due = time.monotonic() + _FIRST_AFTER
-        self._drawn = ""
+        self._drawn = False
 
     def __enter__(self) -> Self:
         return self
@@ -27,11 +27,12 @@ class Progress:
         if self._visible and time.monotonic() >= self._due:
             self._due = time.monotonic() + _REDRAW_AFTER
             bar = "#" * (_LENGTH * done // self._total)
-            self._drawn = f"{self._label} [{bar:.<{_LENGTH}}] {100 * done // self._total}%"[-console.width() :]
-            print("\r" + self._drawn, end="", file=sys.stderr, flush=True)
+            line = f"{self._label} [{bar:.<{_LENGTH}}] {100 * done // self._total}%"[-console.width() :]
+            print("\r" + line, end="", file=sys.stderr, flush=True)
+            self._drawn = True
 
     def clear(self) -> None:
         """Makes way for a line of output."""
         if self._drawn:
-            print("\r" + " " * len(self._drawn) + "\r", end="", file=sys.stderr, flush=True)
-            self._drawn = ""
+            print("\r" + " " * console.width() + "\r", end="", file=sys.stderr, flush=True)
+            self._drawn = False

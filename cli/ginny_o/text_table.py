@@ -32,7 +32,7 @@ def show_table(view: View[GinnyOState], names: Names) -> list[str]:
 def show_choice(view: View[GinnyOState], names: Names) -> list[str]:
     state = view.state
     if state.must_draw:
-        return [*show_table(view, names), _("Your turn: 'draw', or 'exchange {tile} ...'.", tile=view.hand[0])]
+        return [*show_table(view, names), _("Your turn: 'draw', or 'exchange TILES'.")]
     if state.drawn:
         return [_rack(view), _("Now 'place SQUARE across|down TILES', or 'discard TILE'. 'moves' lists your plays.")]
     return [*show_table(view, names), _("Your turn: 'place SQUARE across|down TILES', or 'pass'.")]

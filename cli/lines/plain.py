@@ -115,15 +115,16 @@ class PlainSeat(LineSeat):
         if self.waiting and self._tell_waiting_at is not None and now >= self._tell_waiting_at:
             self._tell_waiting_at = now + _REMINDER if self.waiting.unreachable else None
             self.write(describe_waiting(self.waiting, self.names, now))
-            if self.waiting.unreachable and not self.by_bot:
+            if self.waiting.unreachable and not (self.waiting.wishes or self.by_bot):
                 self.write(_("Wait for them to come back, or vote to go on with 'drop NAME'."))
 
     def _wait(self, waiting: Waiting) -> None:
         """Most waits are over before anyone could read about them."""
         assert self.started
-        self.waiting, self._tell_waiting_at = waiting, None
+        before, self.waiting, self._tell_waiting_at = self.waiting, waiting, None
         is_ours = waiting.task is Task.MOVE and self.started.seat in waiting.awaited
-        if waiting.unreachable or waiting.wishes:
+        trouble = set(waiting.unreachable), waiting.wishes
+        if any(trouble) and not (before and trouble == (set(before.unreachable), before.wishes)):
             self._tell_waiting_at = time.monotonic()
         elif waiting.awaited and not is_ours:
             self._tell_waiting_at = time.monotonic() + _WORTH_TELLING

@@ -20,10 +20,13 @@ def show_choice(view: View[SpicyState], names: Names) -> list[str]:
     legal = state.declarations()
     card = next((str(each) for each in legal if str(each) in view.hand), None)
     example = f"play {card}" if card else f"play {in_order(view.hand)[0]} as {legal[0]}" if view.hand else "pass"
-    return [
+    lines = [
         *_standing(view, names),
         _("Your turn. Declare {choices}, as in '{example}', or 'pass'.", choices=describe(legal), example=example),
     ]
+    if challenges := [f"'{move}'" for move in view.moves() if move.priority is Priority.CHALLENGE]:
+        lines.append(_("Or doubt the top card: {choices}.", choices=" / ".join(challenges)))
+    return lines
 
 
 def notation() -> dict[str, str]:

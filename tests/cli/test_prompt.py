@@ -44,7 +44,8 @@ def test_two_people_meet_chat_and_challenge_at_the_prompt(home):
 
 @pytest.mark.parametrize(("key", "status"), [(CONTROL_C, 130), (CONTROL_D, 1), ("quit" + ENTER, 0)], ids=repr)
 def test_every_way_out_restores_the_terminal_and_names_the_way_back(home, key, status):
-    with closing(Terminal(home, "play", "ginny-o", "--bots", "1", "--plain", size=SIZE)) as terminal:
+    table = ("--bots", "1", "--name", "Ola", "--set", "first=Ola", "--plain")
+    with closing(Terminal(home, "play", "ginny-o", *table, size=SIZE)) as terminal:
         terminal.see("your turn>")
         assert re.search(r"A +B +C .* O *\n 1 ", terminal.text)
         terminal.press(key)

@@ -14,12 +14,10 @@ from engine.text import Text
 
 PLAYS_WEIGHED = 10  # with jokers, and as many again without
 JOKER_WORTH = 25
-KEPT = 1.0
-THEIRS = 0.7
-OURS = 0.7
-SHED = 0.5
-TILE = 0.0
 LATE = 10  # with fewer tiles than this in the box, what is on the rack may stay there
+# What a point that may come later counts for, against one that is scored now.
+FOR_US = 0.5
+FOR_THEM = 0.7
 
 
 class _Worth(NamedTuple):
@@ -66,9 +64,9 @@ def _worth(view: View[GinnyOState], outlook: Outlook, play: Play) -> _Worth:
     return _Worth(
         points=play.points,
         jokers=JOKER_WORTH * (1 - lateness / 2) * kept.count(JOKER),
-        rack=KEPT * outlook.promise(kept, draws, state.position.laid(play.move)) + OURS * ours + TILE * len(kept),
-        opening=-THEIRS * theirs / (len(state.playing) - 1),
-        shed=SHED * lateness * penalty(play.move.cards),
+        rack=FOR_US * (outlook.promise(kept, draws, state.position.laid(play.move)) + ours),
+        opening=-FOR_THEM * theirs / (len(state.playing) - 1),
+        shed=FOR_US * lateness * penalty(play.move.cards),
     )
 
 

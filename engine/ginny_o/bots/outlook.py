@@ -34,8 +34,8 @@ class Outlook:
         self._state = view.state
         self._unseen = view.state.unplaced() - Counter(view.hand)
         self._unseen_count = max(1, self._unseen.total())
-        # The next player draws one more before playing.
-        self._rivals_tiles = view.state.racks[view.state.after(view.seat)[0]] + min(1, view.state.box)
+        # Each rival draws one more before playing.
+        self._rivals_tiles = sum(view.state.racks) - len(view.hand) + min(len(view.state.playing) - 1, view.state.box)
         self._prospects = sorted(self._find_prospects(view.hand), key=lambda prospect: -prospect.points)
 
     def promise(self, kept: Collection[Card], draws: int, covered: Collection[Square] = ()) -> float:
@@ -52,7 +52,7 @@ class Outlook:
         return promise
 
     def opened(self, move: Place, kept: Collection[Card]) -> tuple[float, float]:
-        """What lengthening this play's meld should bring the next player, and what it should bring this seat."""
+        """What lengthening this play's meld should bring some rival, and what it should bring this seat."""
         counted: set[Card] = set()
         theirs, ours, missed = 0.0, 0.0, 1.0
         for points, face in sorted(self._lengthenings(self._state.position.after(move)), reverse=True):
@@ -72,14 +72,14 @@ class Outlook:
             wanted = next((tile.face for tile in move.tiles if tile.joker), None)
             if not wanted or self._unseen[wanted]:
                 points += VALUES[Kind.RUN][wanted] if wanted else 0
-                yield Prospect(
-                    points, frozenset(move.cards) - {JOKER}, wanted, frozenset(self._state.position.laid(move))
-                )
+                squares = frozenset(self._state.position.laid(move))
+                yield Prospect(points, frozenset(move.cards) - {JOKER}, wanted, squares)
 
     def _lengthenings(self, after: Position) -> Iterator[tuple[int, Card]]:
+        """The points and face of each single tile that would fit at an end of the last play's melds."""
         for direction in Direction:
             ends = {
-                list(after.beside(square, direction, by) or [square])[min(0, -by)].step(direction, by)
+                square.step(direction, by * (len(after.beside(square, direction, by)) + 1))
                 for square in after.last_play
                 for by in (-1, 1)
             }

@@ -146,6 +146,7 @@ class _Reader:
         self.votes.append(vote)
         if (
             table.heard
+            or not table.round
             or vote.position != table.position
             or tuple(v.seat for v in self.votes) != voters[: len(self.votes)]
         ):

@@ -79,6 +79,7 @@ def test_a_cut_in_the_header_is_invalid():
 
 
 def test_nothing_may_follow_the_last_signature():
-    game = honest()
-    for more in (b"\0", b"\x92", frame(b""), frame(game.records[-1]), frame(game.records[-1])[:-1]):
+    game = short_game("spicy").play()
+    last, vote = frame(game.records[-1]), frame(game.votes(silent(2))[0].raw)
+    for more in (b"\0", b"\x92", frame(b""), last, last[:-1], vote):
         assert game.verify(game.transcript + more).verdict is Verdict.INVALID

@@ -1,17 +1,13 @@
 """How likely a seat is to win from a position, judged by points, trophies and the time that is left."""
 
-from math import exp, sqrt, tanh
+from math import exp, sqrt
 from typing import NamedTuple, Self
 
 from engine.contract import Seat, changed
 from engine.spicy.game import HAND, PENALTY
 from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState
 
-# In points: what an empty hand is worth, to a seat with no trophy and with one. Each card held cuts it by a share.
-PRIZE = (9.0, 16.0)
-PRIZE_KEPT_PER_CARD = 0.72
-OUTRIGHT_WIN = 1000.0
-HORIZON = 8.0  # with about this many cards left to draw, plans begin to count for less than points
+OUTRIGHT_WIN = 1000  # in points
 LUCK = 1.3  # the points that chance moves, for the root of the number of cards left to draw
 LUCK_AT_THE_END = 0.1  # next to none: the higher score wins
 
@@ -56,17 +52,16 @@ class Position(NamedTuple):
         return self._replace(trophies=trophies, until_end=0 if over else self.until_end)
 
     def chance(self, seat: Seat, handicap: float = 0.0) -> float:
-        """Of winning: it grows exponentially with strength. The `handicap`, in points, fades towards the end."""
-        future = tanh(self.until_end / HORIZON)
+        """Of winning. A lead counts for more as World's End comes near. The `handicap` lapses with the game."""
         luck = LUCK * sqrt(self.until_end) or LUCK_AT_THE_END
-        strengths = {other: self._strength(other, future) for other in self.playing}
-        strengths[seat] -= future * handicap
-        best = max(strengths.values())
-        odds = {other: exp((strength - best) / luck) for other, strength in strengths.items()}
+        scores = {other: self._score(other) for other in self.playing}
+        if self.until_end:
+            scores[seat] -= handicap
+        best = max(scores.values())
+        odds = {other: exp((score - best) / luck) for other, score in scores.items()}
         return odds[seat] / sum(odds.values())
 
-    def _strength(self, seat: Seat, future: float) -> float:
-        hand, trophies = self.hands[seat], self.trophies[seat]
-        if trophies == 2:
+    def _score(self, seat: Seat) -> float:
+        if self.trophies[seat] == 2:
             return OUTRIGHT_WIN
-        return self.won[seat] + TROPHY_POINTS * trophies - hand + future * PRIZE[trophies] * PRIZE_KEPT_PER_CARD**hand
+        return self.won[seat] + TROPHY_POINTS * self.trophies[seat] - self.hands[seat]

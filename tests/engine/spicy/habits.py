@@ -1,19 +1,13 @@
 """Players with one simple habit each, for the hard bot to beat.
 
-    python -m tests.engine.spicy.habits [GAMES [SEED]]
-
-prints how often the levels beat each other, and how often hard beats each habit. A habit is laid over a player who is
-otherwise normal, easy or plain, because "always challenge" does not say what to do for the rest of the time.
+A habit is laid over a player who is otherwise normal, easy or plain, because "always challenge" does not say what to do
+for the rest of the time.
 """
 
-import sys
 from dataclasses import replace
 from functools import partial
 
 from engine.contract import Advice, Priority, Wait
-from engine.match import confidence_interval, play_game
-from engine.options import read_options
-from engine.spicy import RULES
 from engine.spicy.bots import BOTS
 from engine.spicy.bots.claims import copies, plays
 from engine.spicy.cards import Trait
@@ -115,22 +109,3 @@ CREATURES = {
     for habit in HABITS
     for name, player in {"normal": BOTS["normal"], "easy": BOTS["easy"], "plain": Plain}.items()
 }
-
-
-def wins(levels, games, seed, variants=""):
-    """How many games the first of the levels wins alone."""
-    rules = replace(RULES, bots=BOTS | CREATURES)
-    options = read_options(RULES.options, {"variants": variants})
-    return sum(play_game(rules, options, levels, seed, number) == 0 for number in range(games))
-
-
-def report(games=2000, seed=1):
-    tables = [("normal", "easy"), ("hard", "easy"), ("hard", "normal"), ("hard", "normal", "normal", "normal")]
-    for levels in tables + [("hard", name) for name in CREATURES]:
-        won = wins(levels, games, seed)
-        low, high = confidence_interval(won, games)
-        print(f"{won / games:6.1%}  ({low:.1%} to {high:.1%})  {' v '.join(levels)}", flush=True)
-
-
-if __name__ == "__main__":
-    report(*map(int, sys.argv[1:]))

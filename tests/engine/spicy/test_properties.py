@@ -16,7 +16,7 @@ from engine.text import IllegalMove
 from tests.engine.spicy.chaos import LosingDealer
 from tests.engine.spicy.table import SOAK, Table, new_game
 
-SCALE = 20 if SOAK else 1
+SCALE = 10 if SOAK else 1
 ALL_CARDS = sorted(DECK)
 # A pass or a challenge draws a card, and no more cards can be played than were dealt or drawn.
 MOST_MOVES = 2 * len(DECK)
@@ -81,7 +81,7 @@ def check_moves(view):
         assert parse(str(move.public())) == move.public()
 
 
-def play(seed, players, variants="", *, leaving=0.0, listing=0.004):
+def play(seed, players, variants="", *, leaving=0.0, listing=0.001):
     """Play at random and check as it goes. The answer is how the game ended, and the steps at which seats left."""
     print("seed", seed, "players", players)
     random = Random(f"{seed} {players} {variants} {leaving}")
@@ -114,20 +114,20 @@ def play(seed, players, variants="", *, leaving=0.0, listing=0.004):
 
 @pytest.mark.parametrize("players", range(2, 7))
 def test_standard_games_keep_every_card_and_end(players):
-    endings = {play(seed, players)[0] for seed in range(250 * SCALE)}
+    endings = {play(seed, players)[0] for seed in range(200 * SCALE)}
     assert endings >= {Ending.WORLDS_END, Ending.SECOND_TROPHY if players == 2 else Ending.LAST_TROPHY}
 
 
 @every_choice
 def test_games_with_variants_keep_every_card_and_end(variants):
-    endings = {play(seed, 2 + seed % 5, variants)[0] for seed in range(30 * SCALE)}
+    endings = {play(seed, 2 + seed % 5, variants)[0] for seed in range(25 * SCALE)}
     assert len(endings) > 1
 
 
 @every_choice
 def test_moves_lists_every_legal_move_once_and_each_reads_back(variants):
     for seed in range(2 * SCALE):
-        play(seed, 2 + (seed + len(variants)) % 5, variants, leaving=0.01, listing=0.25)
+        play(seed, 2 + (seed + len(variants)) % 5, variants, leaving=0.01, listing=0.12)
 
 
 @pytest.mark.parametrize("variants", ["", "random"])

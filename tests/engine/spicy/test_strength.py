@@ -1,0 +1,40 @@
+"""Who beats whom. For the figures over 2,000 games: NODEALER_SOAK=1 pytest -rP, with this file's name."""
+
+from dataclasses import replace
+
+import pytest
+
+from engine.match import play_game
+from engine.options import read_options
+from engine.spicy import RULES
+from tests.engine.spicy.habits import CREATURES
+from tests.engine.spicy.table import SOAK
+
+# Bots are tuned on seeds from a million up, and measured on one that they have never met.
+SEED = 1 if SOAK else 1_000_000
+
+
+def share_won(*levels, quick):
+    """Of the games, by the first level alone."""
+    rules, games = replace(RULES, bots=RULES.bots | CREATURES), 2000 if SOAK else quick
+    options = read_options(RULES.options, {})
+    wins = sum(play_game(rules, options, levels, SEED, number) == 0 for number in range(games))
+    print(f"{' v '.join(levels)}: {wins} of {games}, seed {SEED}")
+    return wins / games
+
+
+def test_normal_beats_easy():
+    assert share_won("normal", "easy", quick=100) >= 0.65
+
+
+def test_hard_beats_normal():
+    assert share_won("hard", "normal", quick=40) >= 0.6
+
+
+def test_one_hard_among_three_normal_wins_clearly_more_than_a_quarter():
+    assert share_won("hard", "normal", "normal", "normal", quick=32) >= 0.35
+
+
+@pytest.mark.parametrize("habit", CREATURES)
+def test_no_simple_habit_beats_hard(habit):
+    assert share_won("hard", habit, quick=14) >= 0.6

@@ -7,13 +7,13 @@ those `msgstr` lines and run it again, which compiles the `.mo` files that nodea
 For a new language, add its code to LANGUAGES in cli/language.py.
 """
 
+import ast
 import sys
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -21,10 +21,6 @@ from cli.language import DOMAIN, LANGUAGES
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("engine", "p2p", "cli")
-KEYWORDS = {
-    "plural": (1, 2),
-    **dict.fromkeys(("_", "Text", "Problem", "BadNotation", "IllegalMove", "BadOption", "Usage"), (1,)),
-}
 # What argparse itself can say about our command line, in Python 3.11 and later.
 ARGPARSE = (
     "usage: ",
@@ -45,10 +41,20 @@ Sentence = str | tuple[str, str]  # or its singular and plural
 def sentences() -> dict[Sentence, list[str]]:
     """Every sentence in the source, with the files that have it."""
     found: dict[Sentence, list[str]] = {sentence: [] for sentence in ARGPARSE}
-    for package in PACKAGES:
-        for path in sorted((ROOT / package).rglob("*.py")):
-            for _line, sentence, _comments, _context in extract_from_file("python", path, KEYWORDS):
-                found.setdefault(sentence, []).append(path.relative_to(ROOT).as_posix())
+    paths = (path for package in PACKAGES for path in sorted((ROOT / package).rglob("*.py")))
+    trees = {path.relative_to(ROOT).as_posix(): list(ast.walk(ast.parse(path.read_bytes()))) for path in paths}
+    keywords = {"_": 1, "Text": 1, "Problem": 1, "plural": 2}  # and how many templates each takes
+    for node in (node for nodes in trees.values() for node in nodes if isinstance(node, ast.ClassDef)):
+        if any(ast.unparse(base) in keywords for base in node.bases):
+            keywords[node.name] = 1
+    # Babel's own extractor misses calls inside f-strings before Python 3.12.
+    for path, nodes in trees.items():
+        calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) in keywords)
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            templates = call.args[: keywords[ast.unparse(call.func)]]
+            if templates and all(isinstance(each, ast.Constant) for each in templates):
+                values = tuple(each.value for each in templates)
+                found.setdefault(values if values[1:] else values[0], []).append(path)
     return found
 
 
@@ -58,7 +64,7 @@ def po_file(language: str) -> Path:
 
 def read(language: str) -> Catalog:
     if not po_file(language).exists():
-        return Catalog(language, project=DOMAIN, header_comment="", fuzzy=False)
+        return Catalog(language, fuzzy=False)
     with po_file(language).open("rb") as file:
         return read_po(file, language)
 

@@ -140,11 +140,10 @@ class GinnyOScreen(GameScreen[GinnyOState]):
         if state.must_draw:
             exchange = key("x", _("exchange"), partial(self._begin, Stage.EXCHANGE))
             return [key("enter d", _("draw"), partial(make, Draw())), exchange]
-        if self._draft.tiles:
-            return [key("enter", _("play"), self._play)]
+        play = [key("enter", _("play"), self._play)] if self._draft.tiles else []
         if state.drawn:
-            return [key("d", _("discard"), partial(self._begin, Stage.DISCARD))]
-        return [key("p", _("pass"), partial(make, Pass()))]
+            return [*play, key("d", "" if play else _("discard"), partial(self._begin, Stage.DISCARD))]
+        return [*play, key("p", "" if play else _("pass"), partial(make, Pass()))]
 
     def _laying_keys(self) -> list[Key]:
         draft = self._draft

@@ -32,8 +32,9 @@ _GROUPS = (
     ("bg:#d7ffd7", "bg:#afd7af"),
     ("bg:#ffd7af", "bg:#d7af87"),
 )
-_LAST_PLAY = ("bg:#ffff87 underline", "bg:#ffd75f underline")
-_DRAFT = "bg:#87ffaf italic underline"
+_LAST_PLAY = ("bg:#ffff87", "bg:#ffd75f")
+_DRAFT = "bg:#87ffaf italic"
+_CURSOR = "fg:#ff5fd7 bg:#000000 reverse bold"
 
 
 class Cell(NamedTuple):
@@ -130,18 +131,12 @@ def _around(focus: int, room: int, size: int) -> range:
 def _draw_square(spot: Area, position: Position, square: Square, draft: Tile | None, cursor: Cursor | None) -> None:
     shade, colour = sum(square) % 2, position.board.colours[square]
     if tile := draft or position.tiles.get(square):
-        if draft:
-            style = _DRAFT
-        else:
-            style = (_LAST_PLAY if square in position.last_play else _GROUPS[position.groups[square] % 5])[shade]
-        draw_tile(spot, tile, style + " reverse" * bool(cursor))
-        if spot.height > 1:  # an underline under the empty row would cut the tile in two
-            spot.part(y=1).fill(f"{style} nounderline" + " fg:#000000 reverse" * bool(cursor)).centre(
-                0, "★" * tile.joker, "fg:#8700af"
-            )
+        recent = square in position.last_play
+        paper = _DRAFT if draft else (_LAST_PLAY if recent else _GROUPS[position.groups[square] % len(_GROUPS)])[shade]
+        draw_tile(spot, tile, _CURSOR if cursor else paper, underlined=bool(draft) or recent)
         return
     text, style = _SQUARES.get(colour, ("·", _PLAIN[shade]))
     if cursor:
         arrow = "→" if cursor.direction is Direction.ACROSS else "↓"
-        text, style = arrow + text.strip("·»«×"), "fg:#ffffff bg:#000000 reverse bold"
+        text, style = arrow + text.strip("·»«×"), _CURSOR
     spot.fill(style).write((spot.width - len(text) + 1) // 2, 0, text)

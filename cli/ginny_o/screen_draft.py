@@ -9,7 +9,6 @@ from engine.contract import Card
 from engine.ginny_o.board import Direction, Square
 from engine.ginny_o.melds import MELDS
 from engine.ginny_o.moves import Place
-from engine.ginny_o.position import Position
 from engine.ginny_o.state import GinnyOState
 from engine.ginny_o.tiles import FACES, JOKER, SUITS, Tile, in_order
 from engine.text import IllegalMove
@@ -107,7 +106,7 @@ class Draft:
             with suppress(IllegalMove):
                 position.melds(position.spell(self.tiles | {square: Tile(face, joker=True)}))
                 return face
-        laid: Position = replace(position, tiles={**position.tiles, **self.tiles})
+        laid = replace(position, tiles={**position.tiles, **self.tiles})
         before = tuple(tile.face for tile in laid.beside(square, self.direction, -1).values())
         held = {card for place, card in enumerate(self.rack) if place not in self.places.values()}
         melds = [meld for meld in MELDS if len(meld) == max(len(before) + 1, 3) and meld[: len(before)] == before]

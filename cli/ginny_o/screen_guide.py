@@ -44,9 +44,11 @@ def keys() -> dict[str, str]:
 
 def dials() -> list[Dial]:
     extensions = {Extension.WHOLE_MELD.value: _("all its tiles"), Extension.NEW_TILES.value: _("only the new tiles")}
+    paces = {"3": _("like people"), "1": _("brisk"), "0": _("at once")}
     return [
         Dial("jokers", _("Jokers"), {count: count for count in ("2", "3", "4", "0", "1")}),
         Dial("extension", _("A longer meld scores"), extensions),
         Dial("stall-rounds", _("Idle rounds"), {count: count for count in ("10", "20", "1", "3", "5")}),
         Dial("board", _("Board"), {"default": _("standard")}),
+        Dial("window", _("Bots' pace"), paces, dict.fromkeys(paces, _("How long bots pause before a move."))),
     ]

@@ -21,13 +21,14 @@ def ink(card: Card) -> str:
     return f"{'fg:#8700af' if card == JOKER else _INKS[card[-1]]} bold"
 
 
-def draw_tile(area: Area, tile: Tile, style: str) -> None:
+def draw_tile(area: Area, tile: Tile, style: str, *, underlined: bool) -> None:
     """On the board, a joker is a star with the face that it was given. In three columns its 10 is a T."""
     area, text = area.fill(f"{ink(tile.face)} {style}"), label(tile.face)
-    if tile.joker and area.height > 1:
-        area.centre(1, "★", ink(JOKER))
-    elif tile.joker:
-        text = "★" + (text if len(text) < area.width else "T" + text[-1])
+    foot = area.part(y=area.height - 1).fill("underline" * underlined)
+    if area.height > 1:
+        foot.centre(0, "★" * tile.joker)
+    else:
+        area, text = foot, "★" + (text if len(text) < area.width else "T" + text[-1]) if tile.joker else text
     area.write((area.width - len(text) + 1) // 2, 0, text)
 
 

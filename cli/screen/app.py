@@ -28,15 +28,9 @@ class App:
         try:
             status = self.shell.run(start)
         finally:
-            for connection in self.connections:
-                connection.close()
-        if not self.connections:
-            return status
-        results = [lines for connection in self.connections if (lines := connection.last_words())]
-        console.show(*(results[-1] if results else ()))
-        for connection in self.connections:
-            connection.wait()
-        if problem := self.connections[-1].problem:
+            self._say_last_words()
+        problem = self.connections[-1].problem if self.connections else None
+        if problem:
             console.warn(say(problem.text))
         return status or (FAILED if problem and not forgiving else 0)
 
@@ -63,3 +57,10 @@ class App:
 
     def complain(self, problem: Problem) -> None:
         self.shell.open(Dialog(self.shell, _("That did not work"), say(problem.text)))
+
+    def _say_last_words(self) -> None:
+        for connection in self.connections:
+            connection.close()
+        console.show(*next(filter(None, map(Connection.last_words, reversed(self.connections))), ()))
+        for connection in self.connections:
+            connection.wait()

@@ -27,7 +27,7 @@ class Connection:
         self._transcript: Path | None = None
         self._last_moment: Moment | None = None
         self._finished: Finished | None = None
-        self._left = False
+        self._left = self.stopped = False
         self._opening = shell.work(lambda: self._open(opener), lambda _none: self._pass_on_early(), self._fail)
 
     @property
@@ -85,7 +85,7 @@ class Connection:
             case Finished():
                 self._finished = notice
             case Stopped():
-                self.problem = notice.problem
+                self.problem, self.stopped = notice.problem, True
         self._shell.post(lambda: self._receive(notice) if self._early is None else self._early.append(notice))
 
     def _pass_on_early(self) -> None:

@@ -1,19 +1,18 @@
 """The result: who won and why, that it verified, the tally, and a rematch."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from cli.games import wording
 from cli.language import _
+from cli.screen.app import App
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key
 from cli.screen.kit.lines import fit, joined, width
 from cli.screen.kit.page import Page
-from cli.screen.kit.shell import Shell
-from cli.screen.replay import Replay
+from cli.screen.replay import watch
 from cli.screen.scene import Scene
 from cli.words import describe, describe_result, describe_verdict
 from p2p.names import clean
@@ -24,11 +23,9 @@ _CONFETTI = "★ · ● ▲ · ■ ★ ·"
 
 
 class End(Page):
-    def __init__(
-        self, shell: Shell, finished: Finished, scene: Scene[Any], tally: Counter[str], rematch: Action
-    ) -> None:
+    def __init__(self, app: App, finished: Finished, scene: Scene[Any], tally: Counter[str], rematch: Action) -> None:
         assert finished.report.charter
-        self._shell, self._scene, self._tally, self._rematch = shell, scene, tally, rematch
+        self._app, self._scene, self._tally, self._rematch = app, scene, tally, rematch
         self._report, self._transcript, self._rules = (
             finished.report,
             finished.transcript,
@@ -63,8 +60,8 @@ class End(Page):
     def keys(self) -> list[Key]:
         """Enter does nothing here, since it may have been meant for a last move."""
         again = [key("r", _("rematch"), self._rematch)] if self._report.finished else []
-        look = [key("v", _("view the game again"), self._replay)] if self._scene.moments else []
-        return [*again, *look, key("q escape", _("leave"), partial(self._shell.close, self))]
+        look = [key("v", _("watch again"), partial(watch, self._app, self._transcript))] if self._scene.moments else []
+        return [*again, *look, key("q escape", _("leave"), partial(self._app.shell.close, self))]
 
     def _draw_banner(self, area: Area, headline: str) -> None:
         inside = area.middle(width(headline) + 10).frame(styles.ACCENT, heavy=True)
@@ -91,7 +88,3 @@ class End(Page):
                 "" if seat in state.playing else " " + _("(out)")
             )
             area.write(columns + 3, y, [(styles.STRONG, f"{state.scores[seat]:4}"), (styles.MUTED, f" = {sums}")])
-
-    def _replay(self) -> None:
-        report = replace(self._report, moments=tuple(self._scene.moments))
-        self._shell.open(Replay(self._shell, report, self._scene.seat))

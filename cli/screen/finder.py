@@ -1,6 +1,9 @@
 """Joining a table: those found on the network, and a place to type or paste an address."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cli.language import _, plural, say
 from cli.screen.app import App
@@ -14,13 +17,14 @@ from cli.screen.visit import Visit
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.addresses import Address, read_invitation
-from p2p.discovery import Found, find_tables
 from p2p.names import clean
 from p2p.start import join
-from p2p.words import read_code
+
+if TYPE_CHECKING:
+    from p2p.discovery import Found
 
 _SEARCH, _REST = 1.5, 3.0  # seconds
-_ADDRESS_ROW, _CODE_ROW = 0, 1
+_ADDRESS_ROW, _CODE_ROW, _FIRST_TABLE = range(3)
 
 
 class Finder(Page):
@@ -69,27 +73,35 @@ class Finder(Page):
             game = GAMES[found.game].title if found.game in GAMES else clean(found.game)
             facts = [game, clean(found.host), plural("{count} player", "{count} players", found.players)]
             label = " · ".join([*facts, *[_("needs a code")] * found.has_code])
-            rows.append(Row(label, help=str(found.address), choose=partial(self._choose, found), apart=len(rows) == 2))
+            rows.append(
+                Row(
+                    label, help=str(found.address), choose=partial(self._choose, found), apart=len(rows) == _FIRST_TABLE
+                )
+            )
         return rows
 
     def _search(self) -> None:
         shell = self._app.shell
         if shell.is_on_top(self):
-            shell.work(partial(find_tables, self._app.me.bind, _SEARCH), self._show, self._give_up)
+            shell.work(self._find, self._show, self._give_up)
         elif shell.shows(self):
             shell.post(self._search, _REST)
 
+    def _find(self) -> list[Found]:
+        from p2p.discovery import find_tables  # slow to load, and only this page needs it
+
+        return find_tables(self._app.me.bind, _SEARCH)
+
     def _show(self, found: list[Found]) -> None:
-        chosen = self._found[self._form.place - 2 :][:1] if self._form.place > _CODE_ROW else []
-        first_sight = found and not self._found and self._form.place == _ADDRESS_ROW and not self._address.text
-        self._found = sorted(found, key=lambda each: str(each.address))
-        addresses = [each.address for each in self._found]
-        if first_sight:
-            self._form.place = 2
-        elif chosen:  # the cursor stays with its table as others come and go
-            self._form.place = (
-                2 + addresses.index(chosen[0].address) if chosen[0].address in addresses else _ADDRESS_ROW
-            )
+        """The cursor stays with its table as others come and go, and goes to the first table that appears."""
+        rows = [None, None, *(each.address for each in self._found)]
+        chosen, idle = rows[self._form.place], not (self._found or self._address.text or self._form.place)
+        self._found = found
+        rows[_FIRST_TABLE:] = (each.address for each in found)
+        if chosen:
+            self._form.place = rows.index(chosen) if chosen in rows else _ADDRESS_ROW
+        elif found and idle:
+            self._form.place = _FIRST_TABLE
         self._outcome = _("No table found yet. Some networks hide them, but an address always works.")
         self._app.shell.post(self._search, _REST)
 
@@ -112,5 +124,5 @@ class Finder(Page):
             self._join(address, code or self._code.text)
 
     def _join(self, address: Address, typed: str) -> None:
-        me = self._app.me
-        Visit(self._app, lambda tell: join(me, address, read_code(typed) if typed.strip() else None, GAMES, tell))
+        code = typed.strip() or None
+        Visit(self._app, partial(join, self._app.me, address, code, GAMES), self)

@@ -1,6 +1,6 @@
 """How to play: a primer, the keys, this table's options, and the full rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from cli.language import _
@@ -18,10 +18,13 @@ _WIDEST = 96
 
 
 class Help(Page):
-    def __init__(self, shell: Shell, rules: Rules, about_table: Sequence[str] = ()) -> None:
+    def __init__(
+        self, shell: Shell, rules: Rules, about_table: Sequence[str] = (), news: Callable[[], str] = str
+    ) -> None:
+        """`news` is for the top bar, since the game goes on meanwhile."""
         display = display_of(rules.name)
         primer = [part for text in display.primer() for part in (display.decorate(text), [])]
-        self._shell, self._title = shell, rules.title
+        self._shell, self._title, self._news = shell, rules.title, news
         self._tabs: dict[str, Sequence[Line]] = {
             _("How to play"): [[(styles.ACCENT, display.pitch())], [], *primer],
             _("Keys"): [*map(_key_line, display.keys().items()), [], *map(_key_line, _table_keys().items())],
@@ -33,7 +36,7 @@ class Help(Page):
         self._rows = 1
 
     def heading(self) -> tuple[str, str]:
-        return self._title, ""
+        return self._title, self._news()
 
     def draw(self, area: Area) -> None:
         area.on_wheel(self._scroll)

@@ -10,6 +10,7 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.keys import Key, key, upright
+from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
 from cli.screen.levels import level_names
 from cli.words import describe_options, invitation
@@ -44,13 +45,16 @@ class Lobby(Page):
     def keys(self) -> list[Key]:
         seating = self._seating
         if not self._hosting:
-            return []
+            return self._common_keys()
         start = [key("enter", _("start"), self._node.start)] if len(seating.names) in seating.rules.players else []
         bot = [key("a", _("add a bot"), self._add_bot)] if len(seating.names) < seating.rules.players[-1] else []
         remove = [key("r delete", _("remove"), partial(self._node.remove, self._chosen))] if self._chosen else []
         return [*start, *bot, upright(_("player"), self._move), key("f", _("goes first"), self._set_first), *remove]
 
     def side_keys(self) -> list[Key]:
+        return self._common_keys() if self._hosting else []
+
+    def _common_keys(self) -> list[Key]:
         return [key("? f1", _("how to play"), self._help), key("q escape", _("leave"), self._ask_to_leave)]
 
     def touched(self) -> None:
@@ -91,7 +95,8 @@ class Lobby(Page):
             }
             told = ", ".join(note for note, applies in notes.items() if applies)
             mark = (styles.ACCENT, "▶ " if chosen else "  ")
-            line.write(0, 0, [mark, (styles.of_seat(seat), name), (styles.MUTED, f"  {told}")])
+            line.write(0, 0, [mark, (styles.of_seat(seat), name)])
+            line.write(max(map(width, seating.names)) + 5, 0, told, styles.MUTED)
             line.on_click(partial(self._move, seat - self._chosen))
 
     def _draw_options(self, area: Area) -> None:

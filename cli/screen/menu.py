@@ -1,5 +1,6 @@
 """The first page."""
 
+from collections.abc import Callable
 from functools import partial
 
 from cli import __version__
@@ -38,18 +39,15 @@ class Menu(Page):
     def draw(self, area: Area) -> None:
         area = area.middle(area.width, 21)
         logo = zip(big("no", plain=area.canvas.plain), big("dealer", plain=area.canvas.plain), strict=True)
-        for y, (no, dealer) in enumerate(logo):
+        for y, (no, dealer) in enumerate(logo, 1):
             area.centre(y, [(styles.BAD, no + " "), (styles.ACCENT, dealer)])
-        area.centre(4, _("Card games among friends, with no dealer to trust"), styles.MUTED)
-        self._form.draw(area.part(y=6, height=12).middle(46))
+        area.centre(5, _("Card games among friends, with no dealer to trust"), styles.MUTED)
+        self._form.draw(area.part(y=7, height=11).middle(46))
         area.part(y=19).inset(4).paragraph(0, self._form.row.help, styles.MUTED, centred=True)
 
     def keys(self) -> list[Key]:
-        leave = "escape" if self.field() else "q"
-        return [
-            *self._form.keys(),
-            key(leave, _("back") if self.field() else _("quit"), self._back if self.field() else self._quit),
-        ]
+        leave = key("escape", _("back"), self._back) if self.field() else key("q", _("quit"), self._quit)
+        return [*self._form.keys(), leave]
 
     def field(self) -> Field | None:
         return self._form.row.field
@@ -60,20 +58,17 @@ class Menu(Page):
         def row(label: str, help: str, action: Action) -> Row:
             return Row(label, help=help, choose=partial(self._go, action))
 
-        def to(page: "type[Finder | PastGames]") -> Action:
+        def to(page: Callable[[App], Page]) -> Action:
             return lambda: app.shell.open(page(app))
 
+        against_bots, hosting = partial(Setup, hosting=False), partial(Setup, hosting=True)
         rows = [
             row(
                 _("Play against bots"),
                 _("The quickest way to learn. Press H in the game for a hint."),
-                lambda: app.shell.open(Setup(app, hosting=False)),
+                to(against_bots),
             ),
-            row(
-                _("Host a table"),
-                _("Friends on your network join you. Bots can fill the other seats."),
-                lambda: app.shell.open(Setup(app, hosting=True)),
-            ),
+            row(_("Host a table"), _("Friends on your network join you. Bots can fill the other seats."), to(hosting)),
             row(_("Join a table"), _("Find a friend's table on this network, or type its address."), to(Finder)),
         ]
         if saved:
@@ -96,9 +91,9 @@ class Menu(Page):
         ]
 
     def _unfinished(self) -> SavedSeat | None:
-        """The disk is read again only after a visit to a table."""
-        if self._looked[0] != len(self._app.connections):
-            self._looked = len(self._app.connections), unfinished(self._app.me.home)
+        """The disk is read again only when a node has stopped."""
+        if self._looked[0] != (stopped := sum(each.stopped for each in self._app.connections)):
+            self._looked = stopped, unfinished(self._app.me.home)
         return self._looked[1]
 
     def _go(self, action: Action) -> None:

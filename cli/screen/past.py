@@ -1,29 +1,23 @@
 """The games played from this home: replay one, or return to one that is unfinished."""
 
-from contextlib import redirect_stderr, suppress
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from io import StringIO
-from pathlib import Path
 
-from cli.commands.replay import read_game
 from cli.language import _
 from cli.screen.app import App
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.dialogs import Busy
 from cli.screen.kit.form import Form, Row
 from cli.screen.kit.keys import Key, key
 from cli.screen.kit.page import Page
-from cli.screen.replay import Replay
+from cli.screen.replay import watch
 from cli.screen.visit import Visit
-from engine.contract import Seat
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.home import Home, Outcome, SavedSeat
 from p2p.names import clean
 from p2p.start import resume
-from p2p.verify import Report
 
 
 def unfinished(home: Home) -> SavedSeat | None:
@@ -31,8 +25,8 @@ def unfinished(home: Home) -> SavedSeat | None:
     return next((saved for saved, outcome in _games(home) if not outcome), None)
 
 
-def return_to(app: App, saved: SavedSeat, instead_of: Page | None = None) -> None:
-    Visit(app, partial(resume, app.me, saved.transcript, GAMES), instead_of=instead_of)
+def return_to(app: App, saved: SavedSeat, origin: Page | None = None) -> None:
+    Visit(app, partial(resume, app.me, saved.transcript, GAMES), origin)
 
 
 class PastGames(Page):
@@ -40,8 +34,9 @@ class PastGames(Page):
         self._app = app
         self._games = _games(app.me.home)
         self._rows = [
-            Row(_summary(saved, outcome), help=clean(str(saved.transcript)), choose=partial(self._replay, saved))
+            Row(_summary(saved, outcome), help=clean(str(path)), choose=partial(watch, app, path))
             for saved, outcome in self._games
+            if (path := saved.transcript)
         ]
         self._form = Form(lambda: self._rows)
 
@@ -63,28 +58,6 @@ class PastGames(Page):
         saved, outcome = self._games[self._form.place]
         again = [] if outcome else [key("r", _("resume"), partial(return_to, self._app, saved, self))]
         return [*self._form.keys(_("watch again")), *again, back]
-
-    def _replay(self, saved: SavedSeat) -> None:
-        shell = self._app.shell
-        busy: Busy = Busy(_("Checking every proof in the transcript."), lambda: shell.close(busy))
-
-        def show(game: tuple[Report, Seat | None]) -> None:
-            shell.close(busy, then=Replay(shell, *game))
-
-        def fail(problem: Problem) -> None:
-            if shell.shows(busy):
-                shell.close(busy)
-                self._app.complain(problem)
-
-        assert saved.transcript
-        shell.open(busy)
-        shell.work(partial(_read_quietly, self._app.me.home, saved.transcript), show, fail)
-
-
-def _read_quietly(home: Home, transcript: Path) -> tuple[Report, Seat | None]:
-    """The command's progress bar would scribble on the screen."""
-    with redirect_stderr(StringIO()):
-        return read_game(home, transcript)
 
 
 def _games(home: Home) -> list[tuple[SavedSeat, Outcome | None]]:

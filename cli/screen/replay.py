@@ -1,13 +1,19 @@
 """A game again, step by step, on its own screen."""
 
 import time
+from contextlib import redirect_stderr
 from functools import partial
+from io import StringIO
+from pathlib import Path
 from typing import Any
 
+from cli.commands.replay import read_game
 from cli.language import _
+from cli.screen.app import App
 from cli.screen.help import Help
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
+from cli.screen.kit.dialogs import Busy
 from cli.screen.kit.keys import Key, key, paging, sideways, upright
 from cli.screen.kit.lines import meter
 from cli.screen.kit.page import Page
@@ -16,10 +22,29 @@ from cli.screen.log import Log
 from cli.screen.scene import Scene, display_of
 from cli.words import describe_options, describe_result, describe_table, describe_verdict
 from engine.contract import Seat
+from engine.text import Problem
 from p2p.verify import Report
 
 _LEAP = 10  # moments
 _PACE = 1.1  # seconds for each, when it runs by itself
+
+
+def watch(app: App, transcript: Path) -> None:
+    """Verify a game again, with every key that is at hand, and replay it."""
+    shell = app.shell
+    busy: Busy = Busy(_("Checking every proof in the transcript."), lambda: shell.close(busy))
+
+    def read() -> tuple[Report, Seat | None]:
+        with redirect_stderr(StringIO()):  # the command's progress bar would scribble on the screen
+            return read_game(app.me.home, transcript)
+
+    def fail(problem: Problem) -> None:
+        if shell.shows(busy):
+            shell.close(busy)
+            app.complain(problem)
+
+    shell.open(busy)
+    shell.work(read, lambda game: shell.close(busy, then=Replay(shell, *game)), fail)
 
 
 class Replay(Page):

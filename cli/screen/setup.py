@@ -144,4 +144,4 @@ class Setup(Page):
         plan = Plan(rules, options, bots=bots, level=self._level.value, code=new_code() if self._code.value else None)
         if not self._hosting:
             plan, me = replace(plan, players=1 + bots, private=True), replace(me, bind=LOOPBACK)
-        Visit(self._app, partial(host, me, plan), instead_of=self)
+        Visit(self._app, partial(host, me, plan), self)

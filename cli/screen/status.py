@@ -8,7 +8,7 @@ from typing import Any
 from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.lines import Line, meter
+from cli.screen.kit.lines import Line, meter, wrap
 from cli.screen.scene import Scene
 from cli.words import describe_waiting
 from p2p.notices import Waiting
@@ -27,13 +27,15 @@ def draw_status(line: Area, waiting: Waiting | None, scene: Scene[Any]) -> None:
         line.part(width=line.width - taken.width - 1).write(0, 0, text, styles.MUTED)
 
 
-def trouble(area: Area, waiting: Waiting | None, names: Sequence[str]) -> str:
-    """Who cannot be reached, and who wants to go on without whom."""
-    if not waiting:
-        return ""
+def draw_trouble(area: Area, waiting: Waiting | None, names: Sequence[str], least: int) -> Area:
+    """Who cannot be reached, and who wants to go on without whom. Returns the rows above, at least `least` of them."""
+    if not waiting or not (text := describe_waiting(replace(waiting, awaited=()), names, area.canvas.now)):
+        return area
     if waiting.unreachable:
         area.redraw_in(1)
-    return describe_waiting(replace(waiting, awaited=()), names, area.canvas.now)
+    free = max(area.height - len(wrap(text, area.width)), least)
+    area.part(y=free).fill(styles.ALARM).paragraph(0, text, centred=True)
+    return area.part(height=free)
 
 
 def draw_shuffle(area: Area, waiting: Waiting | None, names: Sequence[str], check_words: str) -> None:

@@ -18,7 +18,7 @@ from cli.screen.kit.keys import Key, key, paging
 from cli.screen.kit.page import Page
 from cli.screen.log import Log
 from cli.screen.scene import GameScreen, Scene, display_of
-from cli.screen.status import draw_shuffle, draw_status, trouble
+from cli.screen.status import draw_shuffle, draw_status, draw_trouble
 from cli.words import describe_options, describe_table
 from engine.contract import Advice, Priority, Seat
 from p2p import limits
@@ -74,15 +74,13 @@ class Table(Page):
             self._log.draw(self._screen.draw(body))
         else:
             draw_shuffle(body, self._waiting, self.scene.names, self._check_words)
+        draw_status(strip.part(y=2), self._waiting, self.scene)
+        free = draw_trouble(strip.part(height=2), self._waiting, self.scene.names, least=int(bool(self._chat)))
         if self._chat:
-            taken = strip.write(0, 1, _("Say:") + " ", styles.CHAT)
-            self._chat.draw(strip.part(taken.width, 1))
+            line = free.part(y=free.height - 1)
+            self._chat.draw(line.part(line.write(0, 0, _("Say:") + " ", styles.CHAT).width))
         elif self._screen:
-            strip.part(height=2).paragraph(0, self.scene.note or self._screen.prompt(), centred=True)
-        status = strip.part(y=2)
-        if warning := trouble(status, self._waiting, self.scene.names):
-            area.part(y=0, height=1).fill("fg:#ffffff bg:#af0000 bold").centre(0, warning)
-        draw_status(status, self._waiting, self.scene)
+            free.paragraph(0, self.scene.note or self._screen.prompt(), centred=True)
 
     def keys(self) -> list[Key]:
         if self._chat:
@@ -95,7 +93,8 @@ class Table(Page):
             return [scroll]
         hint = [key("h", _("hint"), self._hint)] if self.scene.open_ask and self._screen else []
         urgent = self._waiting and (self._waiting.unreachable or any(self._waiting.wishes.values()))
-        vote = key("v", _("vote out"), self._vote)
+        company = any(player.run_by != self.scene.seat for player in self._charter.players)
+        vote = key("v", _("vote out") if company or urgent else "", self._vote)
         return [
             *[vote] * bool(urgent),
             key("? f1", _("help"), self._help),
@@ -146,6 +145,7 @@ class Table(Page):
             self._app.shell.work(job, partial(self._show_hint, asked), self._app.complain)
 
     def _show_hint(self, asked: Asked, advice: Advice) -> None:
+        self.scene.note = ()
         if self._screen and asked is self.scene.open_ask:
             told = f"{self._screen.suggest(advice.move)} {say(advice.reason)}"
             self.scene.note = [(styles.GOOD, _("Hint:") + " "), *self._display.decorate(told)]
@@ -164,7 +164,11 @@ class Table(Page):
     def _help(self) -> None:
         charter, words = self._charter, _("Check words: {words}", words=self._check_words)
         about = [describe_table(charter), words, "", *describe_options(charter.rules, charter.options)]
-        self._app.shell.open(Help(self._app.shell, charter.rules, about))
+        self._app.shell.open(Help(self._app.shell, charter.rules, about, self._news))
+
+    def _news(self) -> str:
+        asked = self.scene.open_ask
+        return _("Your turn!") if asked and Priority.TURN in asked.priorities else ""
 
     def _vote(self) -> None:
         if not (waiting := self._waiting):

@@ -3,6 +3,7 @@
 import time
 from collections import Counter, deque
 from dataclasses import replace
+from functools import partial
 
 from cli.language import _, say
 from cli.screen.app import App
@@ -19,20 +20,18 @@ from p2p.start import rematch
 
 
 class Visit:
+    """It opens over the page `origin`, which comes back if the game never starts, and goes once it does."""
+
     def __init__(
-        self, app: App, opener: Opener, tally: Counter[str] | None = None, instead_of: Page | None = None
+        self, app: App, opener: Opener, origin: Page | None = None, tally: Counter[str] | None = None, waiting: str = ""
     ) -> None:
-        self._app = app
+        self._app, self._origin = app, origin
         self._tally = tally or Counter()  # games won, by name
         self._listening: Listening | None = None
         self._held: deque[Notice] = deque()
         self._held_until = 0.0
-        waiting = _("Getting to the table.") if tally is None else _("Waiting for the next game.")
-        self._page: Page = Busy(waiting, self._give_up)
-        if instead_of:
-            app.shell.close(instead_of, then=self._page)
-        else:
-            app.shell.open(self._page)
+        self._page: Page = Busy(waiting or _("Getting to the table."), self._give_up)
+        app.shell.open(self._page)
         self._connection = Connection(app.shell, opener, self._receive)
         app.connections.append(self._connection)
 
@@ -62,10 +61,13 @@ class Visit:
                 self._turn_to(Lobby(self._app, self._connection, notice, self._listening, self._give_up))
             case Started():
                 self._app.me = replace(self._app.me, transcript=None)  # a file that was named holds one game
-                self._turn_to(Table(self._app, self._connection, notice, self._part))
+                self._page = Table(self._app, self._connection, notice, self._part)
+                self._app.shell.close(self._origin or page, then=self._page)
             case Finished() if isinstance(page, Table):
                 self._tally.update(page.scene.names[seat] for seat in notice.report.winners)
-                self._turn_to(End(self._app.shell, notice, page.scene, self._tally, self._rematch))
+                self._turn_to(
+                    End(self._app, notice, page.scene, self._tally, partial(self._rematch, page.scene.names[0]))
+                )
             case Stopped() if not isinstance(page, End):
                 self._end(notice.problem)
             case Stopped(Problem() as problem):
@@ -97,6 +99,6 @@ class Visit:
             self._connection.stop()
         self._turn_to(Busy(_("Leaving the table."), self._give_up))
 
-    def _rematch(self) -> None:
-        node = self._connection.node
-        Visit(self._app, lambda tell: rematch(node, tell), self._tally, instead_of=self._page)
+    def _rematch(self, host: str) -> None:
+        waiting = _("Waiting for {host} to start the game.", host=host)
+        Visit(self._app, partial(rematch, self._connection.node), self._page, self._tally, waiting)

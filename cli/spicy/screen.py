@@ -1,10 +1,9 @@
 """Playing Spicy by keys or mouse: pick a card, say what it is, and challenge at any moment."""
 
-from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
-from cli.language import _, plural, say
+from cli.language import _, say
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key, sideways
@@ -54,7 +53,7 @@ class SpicyScreen(GameScreen[SpicyState]):
             held = self._hand[self._cursor] if self._hand else None
             self._cursor = hand.index(held) if held in hand else max(min(self._cursor, len(hand) - 1), 0)
             self._hand, self._facing, self._stage, self._cutting_in = hand, facing, Stage.PICK, False
-        if self._stage is not Stage.PICK and not self._declared and not self._may(Priority.CUT_IN):
+        if isinstance(event, Challenged) or not (self._declared or self._may(Priority.CUT_IN)):
             self._stage = Stage.PICK
 
     def draw(self, area: Area) -> Area:
@@ -65,13 +64,13 @@ class SpicyScreen(GameScreen[SpicyState]):
             area, log = area.part(width=area.width * 7 // 10), area.part(area.width * 7 // 10 + 1)
         draw_seats(area.part(y=int(roomy), height=4), self.scene)
         hand = area.part(y=area.height - size.height - 1)
-        middle = area.part(y=4 + 2 * roomy, height=area.height - 4 - hand.height - 5 * roomy)
+        middle = area.part(y=4 + 2 * roomy, height=area.height - 4 - hand.height - 6 * roomy)
         if not log:
             middle, log = middle.part(width=area.width * 3 // 5), middle.part(area.width * 3 // 5 + 1)
         draw_middle(middle.inset(int(roomy)), self.scene, size)
         self._draw_hand(hand)
         if self._stage is Stage.DECLARE and self._declared:
-            row = area.part(y=hand.top - area.top - 2, height=3) if roomy else hand.part(height=1)
+            row = area.part(y=hand.top - area.top - 3, height=3) if roomy else hand.part(height=1)
             choices = self.scene.state.declarations()
             true = [each for each in choices if not self._lies(self._picked, each)]
             draw_declarations(row, choices, self._declared, true, self._click_declaration)
@@ -89,7 +88,7 @@ class SpicyScreen(GameScreen[SpicyState]):
                 keys = [self._key("enter c", _("copy"), self._lay), sideways(_("card"), self._move), back]
             case Stage.SLIP:
                 slip = key("space", _("slip under"), self._slip)
-                return [self._key("enter", _("play"), self._send), sideways(_("card"), self._move), slip, back]
+                keys = [self._key("enter", _("play"), self._send), sideways(_("card"), self._move), slip, back]
             case Stage.PICK:
                 keys = self._picking_keys()
         return keys + self._challenge_keys()
@@ -191,8 +190,8 @@ class SpicyScreen(GameScreen[SpicyState]):
 
     def _begin_copy(self) -> None:
         self._declared, self._stage = None, Stage.COPY
-        lies: Callable[[int], int] = lambda place: len(self._lies(place, self._claim))  # noqa: E731
-        self._cursor = self._picked = min((self._cursor, *range(len(self._hand))), key=lies)
+        places = (self._cursor, *range(len(self._hand)))
+        self._cursor = self._picked = min(places, key=lambda place: len(self._lies(place, self._claim)))
 
     def _turn(self, by: int) -> None:
         choices = self.scene.state.declarations()
@@ -259,7 +258,7 @@ class SpicyScreen(GameScreen[SpicyState]):
 
     def _marks(self) -> dict[int, str]:
         if self._stage is Stage.SLIP:
-            return {self._picked: "▲"} | dict.fromkeys(self._slipped, "▼")
+            return {self._picked: "↑"} | dict.fromkeys(self._slipped, "↓")
         if self._stage is Stage.COPY:
             choices: tuple[Declaration, ...] = (self._claim,)
         else:
@@ -275,11 +274,7 @@ class SpicyScreen(GameScreen[SpicyState]):
 
     def _choice_in_words(self) -> str:
         if self._stage is Stage.SLIP:
-            return plural(
-                "You may slip up to two more cards under the 5, and draw as many. {count} is marked.",
-                "You may slip up to two more cards under the 5, and draw as many. {count} are marked.",
-                len(self._slipped),
-            )
+            return _("You may slip up to two more cards under the 5, and draw as many.")
         lies = self._lies(self._picked, self._claim)
         risk = {
             (): _("That is the truth."),

@@ -10,7 +10,7 @@ from cli.spicy.words import card_name
 from engine.contract import Seat
 from engine.spicy.cards import Trait
 from engine.spicy.events import Challenged, Passed, Played, Raided, Revealed
-from engine.spicy.state import TROPHIES, SpicyState, Top
+from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState, Top
 
 DRUM_ROLL = 1.0  # seconds from a challenge to the card's turning
 _FLIP = 0.3
@@ -31,8 +31,8 @@ def draw_middle(area: Area, scene: Scene[SpicyState], size: Size) -> None:
     """Around the cards it needs a row above and two below."""
     area = area.fill(_FELT)
     area = area.middle(area.width, min(area.height, size.height + 5))
-    _draw_pile(area.part(width=size.width + 4), scene.state, size)
-    spot = area.part(size.width + 4)
+    _draw_pile(area.part(width=size.width * 3 // 2), scene.state, size)
+    spot = area.part(size.width * 3 // 2)
     event, age = scene.latest(Played, Challenged, Revealed)
     if isinstance(event, Revealed):
         _draw_reveal(spot, scene, event, age, size)
@@ -60,7 +60,7 @@ def _draw_seat(area: Area, scene: Scene[SpicyState], seat: Seat) -> None:
     held = inside.write(0, 0, plural("{count} card", "{count} cards", cards), styles.BAD if cards <= 1 else "")
     if held.width + 1 + cards <= inside.width:
         inside.right(0, "▮" * cards, styles.MUTED)
-    inside.write(0, 1, _("won {count}", count=state.won[seat]))
+    inside.write(0, 1, _("{count} pts", count=state.won[seat] + TROPHY_POINTS * state.trophies[seat]))
     inside.right(1, "★" * state.trophies[seat], styles.ACCENT)
     if deed := _last_deed(scene, seat):
         area.inset(1).right(area.height - 1, [("", " "), *deed, ("", " ")])

@@ -1,5 +1,6 @@
 """Small pages that float over another."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,6 +14,7 @@ from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
 
 _WIDTH = 64
+_RESTLESS = 10  # seconds; a longer wait is kept still, and costs nothing
 
 
 class Dialog(Page):
@@ -47,13 +49,15 @@ class Busy(Page):
     """Shown while something slow goes on, which Esc gives up."""
 
     def __init__(self, text: str, give_up: Action) -> None:
-        self._text, self._give_up = text, give_up
+        self._text, self._give_up, self._since = text, give_up, time.monotonic()
 
     def draw(self, area: Area) -> None:
-        lit = int(area.canvas.now * 3) % 3
+        age = area.canvas.now - self._since
         y = area.inset(4).paragraph(area.height // 2 - 2, self._text, styles.STRONG, centred=True)
+        lit = int(age * 3) % 3 if age < _RESTLESS else None
         area.centre(y + 1, [(styles.ACCENT, " ● ") if dot == lit else (styles.RULE, " · ") for dot in range(3)])
-        area.redraw_in(1 / 3)
+        if lit is not None:
+            area.redraw_in(1 / 3)
 
     def keys(self) -> list[Key]:
         return [key("escape q", _("cancel"), self._give_up)]

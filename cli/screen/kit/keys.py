@@ -44,11 +44,16 @@ def draw_keys(area: Area, keys: Sequence[Key], side_keys: Sequence[Key] = ()) ->
     """The side keys go on the last row, in what room the others leave. Each can be clicked."""
     x = y = 0
     shown = [each for each in keys if each.label]
-    gap = 2 if sum(width(_button(each)) + 2 for each in shown) <= area.width + 2 else 1
+    fitting = (
+        (pad, gap)
+        for pad, gap in ((" ", 2), (" ", 1))
+        if sum(width(_button(each, pad)) + gap for each in shown) <= area.width + gap
+    )
+    pad, gap = next(fitting, ("", 1))
     for each in shown:
-        if x + width(_button(each)) > area.width and y + 1 < area.height:
+        if x + width(_button(each, pad)) > area.width and y + 1 < area.height:
             x, y = 0, y + 1
-        x += _draw(area, x, y, each, _button(each)) + gap
+        x += _draw(area, x, y, each, _button(each, pad)) + gap
     x = x if y + 1 == area.height else 0
     for each in side_keys:
         line = [(styles.SIDE_KEY, each.cap), (styles.MUTED, f" {each.label}")]
@@ -56,8 +61,8 @@ def draw_keys(area: Area, keys: Sequence[Key], side_keys: Sequence[Key] = ()) ->
             x += _draw(area, x, area.height - 1, each, line) + 2
 
 
-def _button(each: Key) -> Line:
-    return [(styles.CHOSEN if "enter" in each.actions else styles.KEY, f" {each.cap} "), ("", f" {each.label}")]
+def _button(each: Key, pad: str) -> Line:
+    return [(styles.CHOSEN if "enter" in each.actions else styles.KEY, pad + each.cap + pad), ("", f" {each.label}")]
 
 
 def _draw(area: Area, x: int, y: int, each: Key, line: Line) -> int:
@@ -65,8 +70,8 @@ def _draw(area: Area, x: int, y: int, each: Key, line: Line) -> int:
     first, *others = each.actions.values()
     if all(other is first for other in others):
         taken.on_click(first)
-    elif len(each.cap) == len(each.actions):  # arrows, each of which is a button
+    elif not each.cap.isascii():  # arrows, each of which is a button
         taken.on_click(others[-1])
         for place, action in enumerate(each.actions.values()):
-            taken.part(place + 1, 0, 1).on_click(action)
+            taken.part(line[0][1].index(each.cap) + place, 0, 1).on_click(action)
     return taken.width

@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import inf
 from threading import Thread
 from typing import Any, TypeVar
@@ -109,9 +110,9 @@ class Shell(UIControl):
             try:
                 result = job()
             except Problem as problem:
-                self.post(lambda problem=problem: failed(problem))  # type: ignore[misc]
+                self.post(partial(failed, problem))
             except Exception as error:
-                self.post(lambda error=error: self._app.exit(exception=error))  # type: ignore[misc]
+                self.post(partial(self._crash, error))
             else:
                 self.post(lambda: done(result))
 
@@ -185,8 +186,11 @@ class Shell(UIControl):
             self._app.exit(result=status)
 
     def _fail(self, _loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        self._crash(context.get("exception") or RuntimeError(context["message"]))
+
+    def _crash(self, error: BaseException) -> None:
         if self._app.is_running and not self._app.is_done:
-            self._app.exit(exception=context.get("exception") or RuntimeError(context["message"]))
+            self._app.exit(exception=error)
 
 
 def _column(canvas: Canvas, letter: int, y: int) -> int:

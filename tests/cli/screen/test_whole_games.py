@@ -1,0 +1,131 @@
+"""The installed command, by keys alone."""
+
+import re
+
+import pytest
+
+from tests.cli.screen.playing import SHORT_SPICY, insist, play_ginny_o, play_spicy, two_people
+from tests.cli.screen.terminal import DOWN, END, ENTER, LEFT, RIGHT, TAB
+
+SIZES = [(80, 24), (120, 40)]
+
+
+def leave_from_the_result(screen):
+    screen.see("✓ Verified: every signature")
+    screen.see(r"Ola +-?\d+ = ")
+    screen.press("q")
+    screen.see("Play against bots")
+    screen.press("q")
+    status, printed = screen.finish()
+    assert status == 0
+    assert re.search(r"Scores: Ola: -?\d+ = .* Transcript: \S+\.nodealer Verified", printed)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_spicy_is_played_from_the_menu_to_the_result(terminal, size):
+    screen = terminal(size=size)
+    screen.choose("Play against bots")
+    screen.press(ENTER)
+    for label, keys in (("World's End", "2"), ("Time to challenge", "0"), ("Who starts", RIGHT)):
+        screen.choose(label)
+        screen.press(keys)
+    screen.press(ENTER)
+    screen.see("Your turn!")
+    assert re.search(r"Ola \(you\).*Basil.*Clove", screen.text)
+    assert "to World's" in screen.text
+    assert re.search("Enter +pick.*P +pass", screen.lines[-2])
+    assert ("█" in screen.text) == (size == (120, 40))
+    play_spicy(screen)
+    leave_from_the_result(screen)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_ginny_o_is_played_from_the_menu_to_the_result(terminal, size):
+    screen = terminal(size=size)
+    screen.choose("Play against bots")
+    screen.press(ENTER, RIGHT, DOWN, LEFT)
+    for label, keys in (("Jokers", "0"), ("Idle rounds", "1"), ("Bots' pace", LEFT), ("Who starts", RIGHT)):
+        screen.choose(label)
+        screen.press(keys)
+    screen.press(ENTER)
+    screen.see("Your turn!")
+    assert re.search(" +".join("ABCDEFGHIJKLMNO"), screen.lines[1])
+    assert screen.lines[{24: 16, 40: 30}[size[1]]].startswith("15 ")
+    assert "meld's score" in screen.text
+    play_ginny_o(screen)
+    leave_from_the_result(screen)
+
+
+def test_a_person_challenges_out_of_turn_and_both_see_the_card(terminal):
+    options = ("spicy", "--set", "first=Ola", "--set", "window=60", "--set", "worlds-end=9", "--set", "patience=600")
+    ola, jan = two_people(terminal, *options)
+    eve = terminal("join", ola.see(r"nodealer join (\S+)")[1], name="Eve")
+    ola.see("Eve")
+    ola.press(ENTER)
+    ola.see("Your turn!")
+    ola.press(ENTER, ENTER)
+    jan.see("Your turn!")
+    eve.see(r"challenge\? \d+ s")
+    eve.see("Waiting for Jan to move")
+    assert len({screen.lines[0] for screen in (ola, jan, eve)}) == 1  # the check words
+    insist(jan, "p", "Your move goes ahead")
+    insist(eve, "s", "Not that spice!")
+    verdicts = {
+        screen.see(r"Eve: Not that spice![\s\S]*(BLUFF CAUGHT|CHALLENGE FAILS)")[1] for screen in (ola, jan, eve)
+    }
+    assert len(verdicts) == 1
+    assert "Jan passes" not in jan.text
+
+
+def test_a_rematch_keeps_the_players_and_a_tally(terminal):
+    ola, jan = two_people(terminal, *SHORT_SPICY)
+    ola.press(ENTER)
+    for games in (1, 2):
+        ola.see("Your turn!")
+        ola.press("p")
+        ola.see(rf"Jan wins![\s\S]*Games won: +Ola 0 +Jan {games}")
+        jan.see(rf"You win![\s\S]*Games won: +Ola 0 +Jan {games}")
+        for screen in (jan, ola):
+            screen.press("r" if games == 1 else "q")
+    assert [screen.finish()[0] for screen in (ola, jan)] == [0, 0]
+
+
+def test_a_game_is_resumed_from_the_menu_and_then_watched_among_past_games(terminal):
+    first = terminal("play", *SHORT_SPICY)
+    hand = first.see(r"Your turn!").string.split("\n")[13:19]
+    first.press("q")
+    first.choose("I am coming back")
+    first.press(ENTER)
+    status, printed = first.finish()
+    assert status == 0
+    assert "'nodealer resume' returns to the game" in printed
+
+    screen = terminal()
+    screen.choose("Resume your game")
+    screen.press(ENTER)
+    assert screen.see("Your turn!").string.split("\n")[13:19] == hand
+    assert "Ola starts." in screen.text
+    screen.press("p")
+    screen.see("Scores")
+    screen.press("q")
+    screen.see_no("Scores|Resume your game")
+    screen.choose("Past games")
+    screen.press(ENTER)
+    screen.see(r"Spicy +★ Basil -6, ★ Clove -6, Ola -7")
+    screen.press(ENTER)
+    screen.see(r"replay[\s\S]*Hand: Ola")
+
+
+def test_a_replay_steps_both_ways_and_shows_open_hands(terminal, spicy_file):
+    screen = terminal("replay", spicy_file)
+    total = int(screen.see(r" 1/(\d+)")[1])
+    whose = screen.see(r"Hand: \S+")[0]
+    screen.press(RIGHT, RIGHT, LEFT, TAB)
+    screen.see(f" 2/{total}")
+    screen.see_no(whose)
+    screen.press(END)
+    screen.see(f"Verified[\\s\\S]* {total}/{total}")
+    screen.press("q")
+    status, printed = screen.finish()
+    assert status == 0
+    assert "Verified" in printed

@@ -147,9 +147,7 @@ def _add_resume(parser: _Parser) -> None:
         metavar=_("ADDRESS"),
         help=_("where another player is now, if every address has changed"),
     )
-    _add_auto(parser)
-    _add_seat(parser, named=False)
-    _add_json(parser)
+    _add_player(parser)
 
 
 def _add_verify(parser: _Parser) -> None:
@@ -223,13 +221,6 @@ def _add_set(parser: _Parser) -> None:
 
 
 def _add_player(parser: _Parser) -> None:
-    _add_auto(parser)
-    parser.add_argument("--transcript", metavar=_("FILE"), help=_("write the transcript to this new file"))
-    _add_seat(parser)
-    _add_json(parser)
-
-
-def _add_auto(parser: _Parser) -> None:
     parser.add_argument(
         "--auto",
         nargs="?",
@@ -238,11 +229,13 @@ def _add_auto(parser: _Parser) -> None:
         metavar=_("LEVEL"),
         help=_("let a bot play your seat"),
     )
+    parser.add_argument("--transcript", metavar=_("FILE"), help=_("write the transcript to this new file"))
+    _add_seat(parser)
+    _add_json(parser)
 
 
-def _add_seat(parser: _Parser, *, named: bool = True) -> None:
-    if named:
-        parser.add_argument("--name", metavar=_("NAME"), help=_("your name at the table; it is remembered"))
+def _add_seat(parser: _Parser) -> None:
+    parser.add_argument("--name", metavar=_("NAME"), help=_("your name at the table; it is remembered"))
     parser.add_argument(
         "--port", type=_number(0, 65535), metavar="N", help=_("where to listen: 7455 for a host, 0 for any free port")
     )

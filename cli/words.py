@@ -5,7 +5,6 @@ from pathlib import Path
 
 from cli.games import wording
 from cli.language import _, listed, plural, say
-from cli.rulebook import rules_text as rules_text
 from cli.wording import Names
 from engine.contract import Event, Rules, Seat
 from engine.options import Options, write_options

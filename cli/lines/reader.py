@@ -1,6 +1,7 @@
 """Lines from standard input, whatever their encoding and however long."""
 
 import io
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,8 @@ def input_lines() -> Iterator[str]:
 
 
 def _lines() -> Iterator[str]:
+    if not sys.stdin:  # the shell closed it, and its number may by now be a socket's
+        return
     # Not sys.stdin: Python aborts on its way out if another thread is still reading that.
     with suppress(OSError, UnicodeError), open(0, "rb", closefd=False) as raw:
         text = io.TextIOWrapper(raw, encoding_of(raw.peek(8)), errors="replace")

@@ -123,7 +123,7 @@ class LineSeat(ABC):
                 case Input.INTERRUPTED:
                     raise KeyboardInterrupt
                 case Input.CLOSED:
-                    self._close()
+                    self._closed = True
                 case Problem():
                     self.refuse(item)
                 case Order():
@@ -132,7 +132,9 @@ class LineSeat(ABC):
                     self._note(item)
         while self._backlog and not self._ending and self._is_due(self._backlog[0]):
             self._try(self._backlog.popleft())
-        if self._closed and not self._ending:
+        if self._closed and self.started and self._bot_if_no_input and not self.is_person:
+            self._hand_over(self._bot_if_no_input)
+        elif self._closed and not self._ending:
             self._check_needs_no_input()
         return True
 
@@ -223,18 +225,17 @@ class LineSeat(ABC):
             raise Problem("Name one of the players: {names}.", names=", ".join(self.names))
         return seat
 
-    def _close(self) -> None:
-        if self._bot_if_no_input and self.me.control is Control.PROGRAM:
-            self.remark(_("There is no input, so a bot takes your seat."))
-            self.by_bot, self.asked = True, None
-            self.node.hand_to_bot(self._bot_if_no_input)
-        else:
-            self._closed = True
+    def _hand_over(self, level: str) -> None:
+        self.remark(_("There is no input, so a bot takes your seat."))
+        self.by_bot, self.asked, self._closed = True, None, False
+        self.node.hand_to_bot(level)
 
     def _check_needs_no_input(self) -> None:
         """A script may end long before its last move is due. It fails only when the table needs one line more."""
         by_hand = self.seating and not (self.seating.seat or self.seating.wanted or self._starting)
         if self.started and (self.asked or self.me.control is not Control.PROGRAM):
             raise Problem("The input closed in mid-game; 'nodealer resume' returns to it, with --auto for a bot.")
-        if not self.started and (by_hand or self.me.control is not Control.PROGRAM):
+        if not self.started and by_hand:
             raise Problem("The input closed before the start; with --players N a table starts by itself.")
+        if self.me.control is not Control.PROGRAM:
+            raise Problem("The input closed before the start; run the command again to take a seat.")

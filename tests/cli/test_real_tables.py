@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+from p2p import discovery
+from p2p.addresses import Address
 from tests.cli.running import (
     DOCS,
     LOCAL,
@@ -102,6 +104,17 @@ def test_an_existing_file_is_never_overwritten(home, tmp_path):
     (path := tmp_path / "mine").write_text("precious")
     assert str(path) in run_process(home, "play", *SHORT_SPICY, "--transcript", path).complaint()
     assert path.read_text() == "precious"
+
+
+def test_tables_that_are_found_are_listed_as_lines_to_type(nodealer, monkeypatch):
+    found = [discovery.Found(Address("192.0.2.7", 7455), "ginny-o", "Ola\x1b[2J", 2, True)]
+    monkeypatch.setattr(discovery, "find_tables", lambda bind, seconds: found)
+    assert nodealer("join", *LOCAL).out.splitlines() == [
+        "Ginny-O, hosted by Ola^[[2J, with 2 players so far:",
+        "    nodealer join 192.0.2.7:7455 --code WORDS",
+    ]
+    found.clear()
+    assert "Ask the host" in nodealer("join", *LOCAL).complaint()
 
 
 def test_there_is_nothing_to_resume_in_a_new_home(nodealer):

@@ -92,7 +92,8 @@ def _backgrounds(row, y: int) -> Iterator[str]:
     for paper, run in groupby(range(len(row)), key=lambda x: _colours(row[x])[1]):
         columns = list(run)
         if paper != "#1c1c1c":
-            yield f'<rect x="{columns[0] * WIDE}" y="{y}" width="{len(columns) * WIDE}" height="{TALL}" fill="{paper}"/>'
+            left, width = columns[0] * WIDE, len(columns) * WIDE
+            yield f'<rect x="{left}" y="{y}" width="{width}" height="{TALL}" fill="{paper}"/>'
     for x, cell in enumerate(row):
         ink = _colours(cell)[0]
         for top, height in [_BLOCKS[cell.data]] if cell.data in _BLOCKS else [(TALL - 2, 1)] * cell.underscore:

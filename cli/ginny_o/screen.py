@@ -57,10 +57,7 @@ class GinnyOScreen(GameScreen[GinnyOState]):
         rows = min(1 + cell.height * position.board.height, area.height - 2)
         board, rack = area.part(0, 0, columns, rows), area.part(MARGIN, rows, columns - MARGIN)
         panel = area.part(columns + 1, 0, area.width - columns - 2)
-        if rack.height < 4 and panel.width >= 40:
-            rack, panel = panel.part(y=panel.height - 4), panel.part(height=panel.height - 5)
-        else:
-            rack = rack.middle(rack.width, 4 if rack.height >= 4 else 2)
+        rack = rack.middle(rack.width, min(rack.height, 4))
         cursor = Cursor(draft.cursor, draft.direction) if self.scene.send and self._stage is Stage.LAY else None
         board = board.middle(MARGIN + cell.width * position.board.width)
         draw_board(board, position, cell, draft.tiles, cursor, self._click_square)

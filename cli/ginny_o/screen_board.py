@@ -29,7 +29,7 @@ _GROUPS = (
     ("bg:#ffffff", "bg:#dadada"),
     ("bg:#d7ffff", "bg:#afd7d7"),
     ("bg:#ffd7ff", "bg:#d7afd7"),
-    ("bg:#d7ffd7", "bg:#afd7af"),
+    ("bg:#d7d7ff", "bg:#afafd7"),
     ("bg:#ffd7af", "bg:#d7af87"),
 )
 _LAST_PLAY = ("bg:#ffff87", "bg:#ffd75f")

@@ -14,13 +14,13 @@ def draw_rack(
     area: Area, rack: Sequence[Card], laid: Collection[int], marked: Collection[int], click: Callable[[int], object]
 ) -> None:
     """Each tile has its key over it. One that is on the board leaves a gap."""
-    each, tall = min(area.width // 8, 8), area.height > 2
+    each, tall = min(area.width // 8, 8), area.height > 3 and area.width >= 48
     row = area.middle(each * 8)  # so that a draw moves no tile
     for place, card in enumerate(rack):
         spot = row.part(place * each, 0, each - 1)
         spot.on_click(partial(click, place))
         style = styles.RULE if place in laid else f"{ink(card)} {'bg:#ffd75f' if place in marked else IVORY}"
-        tile = spot.part(y=1).fill(style)
+        tile = spot.part(y=1, height=3 if tall else 2).fill(style)
         inside = tile.frame("" if place in laid else "fg:#8a8a8a nobold", heavy=place in marked) if tall else tile
         inside.write((inside.width - len(label(card)) + 1) // 2, 0, "··" if place in laid else label(card))
         number = f"✗{place + 1}" if place in marked else str(place + 1)

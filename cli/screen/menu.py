@@ -41,8 +41,8 @@ class Menu(Page):
         logo = zip(big("no", plain=area.canvas.plain), big("dealer", plain=area.canvas.plain), strict=True)
         for y, (no, dealer) in enumerate(logo, 1):
             area.centre(y, [(styles.BAD, no + " "), (styles.ACCENT, dealer)])
-        area.centre(5, _("Card games among friends, with no dealer to trust"), styles.MUTED)
-        self._form.draw(area.part(y=7, height=11).middle(46))
+        area.centre(4, _("Card games among friends, with no dealer to trust"), styles.MUTED)
+        self._form.draw(area.part(y=6, height=12).middle(46))
         area.part(y=19).inset(4).paragraph(0, self._form.row.help, styles.MUTED, centred=True)
 
     def keys(self) -> list[Key]:

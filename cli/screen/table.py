@@ -15,6 +15,7 @@ from cli.screen.kit.canvas import Area
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.field import Field
 from cli.screen.kit.keys import Key, key, paging
+from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
 from cli.screen.log import Log
 from cli.screen.scene import GameScreen, Scene, display_of
@@ -80,7 +81,8 @@ class Table(Page):
             line = free.part(y=free.height - 1)
             self._chat.draw(line.part(line.write(0, 0, _("Say:") + " ", styles.CHAT).width))
         elif self._screen:
-            free.paragraph(0, self.scene.note or self._screen.prompt(), centred=True)
+            prompt = self.scene.note or self._screen.prompt()
+            free.paragraph(free.height - 1 if width(prompt) <= free.width else 0, prompt, centred=True)
 
     def keys(self) -> list[Key]:
         if self._chat:

@@ -101,6 +101,8 @@ def _draw_stack(spot: Area, scene: Scene[SpicyState], top: Top, size: Size) -> N
     played, _age = scene.latest(Played)
     if top.last:
         spot.centre(y, _("LAST CARD!"), styles.BAD)
+    elif state.raids(top.declared) and top.seat in state.playing:
+        spot.centre(y, _("RAID at the next card!"), styles.ACCENT)
     elif played and played.cards and played.cards[0] != str(top.declared):
         spot.centre(y, decorate(_("(really {card})", card=card_name(played.cards[0]))), styles.MUTED)
     elif len(below) > 1:

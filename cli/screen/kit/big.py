@@ -28,5 +28,5 @@ def big(text: str, *, plain: bool) -> list[str]:
     if plain:
         return ["", text.upper(), ""]
     dots = [".".join(row) for row in zip(*(_SHAPES[letter].split() for letter in text), strict=True)]
-    dots.insert(0, "." * len(dots[0]))
+    dots.append("." * len(dots[0]))
     return ["".join(_BLOCKS[a + b] for a, b in zip(dots[y], dots[y + 1], strict=True)) for y in (0, 2, 4)]

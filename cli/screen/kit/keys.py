@@ -1,7 +1,7 @@
 """A key's meaning and its label are one thing, so the screen shows exactly the keys that work."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from cli.screen.kit import styles
@@ -9,6 +9,7 @@ from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.lines import Line, width
 
 _CAPS = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab", "backspace": "Bksp"}
+_ARROWS_IN_ASCII = {"←→": "<- ->", "↑↓": "Up/Down", "←→↑↓": "Arrows"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def action_of(keys: Iterable[Key], name: str) -> Action | None:
 def draw_keys(area: Area, keys: Sequence[Key], side_keys: Sequence[Key] = ()) -> None:
     """The side keys go on the last row, in what room the others leave. Each can be clicked."""
     x = y = 0
-    shown = [each for each in keys if each.label]
+    caps = _ARROWS_IN_ASCII if area.canvas.plain else {}
+    shown = [replace(each, cap=caps.get(each.cap, each.cap)) for each in keys if each.label]
     fitting = (
         (pad, gap)
         for pad, gap in ((" ", 2), (" ", 1))

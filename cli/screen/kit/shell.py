@@ -199,8 +199,10 @@ def _column(canvas: Canvas, letter: int, y: int) -> int:
 
 
 def _draw_heading(bar: Area, left: str, right: str) -> None:
-    taken = bar.write(0, 0, [(styles.ACCENT, "nodealer"), (styles.STRONG, f"  {left}")])
-    bar.part(taken.width + 2).right(0, right, styles.MUTED)
+    """When room is short, the product's name gives way first."""
+    room = bar.part(width=bar.width - bar.right(0, right, styles.MUTED).width - 2)
+    whole = [(styles.ACCENT, "nodealer  "), (styles.STRONG, left)]
+    room.write(0, 0, whole if width(whole) <= room.width else whole[1:])
 
 
 def _draw_too_small(area: Area) -> None:

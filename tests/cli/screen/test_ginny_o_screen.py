@@ -1,3 +1,5 @@
+import pytest
+
 from tests.cli.screen.bench import Bench
 
 RACK = "2S 7H 8H 9H KS KC joker"
@@ -51,6 +53,12 @@ def test_the_rack_sorts_by_suit_and_its_keys_follow():
     bench = Bench("ginny-o", [RACK], players=2)
     bench.press("s", "x", "2", "1", "enter")
     assert bench.sent == ["exchange 2S KS"]
+
+
+@pytest.mark.parametrize("size", [(80, 18), (100, 24), (120, 34), (80, 50)])
+def test_a_ten_fits_its_tile(size):
+    bench = Bench("ginny-o", ["10S 10H 10D 10C"], players=2, size=size)
+    assert all(f"10{suit}" in bench.text for suit in "♠♥♦♣")
 
 
 def test_a_discard_is_one_tile():

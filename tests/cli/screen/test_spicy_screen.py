@@ -76,6 +76,7 @@ def test_turn_it_up_counts_a_nine_as_a_true_six():
 
 def test_a_raid_leaves_only_the_covering_card_at_stake():
     bench = on_top_of("4-chili", "spice-raider")
+    assert "RAID" in bench.text
     bench.press("right", "enter", "enter")
     assert "1 card at" in bench.text
     assert "2 pts" in bench.text

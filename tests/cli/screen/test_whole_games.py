@@ -53,6 +53,11 @@ def test_ginny_o_is_played_from_the_menu_to_the_result(terminal, size):
     assert screen.lines[{24: 16, 40: 30}[size[1]]].startswith("15 ")
     assert "meld's score" in screen.text
     play_ginny_o(screen)
+    screen.press("v")
+    screen.see("Hand: Ola")
+    screen.press(END)
+    screen.see(r"Verified[\s\S]* (\d+)/\1 ")
+    screen.press("q")
     leave_from_the_result(screen)
 
 

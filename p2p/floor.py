@@ -94,13 +94,11 @@ class Floor:
         table = self._history.table
         assert table.protocol.dealer
         view = View(table.protocol.game.state, self._seat, table.protocol.dealer.known[self._seat])
-        self._asks += 1
-        self._asked = Asked(self._asks, view, ask.choices[self._seat], ask.subject)
-        if len(ask.choices) == 1 and self._history.steps[-1][0].kind in (Kind.CLAIM, Kind.YIELD, Kind.WAIT):
-            self._answer = self._claimed_move(self._asked)
-            if self._answer:
-                self._pause_ends = now
-                return
+        self._asked = Asked(0, view, ask.choices[self._seat], ask.subject)
+        self._answer = self._claimed_move(self._asked) if len(ask.choices) == 1 else None
+        if self._answer:
+            self._pause_ends = now
+            return
 
         # The more has just happened, the longer people need to take it in.
         news, self._moments_before = len(table.protocol.moments) - self._moments_before, len(table.protocol.moments)
@@ -110,8 +108,10 @@ class Floor:
         if not self._window or self._window[0] != ask.subject:
             self._window = ask.subject, now + self._options["window"]
         someone_must_move = len(ask.choices) > 1 and any(Priority.WAIT not in each for each in ask.choices.values())
+        self._asks += 1
         self._asked = replace(
             self._asked,
+            number=self._asks,
             window_ends=self._window[1] if someone_must_move and self.control is Control.PERSON else None,
             time_ends=now + turn_time if turn_time else None,
         )

@@ -291,7 +291,7 @@ class Member:
     def _report_waiting(self, round: Round, now: float) -> None:
         table = self.table
         task, awaited = self._awaited(round, now)
-        self._wishes.watch(awaited, now)
+        self._wishes.watch({*awaited, *self._wished} if task is Task.VOTE else awaited, now)
         grace = self.charter.options["window"] if round.ask and len(round.ask.choices) > 1 else 0
         wished = self._wishes.current(table.seats, automatic=isinstance(self.floor.control, str), grace=grace)
         if wished != self._wished:

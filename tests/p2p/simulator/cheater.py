@@ -1,0 +1,58 @@
+"""Members that cheat once, over the same network as everyone else."""
+
+from p2p.blame import Offence, is_evidence
+from p2p.member import Member, Send
+from p2p.message import Kind, sign
+from p2p.rounds import Speaker
+
+
+class Cheater(Member):
+    """`speak` is one of the cheats. A cheat hands in no evidence, least of all against itself."""
+
+    def __init__(self, *arguments, offence, speak, deceived=()):
+        super().__init__(*arguments)
+        self.offence, self.speak, self.deceived = offence, speak, deceived
+        self.cheated = False
+        self._swap = {}
+
+    def work(self, now):
+        table = self.table
+        if self.offence is Offence.OUT_OF_TURN and not self.cheated and table.round:
+            me = Speaker(self.seat, self._keys, table.position.context(self.charter.id, self.seat))
+            if speech := self.speak(table.round, me, table):
+                self.cheated = True
+                self.gossip.broadcast(self._signed(speech), now)
+        busy = super().work(now)
+        items = [self._two_faced(item) for item in self.outbox if not (type(item) is Send and is_evidence(item.packet))]
+        self.outbox.clear()
+        self.outbox.extend(items)
+        return busy
+
+    def _write(self, round, me):
+        speech = None if self.cheated or self.offence is Offence.OUT_OF_TURN else self.speak(round, me, self.table)
+        self.cheated |= speech is not None
+        if speech and self.offence is Offence.DOUBLE_SIGNATURE:
+            honest = round.write(me)
+            self.cheated = honest != speech
+            self._swap[self._signed(honest)] = self._signed(speech)
+            return honest
+        return speech or round.write(me)
+
+    def _signed(self, speech):
+        return sign(self._keys.signing, self.charter.id, self.table.position, self.seat, *speech).raw
+
+    def _two_faced(self, item):
+        if type(item) is Send and item.seat in self.deceived and item.packet in self._swap:
+            return Send(item.seat, self._swap[item.packet])
+        return item
+
+
+def say_it_twice(after, *, valid=True):
+    """From some step on. Proofs are random, so most honest speeches differ from themselves."""
+
+    def speak(round, me, table):
+        if table.steps < after:
+            return None
+        return round.write(me) if valid else (Kind.MOVE, b"nonsense")
+
+    return speak

@@ -1,0 +1,200 @@
+"""One seed, one game in bad weather, and all that must hold after it.
+
+python -m tests.p2p.simulator.storm FIRST_SEED COUNT
+"""
+
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+from random import Random
+
+from engine.contract import Advice
+from engine.text import Text
+from p2p.ballot import has_quorum
+from p2p.blame import Offence
+from p2p.events import Reason
+from p2p.message import Kind
+from p2p.verify import Verdict
+from tests.p2p.cheats import CHEATS
+from tests.p2p.judge.short import kind_of_step, play_and_challenge, put_tiles_back, thinned
+from tests.p2p.simulator.cheater import Cheater, say_it_twice
+from tests.p2p.simulator.world import Weather, World, seeded_secrets
+
+VARIANTS = ("", "", "copy-cat", "random")
+ANYWHERE = [cheat for cheat in CHEATS if cheat.offence in (Offence.FALSE_MIX, Offence.FALSE_SHARE, Offence.OUT_OF_TURN)]
+
+
+class Scripted:
+    """A bot that reaches every kind of step."""
+
+    def __init__(self, script):
+        self.choose = lambda view: Advice(script(view), Text(""))
+
+    def see(self, event):
+        pass
+
+
+def small_world(game, controls, options=(), **more):
+    """The real rules with a thin deck, which makes a game some ten times cheaper."""
+    if game == "spicy":
+        rules, script, own = thinned(game, 6 * len(controls) + 6), play_and_challenge, {"worlds-end": "4"}
+    else:
+        rules, script, own = thinned(game, 7 * len(controls) + 5), put_tiles_back, {"stall-rounds": "1"}
+    rules = replace(rules, bots={**rules.bots, "scripted": lambda seat, dice: Scripted(script)})
+    return World(rules, controls, own | dict(options), **more)
+
+
+class Storm:
+    def __init__(self, seed):
+        dice = self.dice = Random(seed)
+        game = dice.choice(("spicy", "spicy", "ginny-o"))
+        self.players = dice.choice((2, 3, 3, 4, 4, 5, 6) if game == "spicy" else (2, 3, 3, 4))
+        options = {"patience": dice.choice(("5", "12", "60")), "open-hands": dice.choice(("no", "no", "yes"))}
+        if game == "spicy":
+            options["variants"] = dice.choice(VARIANTS)
+        weather = Weather(*(dice.choice(each) for each in ((0.001, 0.15), (0, 0.02, 0.6), (0, 0.05, 0.25), (0, 0.2))))
+        levels = [dice.choice(("normal", "scripted")) for _ in range(self.players)]
+        self.world = small_world(game, levels, options, seed=seed, weather=weather)
+        self.cheat, self.dead = None, set()
+        self.seen = Counter([game])
+        self.mishaps = [
+            (dice.randrange(40), dice.randrange(self.players), dice.choice(self.kinds_of_mishap()))
+            for _ in range(dice.randrange(7))
+        ]
+        if dice.random() < 0.35:
+            self.plant_cheat(game)
+        elif self.players > 2 and dice.random() < 0.3:
+            one, other = dice.sample(range(self.players), 2)
+            self.world.blocked += [(one, other), (other, one)][: dice.choice((1, 2))]
+        self.blocked_for_good = set(self.world.blocked)
+        self.world.on_work = self.strike
+
+    def kinds_of_mishap(self):
+        return [self.crash] * 5 + [self.split] * 3 + [self.leave, self.die, self.blackout]
+
+    def plant_cheat(self, game):
+        dice, self.cheat = self.dice, self.dice.randrange(self.players)
+        if dice.random() < 0.6:
+            others = [seat for seat in range(self.players) if seat != self.cheat]
+            how = {
+                "offence": Offence.DOUBLE_SIGNATURE,
+                "speak": say_it_twice(dice.randrange(30), valid=dice.random() < 0.7),
+                "deceived": dice.sample(others, dice.randint(1, max(1, len(others) - 1))),
+            }
+        else:
+            cheat = dice.choice([cheat for cheat in ANYWHERE if cheat.game == game])
+            how = {"offence": cheat.offence, "speak": cheat.speak}
+        self.world.computers[self.cheat].make = partial(Cheater, **how)
+
+    def strike(self, computer):
+        for mishap in list(self.mishaps):
+            step, seat, befall = mishap
+            if seat == computer.seat and computer.member and computer.table.round and computer.table.steps >= step:
+                self.mishaps.remove(mishap)
+                self.seen[befall.__name__] += 1
+                befall(computer)
+
+    def crash(self, computer):
+        voting = computer.member.history.accused or computer.member.leavers
+        self.seen[f"crash at {'vote' if voting else kind_of_step(computer.table)}"] += 1
+        computer.crash_after, computer.down_for = self.dice.randrange(8), self.dice.choice((0.1, 2, 8, 20))
+
+    def blackout(self, computer):
+        for each in self.world.computers:
+            if each.member:
+                each.crash(self.dice.uniform(0, 6))
+
+    def split(self, computer):
+        side = self.dice.sample(range(self.players), self.dice.randint(1, self.players - 1))
+        self.world.split(side, self.dice.choice((1, 4, 7, 30)))
+
+    def leave(self, computer):
+        self.world.later(0, computer.leave)
+
+    def die(self, computer):
+        self.dead.add(computer.seat)
+        computer.crash()
+
+    def play(self):
+        world = self.world
+        honest = [each for each in world.computers if each.seat != self.cheat]
+
+        def is_over():
+            alive = [each for each in honest if each.seat not in self.dead]
+            staying = [each.seat for each in alive if not each.leaving]
+            return all(each.member for each in alive) and world.is_over(staying)
+
+        finished = world.run(200, is_over) or self.is_rightly_stuck(honest) or world.run(600, is_over)
+        assert finished or self.is_rightly_stuck(honest), "deadlock"
+        self.seen["finished" if is_over() else "no majority"] += 1
+        self.check([each for each in honest if each.member])
+
+    def is_rightly_stuck(self, honest):
+        """Going on needs a majority that can reach each other, and a vote once given cannot be taken back."""
+        waiting = [each for each in honest if each.member and not each.leaving and not self.world.is_over([each.seat])]
+        if not waiting:
+            return False
+        members = [each.member for each in waiting]
+        table = max((member.table for member in members), key=lambda table: table.position.slot)
+        proven = {seat for member in members for seat in (*member.leavers, *member.history.convictions)}
+        gone = self.dead | proven | {each.seat for each in self.world.computers if each.leaving} | {self.cheat}
+        gone |= {seat for member in members for seat in member._agenda.held}
+        reasons = [Reason.LEFT if seat in proven else Reason.SILENT for seat in table.seats if seat in gone]
+        bridges = set(range(self.players)) - self.dead - {seat for pair in self.blocked_for_good for seat in pair}
+        cut = self.blocked_for_good and not bridges - gone
+        return bool(cut) or not has_quorum(len(table.seats), reasons)
+
+    def check(self, running):
+        world = self.world
+        for (seat, slot), messages in world.signed.items():
+            assert seat == self.cheat or len(messages) == 1, f"seat {seat} signed twice at {slot}"
+        for each in running:
+            assert each.member.history.convictions.keys() <= {self.cheat}, "an honest seat was blamed"
+            assert each.shown == [moment.event for moment in each.table.protocol.moments], "a screen went astray"
+        ended = [each for each in running if not each.table.round and each.seat in each.table.seats]
+        assert len({each.table.protocol.result.scores for each in ended}) <= 1, "two endings"
+        assert self.cheat is not None or len({each.transcript() for each in ended}) <= 1, "transcripts differ"
+        for each in {each.transcript(): each for each in running}.values():
+            report = each.report()
+            assert report.verdict is not Verdict.INVALID, f"seat {each.seat}: {report.flaw}"
+            assert {conviction.seat for conviction in report.convictions} == each.member.history.convictions.keys()
+            assert report.finished == (not each.table.round)
+        for each in ended[:1]:
+            self.check_no_move_is_lost(each.member.history)
+            self.seen.update(f"out: {out.reason}" for out in each.table.outs)
+
+    def check_no_move_is_lost(self, history):
+        """All that a remaining seat signed is in the transcript, but for the steps that a ballot cut off."""
+        kept = {message for step in history.steps for message in step}
+        cut_at = {step[0].epoch: step[0].step for step in history.steps if step[0].kind is Kind.VOTE}
+        for (seat, (epoch, step)), messages in self.world.signed.items():
+            if seat != self.cheat and seat in history.table.seats and step < cut_at.get(epoch, step + 1):
+                assert messages <= kept, f"seat {seat} lost its message at {epoch, step}"
+
+
+def storm(seed):
+    """Returns what happened, and a hash of every message that was signed."""
+    with seeded_secrets(seed):
+        weathered = Storm(seed)
+        weathered.play()
+    signatures = sorted(message.signature for each in weathered.world.signed.values() for message in each)
+    return weathered.seen, sha256(b"".join(signatures)).hexdigest()
+
+
+def attempt(seed):
+    try:
+        return storm(seed)[0]
+    except Exception as error:
+        print(f"seed {seed}: {error!r}", flush=True)
+        return Counter(["FAILED"])
+
+
+if __name__ == "__main__":
+    first, games = map(int, sys.argv[1:])
+    with ProcessPoolExecutor() as pool:
+        totals = sum(pool.map(attempt, range(first, first + games)), Counter())
+    print(*(f"{count:6} {name}" for name, count in sorted(totals.items())), sep="\n")
+    sys.exit(bool(totals["FAILED"]))

@@ -1,0 +1,99 @@
+"""The cheats again, this time by a node among nodes."""
+
+from functools import partial
+
+import pytest
+
+from engine.contract import Priority
+from p2p.blame import Offence
+from p2p.events import Reason
+from p2p.message import Kind, read_message, sign
+from p2p.notices import Rewound
+from p2p.plans import Control
+from p2p.verify import Verdict
+from tests.p2p.cheats import CHEATS
+from tests.p2p.simulator.cheater import Cheater, say_it_twice
+from tests.p2p.simulator.storm import small_world
+from tests.p2p.simulator.world import Weather
+
+
+def assert_all_name(world, culprit, offence, honest):
+    assert world.run(until=lambda: world.is_over(honest))
+    assert len({world.computers[seat].transcript() for seat in honest}) == 1
+    for seat in honest:
+        convictions = world.computers[seat].member.history.convictions
+        assert {seat: each.offence for seat, each in convictions.items()} == {culprit: offence}
+    report = world.computers[honest[0]].report()
+    assert (report.verdict, report.finished) == (Verdict.CHEAT, True)
+    assert (report.outs[-1].seat, report.outs[-1].reason) == (culprit, Reason.CONVICTED)
+    assert culprit not in report.winners
+
+
+@pytest.mark.parametrize("cheat", CHEATS, ids=lambda cheat: cheat.name)
+def test_every_honest_node_names_the_cheat_and_they_finish_without_it(cheat):
+    players = 4 if cheat.needs == "rebuild" else 3
+    options = {"first": "P1", "open-hands": "yes" if cheat.needs == "open-hands" else "no"}
+    world = small_world(cheat.game, ["scripted"] * players, options, weather=Weather(jitter=0.01))
+    world.computers[1].make = partial(Cheater, offence=cheat.offence, speak=cheat.speak, deceived=[2])
+    if cheat.needs == "rebuild":
+        world.run(until=lambda: world.computers[3].table.steps > 10)
+        world.computers[3].leave()
+    assert_all_name(world, 1, cheat.offence, honest=[0, 2])
+
+
+@pytest.mark.parametrize("after", [1, 5, 9])
+@pytest.mark.parametrize("valid", [True, False])
+def test_peers_told_different_things_meet_at_the_last_step_that_they_share(after, valid):
+    world = small_world("spicy", ["normal"] * 4)
+    speak = say_it_twice(after, valid=valid)
+    world.computers[0].make = partial(Cheater, offence=Offence.DOUBLE_SIGNATURE, speak=speak, deceived=[2])
+    assert world.run(until=lambda: world.is_over([1, 2, 3]))
+    offence = world.computers[1].table.outs[0].offence
+    assert offence is Offence.DOUBLE_SIGNATURE or not valid
+    assert_all_name(world, 0, offence, honest=[1, 2, 3])
+
+
+def test_signing_an_old_step_again_undoes_nothing():
+    world = small_world("spicy", ["normal"] * 3)
+    honest = world.computers[1]
+    world.run(until=lambda: honest.table.steps > 14)
+    steps = list(honest.member.history.steps)
+    world.computers[0].crash()
+    again = sign(world.keys[0].signing, world.charter.id, steps[1][0].position, 0, Kind.MIX, b"again")
+    world.deliver(0, 1, again.raw)
+    assert_all_name(world, 0, Offence.DOUBLE_SIGNATURE, honest=[1, 2])
+    assert honest.member.history.steps[: len(steps)] == steps
+    assert not any(isinstance(notice, Rewound) for notice in honest.notices)
+
+
+def test_a_claim_shown_to_one_peer_only_reaches_the_others_in_its_yield():
+    world = small_world("spicy", [Control.PERSON] * 4, {"first": "P0"})
+    world.run(until=lambda: world.computers[0].asked)
+    world.computers[0].answer(str(world.computers[0].asked.view.moves()[0]))
+    world.run(until=lambda: all(each.asked for each in world.computers[1:]))
+    position = world.computers[3].table.position
+    world.computers[3].crash()
+    say = partial(sign, world.keys[3].signing, world.charter.id, position, 3)
+    world.deliver(3, 1, say(Kind.CLAIM, bytes([Priority.CHALLENGE])).raw)
+    world.deliver(3, 2, say(Kind.WAIT).raw)
+    world.wait(0.1)
+    assert world.computers[2].table.outs[0].offence is Offence.DOUBLE_SIGNATURE
+
+
+def test_replayed_and_forged_messages_convict_nobody():
+    world = small_world("spicy", ["normal"] * 3)
+    heard = []
+
+    def echo(sender, receiver, packet):
+        heard.append(packet)
+        old = world.dice.choice(heard)
+        forged = bytearray(old)
+        forged[world.dice.randrange(len(old))] ^= 1
+        for noise in (old, bytes(forged)):
+            world.later(0.002, partial(world.deliver, sender, receiver, noise))
+        return packet
+
+    world.tamper = echo
+    assert world.run()
+    assert [each.report().verdict for each in world.computers] == [Verdict.VALID] * 3
+    assert {read_message(world.charter, packet).kind for packet in heard} >= {Kind.MIX, Kind.MOVE, Kind.END}

@@ -1,0 +1,96 @@
+"""Junk from strangers and from a seated peer, all on loopback, at a node that this test started."""
+
+import os
+import socket
+import sys
+from contextlib import ExitStack, closing, suppress
+
+import pytest
+import zmq
+from zmq.utils import z85
+
+from engine.games import GAMES
+from p2p import limits
+from p2p.header import Charter
+from p2p.home import Home
+from p2p.keys import SeatKeys
+from p2p.message import Kind, Position, sign
+from tests.processes.nodes import SHORT
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc")
+AUTO = ("--auto",)
+LIMIT = 150
+CURVE_GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"CURVE".ljust(52, b"\0")
+
+
+def where(node):
+    return "127.0.0.1", int(node.expect("listening")["address"].rpartition(":")[2])
+
+
+def pour(stack, address, openings):
+    for opening in openings:
+        with suppress(OSError):
+            stack.enter_context(socket.create_connection(address, timeout=0.5)).sendall(opening)
+
+
+def dealer_to(context, node, secret):
+    [saved] = Home(node.home).games()
+    charter = Charter(saved.header, GAMES)
+    dealer = context.socket(zmq.DEALER)
+    dealer.linger, dealer.sndhwm, dealer.sndtimeo = 0, 10, 5000
+    dealer.curve_secretkey, dealer.curve_publickey = z85.encode(secret), zmq.curve_public(z85.encode(secret))
+    dealer.curve_serverkey = z85.encode(charter.players[saved.seat].entry.link_key)
+    events = dealer.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_HANDSHAKE_FAILED_AUTH)
+    dealer.connect("tcp://{}:{}".format(*where(node)))
+    assert events.poll(30_000)
+    return dealer, charter, int.from_bytes(events.recv()[:2], sys.byteorder) == zmq.EVENT_HANDSHAKE_SUCCEEDED
+
+
+@pytest.fixture
+def context():
+    context = zmq.Context()
+    yield context
+    context.destroy(linger=0)
+
+
+def test_strangers_at_the_door_keep_nobody_out(room):
+    host = room.sit("host", *SHORT["spicy"], "--players", 2)
+    with ExitStack() as stack:
+        longest = (limits.DOOR_FRAME_BYTES).to_bytes(4) + bytes(limits.DOOR_FRAME_BYTES - 1)
+        pour(stack, where(host), [b"", b"GET / HTTP/1.1\r\n\r\n", os.urandom(100_000), longest] * 100)
+        guest = room.sit("join", host.expect("listening")["address"], *AUTO)
+        host.hold_at_ask(1)
+    assert host.peak_megabytes() < LIMIT
+    room.agree(host.play(), guest)
+
+
+def test_strangers_after_the_start_neither_get_in_nor_stop_the_game(room, context):
+    host, guest = room.table((*SHORT["spicy"], "--players", 2), AUTO)
+    host.hold_at_ask(1)
+    assert not dealer_to(context, host, os.urandom(32))[2]
+    with ExitStack() as stack:
+        sizes = (limits.LINK_FRAME_BYTES, limits.PACKET_BYTES, 2**40)
+        frames = [CURVE_GREETING + b"\x06" + size.to_bytes(8) + bytes(min(size, 2**20) - 1) for size in sizes]
+        pour(stack, where(host), [b"", os.urandom(100_000), *frames] * 150)
+        host.play(1).expect("ask", id=2)
+    assert host.peak_megabytes() < LIMIT
+    room.agree(host.play(), guest)
+
+
+def test_a_seated_peer_that_floods_does_not_stop_the_game(room, context):
+    host, flooder = room.table((*SHORT["spicy"], "--players", 2), AUTO)
+    host.hold_at_ask(1)
+    keys = SeatKeys(Home(flooder.home).games()[0].seed)
+    dealer, charter, admitted = dealer_to(context, host, keys.link.private_bytes_raw())
+    assert admitted
+    with closing(dealer):
+        for number in range(600):
+            early = sign(keys.signing, charter.id, Position(7, number, bytes(32)), 1, Kind.MIX, bytes(60_000)).raw
+            for packet in (early, os.urandom(300_000), b"\x91" * 5000, b"", *[b"\x98"] * 20):
+                size = limits.LINK_FRAME_BYTES
+                dealer.send_multipart([packet[at : at + size] for at in range(0, len(packet) or 1, size)])
+            if number == 300:
+                host.play(1)
+        host.expect("ask", id=2)
+    assert host.peak_megabytes() < LIMIT
+    room.agree(host.play(), flooder)

@@ -1,0 +1,80 @@
+import pytest
+
+from engine.spicy.variants import VARIANTS
+from tests.processes.nodes import SHORT
+
+AUTO = ("--auto",)
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+def test_processes_finish_a_whole_game_of_spicy_with_identical_transcripts(room, players):
+    nodes = room.table(("spicy", "--players", players, *AUTO), *[AUTO] * (players - 1))
+    assert room.agree(*nodes)["players"] == [f"P{seat}" for seat in range(players)]
+    assert all(node.of_type("event") == nodes[0].of_type("event") for node in nodes)
+
+
+@pytest.mark.parametrize("players", range(2, 5))
+def test_processes_finish_a_whole_game_of_ginny_o_with_identical_transcripts(room, players):
+    nodes = room.table(("ginny-o", "--players", players, *AUTO), *[AUTO] * (players - 1))
+    room.agree(*nodes)
+    assert nodes[0].expect("event", event="placed")
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_variant_finishes_between_processes(room, variant):
+    hosting = ("spicy", "--players", 3, "--bots", 1, "--set", f"variants={variant}", "--set", "worlds-end=15", *AUTO)
+    host, guest = room.table(hosting, AUTO)
+    room.agree(host, guest)
+    assert guest.expect("event", event="began")["variants"] == [variant]
+
+
+def test_two_terminals_with_one_home_and_one_name_sit_at_one_table(room):
+    host = room.sit("host", *SHORT["spicy"], "--players", 2, "--name", "Ola", *AUTO)
+    guest = room.sit("join", host.expect("listening")["address"], "--name", "Ola", *AUTO, home=host.home)
+    assert room.agree(host, guest)["players"] == ["Ola", "Ola2"]
+
+
+@pytest.mark.parametrize("game", SHORT)
+@pytest.mark.parametrize("leaver", [0, 2], ids=["the host", "a guest"])
+def test_the_others_finish_when_a_player_leaves(room, game, leaver):
+    nodes = room.table((*SHORT[game], "--players", 3), (), ())
+    leaving = nodes.pop(leaver)
+    for node in nodes:
+        node.play()
+    leaving.hold_at_ask(2)
+    leaving.say("leave")
+    assert leaving.wait() == 0
+    report = room.agree(*nodes)
+    assert [(out["seat"], out["reason"]) for out in report["out"]] == [(leaver, "left")]
+    assert leaver not in report["winners"]
+    assert "no unfinished game" in room.resume(leaving).failure()
+
+
+def test_a_hosts_bots_go_home_with_it(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 3, "--bots", 1), ())
+    guest.expect("start")
+    host.say("leave")
+    assert host.wait() == 0
+    assert room.agree(guest.play())["winners"] == [2]
+
+
+def test_players_vote_a_silent_one_out_and_it_learns_so_on_its_return(room):
+    host, silent, guest = room.table(("spicy", "--players", 3), (), ())
+    host.play(), guest.play()
+    silent.hold_at_ask(2)
+    silent.kill()
+    host.play(0)
+    host.say("drop P1"), guest.say("drop p1")
+    host.expect("event", event="rebuilt")
+    returned = room.resume(silent)
+    assert returned.expect("event", event="went-out")["seat"] == 1
+    returned.wait()
+    report = room.agree(host.play(), guest)
+    assert [(out["seat"], out["reason"], out["voters"]) for out in report["out"]] == [(1, "silent", [0, 2])]
+
+
+def test_auto_votes_after_its_patience(room):
+    host, silent, guest = room.table((*SHORT["spicy"], "--players", 3, "--set", "patience=8", *AUTO), (), AUTO)
+    silent.hold_at_ask(1)
+    silent.kill()
+    assert [out["seat"] for out in room.agree(host, guest)["out"]] == [1]

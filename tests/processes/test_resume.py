@@ -1,0 +1,98 @@
+import shutil
+import socket
+import stat
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.processes.nodes import SHORT
+
+AUTO = ("--auto",)
+posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's permissions and limits")
+
+
+def port_of(node):
+    return int(node.expect("listening")["address"].rpartition(":")[2])
+
+
+@pytest.mark.parametrize("game", SHORT)
+def test_a_killed_guest_comes_back_on_a_new_port_with_its_hand_and_the_whole_log(room, game):
+    host, guest = room.table((*SHORT[game], "--players", 3, "--bots", 1, *AUTO), ())
+    ask = guest.hold_at_ask(2)
+    guest.kill()
+    assert room.verify(guest.transcript)["verdict"] == "unfinished"
+    back = room.resume(guest, "--port", 0)
+    assert back.expect("ask")["view"] == ask["view"]
+    assert back.of_type("start") == guest.of_type("start")
+    assert back.of_type("event") == guest.of_type("event")
+    room.agree(host, back.play())
+
+
+def test_a_killed_host_comes_back_with_its_bots(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 4, "--bots", 2), AUTO)
+    host.hold_at_ask(2)
+    host.kill()
+    back = room.resume(host, host.transcript, *AUTO)
+    assert not room.agree(back, guest).get("out")
+
+
+def test_every_node_may_be_killed_as_soon_as_one_has_started(room):
+    nodes = room.table((*SHORT["spicy"], "--players", 3), (), ())
+    nodes[2].expect("start")
+    for node in nodes:
+        node.kill()
+    room.agree(*(room.resume(node, *AUTO) for node in nodes))
+
+
+def test_when_every_port_has_changed_one_address_is_enough(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 2), ())
+    guest.expect("start")
+    host.kill(), guest.kill()
+    host = room.resume(host, "--port", 0, *AUTO)
+    room.agree(host, room.resume(guest, "--port", 0, "--peer", host.expect("listening")["address"], *AUTO))
+
+
+def test_a_port_that_was_taken_meanwhile_is_no_obstacle(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 2), AUTO)
+    host.expect("start")
+    host.kill()
+    with closing(socket.create_server(("127.0.0.1", port_of(host)))):
+        room.agree(room.resume(host, *AUTO), guest)
+
+
+def test_a_torn_journal_and_a_lost_transcript_are_made_good(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 2, *AUTO), ())
+    guest.hold_at_ask(3)
+    guest.kill()
+    [journal] = guest.home.glob("seats/*/journal")
+    journal.write_bytes(journal.read_bytes()[:-3000] + bytes(500))
+    guest.transcript.unlink()
+    room.agree(host, room.resume(guest, *AUTO))
+
+
+def test_two_processes_cannot_run_one_seat(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 2, *AUTO), ())
+    guest.hold_at_ask(1)
+    assert "another nodealer" in room.resume(guest).failure()
+    room.agree(host, guest.play())
+
+
+@posix_only
+def test_secrets_are_for_their_owner_only_and_never_in_the_transcript(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 3, "--bots", 1, *AUTO), AUTO)
+    room.agree(host, guest)
+    private = [host.home / "identity.json", *host.home.glob("seats/**/*")]
+    assert {path.name for path in private} >= {"seat.json", "journal"}
+    assert [path for path in private if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
+
+
+@posix_only
+@pytest.mark.skipif(not shutil.which("prlimit"), reason="needs prlimit")
+def test_a_write_that_fails_stops_the_node_and_leaves_a_journal_that_resumes(room):
+    host = room.sit("host", *SHORT["spicy"], "--players", 2, *AUTO)
+    address, path = host.expect("listening")["address"], room.folder / "guest.nodealer"
+    arguments = ("join", address, "--bind", "127.0.0.1", "--transcript", path, *AUTO)
+    guest = room.start(*arguments, transcript=path, inside=("prlimit", "--fsize=15000"))
+    assert "journal cannot be written" in guest.failure()
+    room.agree(host, room.resume(guest, *AUTO))

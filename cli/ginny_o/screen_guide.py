@@ -35,7 +35,7 @@ def keys() -> dict[str, str]:
         "Enter": _("draw a tile, or play the tiles that you have laid"),
         "← → ↑ ↓": _("move the cursor"),
         "1-8": _("lay that tile at the cursor, or take it back"),
-        "Space": _("turn the cursor across or down"),
+        _("Space"): _("turn the cursor across or down"),
         "Bksp, Esc": _("take back the last tile, or all of them"),
         "D, X, P": _("discard, exchange, or pass when the box is empty"),
         "S": _("sort your rack by suit or by rank"),

@@ -10,7 +10,7 @@ from cli.screen.app import App
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key
-from cli.screen.kit.lines import fit, joined, width
+from cli.screen.kit.lines import NO_BREAK, fit, joined, width
 from cli.screen.kit.page import Page
 from cli.screen.replay import watch
 from cli.screen.scene import Scene
@@ -50,7 +50,10 @@ class End(Page):
         if self._scene.moments:
             self._draw_scores(area.part(y=y, height=len(names) + 2).frame(title=_("Scores")).inset(1))
             y += len(names) + 2
-        tally = ([*self._scene.name(seat), (styles.STRONG, f" {self._tally[name]}")] for seat, name in enumerate(names))
+        tally = (
+            [*self._scene.name(seat), (styles.STRONG, f"{NO_BREAK}{self._tally[name]}")]
+            for seat, name in enumerate(names)
+        )
         y = area.paragraph(y, [(styles.MUTED, _("Games won:") + "  "), *joined(tally, "   ")], centred=True) + 1
         sound = report.verdict in (Verdict.VALID, Verdict.UNFINISHED)
         verdict = f"{'✓' if sound else '✗'} {describe_verdict(report)}"

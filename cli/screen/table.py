@@ -104,8 +104,8 @@ class Table(Page):
             key("t /", _("talk"), self._begin_chat),
             key("q", _("leave"), self._ask_to_part),
             scroll,
-            key("b", _("bell on") if self._app.settings.bell else _("bell off"), self._app.toggle_bell),
             *[vote] * (not urgent),
+            key("b", _("bell on") if self._app.settings.bell else _("bell off"), self._app.toggle_bell),
         ]
 
     def field(self) -> Field | None:

@@ -33,14 +33,14 @@ def keys() -> dict[str, str]:
         "1-9, 0": _("declare that number; 0 is 10"),
         "P": _("pass, and draw a card"),
         "N, S": _("challenge the top card's number, or its spice, at any moment"),
-        "Space": _("let a card go, so that nobody waits for you"),
+        _("Space"): _("let a card go, so that nobody waits for you"),
         "C": _("copy the top card, in the variant copy-cat"),
     }
 
 
 def dials() -> list[Dial]:
     names = {"none": _("none")} | {name: name for name in VARIANTS}
-    summaries = {name: say(variant.summary) for name, variant in VARIANTS.items()}
+    summaries = {name: say(variant.summary).capitalize() + "." for name, variant in VARIANTS.items()}
     summaries["none"] = _("The standard rules are best for a first game.")
     lengths = {"auto": _("standard"), "60": _("60 cards"), "10": _("10 cards"), "20": _("20 cards")}
     return [

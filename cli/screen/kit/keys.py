@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.lines import Line, width
 
-_CAPS = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab", "backspace": "Bksp"}
 _ARROWS_IN_ASCII = {"←→": "<- ->", "↑↓": "Up/Down", "←→↑↓": "Arrows"}
 
 
@@ -22,7 +22,8 @@ class Key:
 def key(names: str, label: str, action: Action) -> Key:
     """Of several names, with spaces between them, the first is shown."""
     first = names.split()[0]
-    return Key(_CAPS.get(first, first.capitalize()), label, dict.fromkeys(names.split(), action))
+    caps = {"escape": "Esc", "backspace": "Bksp", "space": _("Space")}
+    return Key(caps.get(first, first.capitalize()), label, dict.fromkeys(names.split(), action))
 
 
 def sideways(label: str, move: Callable[[int], object]) -> Key:

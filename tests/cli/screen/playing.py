@@ -35,14 +35,10 @@ def play_spicy(screen):
     screen.press(ENTER)
     screen.see("and say")
     screen.press(ENTER)
-    screen.see("Ola plays")
-    while not screen.see("(Scores)|P +pass|let it go")[1]:
-        before = screen.text
-        screen.press("p", "w")
-        screen.wait(lambda text, before=before: text != before)
-        if "just landed" in screen.text:
-            screen.press(RIGHT)
-            screen.see_no("just landed")
+    screen.see_no("and say")
+    while not (found := screen.see("(Scores)|P +pass|let it go"))[1]:
+        screen.press(RIGHT if "just landed" in found.string else "pw")
+        screen.wait(found.string.__ne__)
 
 
 def play_ginny_o(screen):

@@ -18,7 +18,7 @@ ENTER, ESCAPE, BACKSPACE, TAB, CONTROL_C = "\r", "\x1b", "\x7f", "\t", "\x03"
 UP, DOWN, RIGHT, LEFT, HOME, END = (f"\x1b[{letter}" for letter in "ABCDHF")
 PAGE_UP, PAGE_DOWN = "\x1b[5~", "\x1b[6~"
 LEAVES_FULL_SCREEN = b"\x1b[?1049l"
-_QUIET = 0.01  # a frame is written at once, so a gap this long is taken for its end
+_FRAME_END = b"\x1b[0m"
 
 
 class Terminal:
@@ -129,7 +129,10 @@ class Terminal:
         while not self._ended:
             exited, frame = self.process.poll() is not None, b""
             with suppress(OSError):
-                while select.select([self._master], [], [], _QUIET if frame else 0.1)[0] and len(frame) < 2**16:
+                # Tests should not see half a frame, so the rest of one is worth a longer wait.
+                while (
+                    not frame.endswith(_FRAME_END) and select.select([self._master], [], [], 0.3 if frame else 0.05)[0]
+                ):
                     frame += os.read(self._master, 2**16)
             with self._changed:
                 self.raw += frame

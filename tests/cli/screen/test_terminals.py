@@ -8,6 +8,7 @@ import pytest
 from tests.cli.screen.playing import SHORT_SPICY, with_changes
 from tests.cli.screen.terminal import CONTROL_C, ENTER, RIGHT
 
+WHEEL_DOWN = 65
 SLOW_SHUFFLE = """
 import os, crypto.shuffle as shuffle
 apply = shuffle.Mix.apply
@@ -41,20 +42,23 @@ def test_keys_are_answered_while_a_shuffle_is_being_proved(terminal, tmp_path):
 
 
 def test_a_game_is_played_by_mouse(terminal):
-    screen = terminal()
+    screen = terminal(size=(120, 40))
     screen.click(*screen.find("Play against bots"))
     screen.click(*screen.find("Who starts"))
     screen.see("‹ you ›")
     screen.click(*screen.find("start  "))
     screen.see("Your turn!")
-    screen.click(40, 16)
-    screen.see("and say")
+    screen.click(35, 31)
     x, y = screen.find("■ pepper")
-    screen.click(x - 3, y)
-    screen.see(r"Ola plays 3 pepper")
-    for _ in range(20):
-        screen.click(60, 8, button=64)
-    assert screen.see("Ola draws 6 cards")
+    screen.click(x - 4, y)
+    screen.see("Ola plays 3 pepper")
+    screen.click(*screen.find(r"\? help"))
+    screen.click(*screen.find("Full rules"))
+    screen.see("=====")
+    for _ in range(3):
+        screen.click(60, 8, button=WHEEL_DOWN)
+    screen.see_no("=====")
+    assert "Full rules" in screen.text
 
 
 def test_the_screen_follows_a_resize_and_says_when_it_is_too_small(terminal):

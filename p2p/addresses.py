@@ -48,6 +48,7 @@ def read_invitation(typed: str) -> tuple[Address, str | None]:
     code = re.search(r"(?i)--code[ =](.+?)(?= --|$)", line)
     line = line.split(" --")[0].strip("\"'`“”„<> ").rstrip(".,;!/ ").strip("\"'`“”„<> ")
     line = re.sub(r"(?i)^(tcp|https?)://", "", re.sub(r"\s*([:.])\s*", r"\1", line))
+    line = re.sub(r"^[0-9.]+(?=$|[: ])", lambda numbers: re.sub(r"\b0+\B", "", numbers[0]), line)  # 192.168.001.020
     if _ip(line):
         host, port = line, None
     elif found := re.fullmatch(r"(?:\[ ?([^\] ]+) ?\]|([\w.-]+))(?:[: ]([0-9]{1,9}))?", line):

@@ -31,7 +31,7 @@ class Journal:
     def read(self) -> Iterator[bytes]:
         """Call this first. A crash may have left the end torn or scrambled, and it is cut off."""
         opening = self._file.read(len(_OPENING))
-        if opening != _OPENING and opening.startswith(_OPENING[:-1]):
+        if opening[:-1] == _OPENING[:-1] and opening > _OPENING:
             raise Problem("{path} comes from a newer version of nodealer. Upgrade to read it.", path=self.path)
         end = 0
         if opening == _OPENING:

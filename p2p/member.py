@@ -91,19 +91,15 @@ class Member:
     def leavers(self) -> Iterable[Seat]:
         return self._agenda.leaves.keys()
 
-    def restore(self, records: Iterable[bytes]) -> None:
-        """Raises `Malformed` if a record is not one that `Save` gave."""
-        for record in records:
-            if record.startswith(_INTENT):
-                self.floor.intent = unpack(Intent, record)
-            elif is_evidence(record):
-                self.history.receive_evidence(read_evidence(self.charter, record))
-            else:
-                self._take(read_message(self.charter, record), None)
-            while self._catch_up():
-                pass
+    def restore(self, journal: Iterable[bytes], transcript: Iterable[bytes] = ()) -> None:
+        """Raises `Malformed` for a record that `Save` never gave. The transcript fills in for a damaged journal."""
+        for record in journal:
+            self._recall(record)
         self.outbox.clear()
-        # A journal from a backup may lack something that we signed. A peer will send it back.
+        with suppress(Malformed):
+            for record in transcript:
+                self._recall(record)
+        # Both may still lack something that we signed, if they come from a backup. A peer will send it back.
         self._caught_up = False
 
     def receive(self, sender: Seat, packet: bytes, now: float) -> None:
@@ -157,6 +153,16 @@ class Member:
         """Tell the others that we need nothing more."""
         self.over = True
         self._beat(now)
+
+    def _recall(self, record: bytes) -> None:
+        if record.startswith(_INTENT):
+            self.floor.intent = unpack(Intent, record)
+        elif is_evidence(record):
+            self.history.receive_evidence(read_evidence(self.charter, record))
+        else:
+            self._take(read_message(self.charter, record), None)
+        while self._catch_up():
+            pass
 
     def _take(self, message: Message, now: float | None) -> bool:
         """Returns whether it is news. The journal's records come with no time."""

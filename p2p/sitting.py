@@ -22,7 +22,7 @@ from p2p.node import Node
 from p2p.notices import Finished, Refused, Started
 from p2p.plans import Control
 from p2p.status import HEARTBEAT
-from p2p.transcript import Transcript
+from p2p.transcript import Transcript, salvage
 from p2p.verify import report_on
 from p2p.wire import Malformed
 
@@ -39,13 +39,13 @@ class Sitting:
         self._left_at = self._finished_at = inf
         self._tidy_at = 0.0
 
-    def play(self, journal: Journal, listener: Listener, hints: Sequence[Address] = ()) -> None:
+    def play(self, journal: Journal, listener: Listener, *, resumed: bool, hints: Sequence[Address]) -> None:
         """`hints` are addresses at which any seat may now be."""
         self._journal, self._listener = journal, listener
-        member, saved = self._member, self._saved
+        member, saved, records = self._member, self._saved, list(journal.read())
         try:
-            if records := list(journal.read()):
-                member.restore(records)
+            if resumed:
+                member.restore(records, salvage(saved.transcript) if saved.transcript else ())
         except Malformed:
             raise stored.damaged(journal.path) from None
         member.addresses = listener.addresses()

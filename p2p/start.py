@@ -109,6 +109,8 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
         if me.transcript and me.transcript.resolve() != saved.transcript:
             check_new(me.transcript)
             saved = replace(saved, transcript=me.transcript.resolve())
+        elif transcript and not (saved.transcript and saved.transcript.exists()):  # it has been moved
+            saved = replace(saved, transcript=transcript.resolve())
         taken = [(saved, journal, _listen_again(saved, me.bind, me.port, stack))]
         for bot in me.home.seats_at(charter):
             if bot.level and charter.players[bot.seat].run_by == saved.seat and not bot.outcome:
@@ -121,7 +123,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
             taken[at] = replace(each, bind=listener.bind, port=listener.port, peers=peers), journal, listener
             taken[at][0].save()
         node.tell(Listening(here[saved.seat]))
-        _sit(node, taken, [found for hint in hints for found in resolve(hint)])
+        _sit(node, taken, resumed=True, hints=[found for hint in hints for found in resolve(hint)])
 
 
 def _prepare(me: Me, default_port: int, stack: ExitStack) -> Listener:
@@ -181,8 +183,13 @@ def _find_seat(home: Home, transcript: Path | None, games: Games) -> tuple[Saved
 
 def _charter_of(transcript: Path, games: Games) -> Charter:
     try:
+        if not transcript.is_file():
+            raise Problem("There is no file {path}. Check its name and folder.", path=transcript)
         with transcript.open("rb") as file:
-            return read_charter(file, games)
+            try:
+                return read_charter(file, games)
+            except Problem as problem:
+                raise Problem("{path} cannot be resumed. {flaw}", path=transcript, flaw=problem.text) from None
     except OSError as error:
         raise Problem("{path} cannot be read: {reason}.", path=transcript, reason=error.strerror) from None
 
@@ -196,7 +203,7 @@ def _listen_again(saved: SavedSeat, bind: str | None, port: int | None, stack: E
     return stack.enter_context(closing(Listener(bind, port or 0)))
 
 
-def _sit(node: Node, taken: Sequence[Taken], hints: Sequence[Address] = ()) -> None:
+def _sit(node: Node, taken: Sequence[Taken], *, resumed: bool = False, hints: Sequence[Address] = ()) -> None:
     """Play the first seat, and run the others as bots, each a whole node with its own thread and sockets."""
     charter, troubles = node.charter, []
     assert charter
@@ -207,7 +214,7 @@ def _sit(node: Node, taken: Sequence[Taken], hints: Sequence[Address] = ()) -> N
             node.stop()
 
     def run(seat: Taken, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
-        return lambda runner: Sitting(runner, charter, seat[0], bots).play(seat[1], seat[2], hints)
+        return lambda runner: Sitting(runner, charter, seat[0], bots).play(*seat[1:], resumed=resumed, hints=hints)
 
     bots = [Node(node.me.played_by(str(seat[0].level)), watch, run(seat)) for seat in taken[1:]]
     node.saved = taken[0][0]

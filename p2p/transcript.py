@@ -2,20 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from engine.text import Problem
 from p2p import stored
 from p2p.history import History, Step
-from p2p.records import frame
-
-
-def transcript_records(history: History) -> Iterator[bytes]:
-    """The header, the checked steps, and any evidence that no ballot holds yet."""
-    yield history.table.charter.raw
-    yield from (message.raw for step in history.steps[: history.checked] for message in step)
-    yield from (conviction.raw for conviction in history.accused)
+from p2p.records import Damaged, frame, read_records
 
 
 def check_new(path: Path) -> None:
@@ -26,7 +21,15 @@ def check_new(path: Path) -> None:
         pass
 
 
+def salvage(path: Path) -> Iterator[bytes]:
+    """Whatever can be read after the header."""
+    with suppress(OSError, Damaged), path.open("rb") as file:
+        yield from islice(read_records(file), 1, None)
+
+
 class Transcript:
+    """It holds the header, the checked steps, and any evidence that no ballot holds yet."""
+
     def __init__(self, path: Path, header: bytes) -> None:
         """A file that exists is taken only if it is this table's, as after a crash."""
         self.path, opening = path, frame(header)

@@ -5,6 +5,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 from threading import Condition, Thread
+from time import perf_counter
 
 from tests.cli.running import LOCAL, NODEALER, environment
 
@@ -23,7 +24,7 @@ def plain_move(ask):
 class Node:
     def __init__(self, command, home, transcript):
         self.home, self.transcript = home, transcript
-        self.lines, self.answers_left = [], 0
+        self.lines, self.times, self.answers_left = [], [], 0
         self._news, self._closed, self._ask = Condition(), False, None
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = subprocess.Popen(list(map(str, command)), env=environment(home), **pipes)
@@ -34,6 +35,7 @@ class Node:
         for raw in self.process.stdout:
             with self._news:
                 if raw.endswith(b"\n"):
+                    self.times.append(perf_counter())
                     self.lines.append(json.loads(raw))
                     self._ask = self.lines[-1] if self.lines[-1].get("type") == "ask" else self._ask
                     self._answer()

@@ -71,6 +71,17 @@ def test_a_torn_journal_and_a_lost_transcript_are_made_good(room):
     room.agree(host, room.resume(guest, *AUTO))
 
 
+def test_a_transcript_that_was_moved_makes_up_for_a_ruined_journal(room):
+    host, guest = room.table((*SHORT["spicy"], "--players", 2, *AUTO), ())
+    ask = guest.hold_at_ask(2)
+    host.kill(), guest.kill()
+    next(guest.home.glob("seats/*/journal")).write_bytes(b"rubbish")
+    guest.transcript = guest.transcript.rename(room.folder / "moved")
+    back = room.resume(guest, guest.transcript)
+    assert back.expect("ask")["view"] == ask["view"]
+    room.agree(room.resume(host, *AUTO), back.play())
+
+
 def test_two_processes_cannot_run_one_seat(room):
     host, guest = room.table((*SHORT["spicy"], "--players", 2, *AUTO), ())
     guest.hold_at_ask(1)

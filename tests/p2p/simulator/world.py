@@ -20,7 +20,6 @@ from p2p.message import ASIDES, Message
 from p2p.notices import Asked, AskOver, Rewound
 from p2p.options import all_options
 from p2p.records import frame
-from p2p.transcript import transcript_records
 from p2p.verify import verify
 from p2p.wire import pack, unpack
 
@@ -50,7 +49,7 @@ class Computer:
         self.down_for = 0.0
         self.notices, self.shown, self.asked = [], [], None
         self.alarm = None
-        self.leaving = False
+        self.leaving = self.crashed = False
 
     @property
     def table(self):
@@ -63,9 +62,9 @@ class Computer:
         )
         records = list(read_journal(BytesIO(self.disk)))
         self.disk = b"".join(map(journal_entry, records))
-        self.shown, self.asked, self.alarm = [], None, None
-        if records:
+        if self.crashed:
             self.member.restore(records)
+        self.shown, self.asked, self.alarm = [], None, None
         if self.leaving:
             self.member.leave(world.now)
         self.run()
@@ -75,6 +74,7 @@ class Computer:
         dice = self.world.dice
         self.disk = self.disk[: dice.randint(self.synced, len(self.disk))] + dice.choice([b"", b"", bytes(40)])
         self.member = self.crash_after = self.asked = None
+        self.crashed = True
         if down_for is not None:
             self.world.later(down_for, self.boot)
 
@@ -131,7 +131,10 @@ class Computer:
         self.run()
 
     def transcript(self):
-        return b"".join(map(frame, transcript_records(self.member.history)))
+        """The header, the checked steps, and any evidence that no ballot holds yet."""
+        history = self.member.history
+        messages = [message for step in history.steps[: history.checked] for message in step]
+        return b"".join(frame(each.raw) for each in (self.world.charter, *messages, *history.accused))
 
     def report(self):
         return verify(BytesIO(self.transcript()), {self.world.rules.name: self.world.rules})

@@ -1,0 +1,127 @@
+"""Wall time with every node a real process on this computer, and this program answering for all the seats."""
+
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from tests.benchmark.unit import Row, in_M, percentile_99, typical
+from tests.cli.running import NODEALER
+from tests.processes.nodes import Room
+
+
+class Table:
+    def __init__(self, nodes):
+        self.nodes = nodes
+
+    def time(self, moves, done, nodes=None, *, wait_for=all):
+        """From sending the moves until the nodes have each written a line that is `done`."""
+        nodes = nodes or self.nodes
+        marks = [len(node.lines) for node in nodes]
+        start = time.perf_counter()
+        for node, move in moves.items():
+            node.say(move)
+        while True:
+            found = [
+                next((at for line, at in zip(node.lines[mark:], node.times[mark:], strict=False) if done(line)), None)
+                for node, mark in zip(nodes, marks, strict=True)
+            ]
+            if wait_for(found):
+                return max(filter(None, found)) - start
+            time.sleep(0.02)
+
+    def asks(self):
+        """Waits until the table is still, as it is while people think. Nothing once the game is over."""
+        count = None
+        while not self.nodes[0].of_type("end"):
+            asks = {node: node.lines[-1] for node in self.nodes if node.lines[-1]["type"] == "ask"}
+            before, count = count, sum(len(node.lines) for node in self.nodes)
+            if asks and count == before:
+                return asks
+            time.sleep(0.06)
+        return {}
+
+
+def event(*names):
+    return lambda line: line.get("event") in names
+
+
+@contextmanager
+def lobby(game, players):
+    with TemporaryDirectory() as folder, closing(Room(Path(folder))) as room:
+        table = Table(room.table((game,), *[()] * (players - 1)))
+        time.sleep(0.5)
+        yield table
+
+
+def start(table):
+    return table.time({table.nodes[0]: "start"}, event("began"))
+
+
+def spicy_moves(table, dice):
+    while asks := table.asks():
+        moves = {
+            node: "wait" if "wait" in ask["moves"] else dice.choice(ask["moves"][:-2] or ["pass"])
+            for node, ask in asks.items()
+        }
+        challengers = [node for node, ask in asks.items() if "challenge spice" in ask["moves"]]
+        if challengers and (dice.random() < 0.2 or set(moves.values()) == {"wait"}):
+            yield table.time(moves | {dice.choice(challengers): "challenge spice"}, event("revealed"))
+        else:
+            yield table.time(moves, event("played", "passed"))
+
+
+def discards(table):
+    for _ in range(15):
+        [node] = table.asks()
+        table.time({node: "draw"}, lambda line: line["type"] == "ask", [node])
+        [ask] = table.asks().values()
+        yield table.time({node: ask["moves"][-1]}, lambda line: line["type"] == "ask", wait_for=any)
+
+
+def idle(node, seconds=5):
+    process = psutil.Process(node.process.pid)
+    before = sum(process.cpu_times()[:2])
+    time.sleep(seconds)
+    return 100 * (sum(process.cpu_times()[:2]) - before) / seconds
+
+
+def rows():
+    starts, moves, rebuilds, megabytes, waiting = [], [], [], [], []
+    for seed in range(4):
+        with lobby("spicy", 6) as table:
+            starts.append(start(table))
+            moves += spicy_moves(table, Random(seed))
+    for _ in range(5):
+        with lobby("spicy", 6) as table:
+            starts.append(start(table))
+            table.asks()
+            waiting.append(idle(table.nodes[0]))
+            rebuilds.append(table.time({table.nodes[5]: "leave"}, event("rebuilt"), table.nodes[:5]))
+            megabytes += [node.peak_megabytes() for node in table.nodes[:5]]
+    yield in_M(f"six seats, from the start to every hand shown, median of {len(starts)}", median(starts), 15_000)
+    yield in_M(
+        f"a Spicy move or reveal on all six screens, 99th percentile of {len(moves)}", percentile_99(moves), 1100
+    )
+    yield in_M("the same, median", median(moves))
+    yield in_M(f"rebuilding the pile with five seats left, median of {len(rebuilds)}", median(rebuilds), 45_000)
+
+    with lobby("ginny-o", 4) as table:
+        start(table)
+        times = list(discards(table))
+        megabytes += [node.peak_megabytes() for node in table.nodes]
+    yield in_M(f"a Ginny-O discard with four seats, until the next turn, median of {len(times)}", median(times), 6500)
+    yield Row("a `--json` node's peak memory, the largest", max(megabytes), "MB", 80)
+    yield Row("a node waiting at a table of six", median(waiting), "% of a core", 1)
+
+    def launch(*command):
+        return typical(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), 21)
+
+    ratio = launch(NODEALER, "--help") / launch(sys.executable, "-c", "pass")
+    yield Row("`nodealer --help`", ratio, "times a bare Python start", 5)

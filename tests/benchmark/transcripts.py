@@ -1,0 +1,48 @@
+"""`verify`, on whole games between normal bots, and on a game made ten times as long."""
+
+import tracemalloc
+from statistics import median
+
+from engine.ginny_o.moves import Discard, Draw
+from p2p.table import Checking
+from p2p.verify import Verdict
+from tests.benchmark.unit import Row, in_M, typical
+from tests.p2p.judge.sitting import Sitting
+
+
+def played(game, players, options=(), **more):
+    return Sitting(game, players, dict(options), checking=Checking.IN_BULK, **more).play()
+
+
+def seconds(sitting, times=3):
+    transcript = sitting.transcript
+    assert sitting.verify(transcript).verdict is Verdict.VALID
+    return typical(lambda: sitting.verify(transcript), times)
+
+
+def peak(sitting):
+    transcript = sitting.transcript
+    tracemalloc.start()
+    sitting.verify(transcript)
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return most
+
+
+def discard(view):
+    return Discard(cards=view.hand[:1]) if view.state.drawn else Draw()
+
+
+def rows():
+    for work, game, players, target in (
+        ("six-seat Spicy", "spicy", 6, 11_000),
+        ("four-seat Ginny-O", "ginny-o", 4, 22_000),
+    ):
+        times = [seconds(played(game, players)) for _ in range(7)]
+        yield in_M(f"`verify` a {work} game, median of 7 games", median(times), target)
+
+    usual, long = (played("ginny-o", 4, {"stall-rounds": rounds}, choose=discard) for rounds in ("3", "30"))
+    growth = len(long.transcript) / len(usual.transcript)
+    work = f"`verify` a transcript {growth:.1f} times as long ({len(long.transcript) / 10**6:.1f} MB)"
+    yield Row(f"{work}: time", seconds(long, 1) / seconds(usual), "times")
+    yield Row(f"{work}: peak memory", peak(long) / peak(usual), "times")

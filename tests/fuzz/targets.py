@@ -1,0 +1,199 @@
+"""Our own parsers, each as a function of bytes that may refuse them but must not fail, with inputs to start from.
+
+A fuzzer cannot forge a signature, so where it matters a target signs the bytes as a seat would.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from io import BytesIO
+from random import Random
+
+from cli.files import decode
+from crypto.code import CodeChannel
+from crypto.group import Invalid
+from engine.games import GAMES
+from engine.ginny_o.board import DEFAULT_BOARD, board_file, read_board, write_board
+from engine.text import Problem
+from p2p.addresses import Address, read_invitation
+from p2p.ballot import Ballot
+from p2p.door import Frames, Greeting, Hello, Knock, Letter, Places, Roster, Subject
+from p2p.doorway import read_hello
+from p2p.header import PRODUCT, VERSION, write_settings
+from p2p.member import Member
+from p2p.message import Kind
+from p2p.plans import Control
+from p2p.records import frame
+from p2p.status import Line, Status
+from p2p.verify import Verdict, verify
+from p2p.visit import read_places, read_roster
+from p2p.wire import Malformed, pack, unpack
+from tests.p2p.judge.short import at, short_game
+from tests.p2p.judge.sitting import Sitting, silent
+from tests.p2p.simulator.world import seeded_secrets
+
+KINDS = list(Kind)
+HERE = (Address("127.0.0.1", 7455),)
+STEPS = [
+    *(("spicy", kind) for kind in ("key", "shuffle", "deal", "move", "race", "show", "sign", "blinding")),
+    *(("ginny-o", kind) for kind in ("move", "put-back")),
+]
+SEPARATOR, NEXT_RECORD = b"\xfe" * 4, b"\xfd" * 4
+SPAKE2_SIZE = 33
+
+
+@cache
+def sittings():
+    """Tables that have stopped at each kind of step."""
+    with seeded_secrets(0):
+        stopped = [short_game(game) for game, _ in STEPS]
+        for sitting, (_, kind) in zip(stopped, STEPS, strict=True):
+            if kind == "blinding":
+                sitting.play(at("race")).remove(sitting.leaving(2))
+            sitting.play(at(kind))
+    return stopped
+
+
+def spoken(data, sitting, seat):
+    return sitting.sign(seat, KINDS[data[0] % len(KINDS)], *(data[1:].split(SEPARATOR) if data[1:] else ()))
+
+
+def speech(kind, *body):
+    return bytes([KINDS.index(kind)]) + SEPARATOR.join(body)
+
+
+def wire(data):
+    """A packet at a live member, as it is or signed; or a signed message before the judge at some step."""
+    if len(data) < 2:
+        return
+    mode, data = data[0] % (len(STEPS) + 2), data[1:]
+    if mode < len(STEPS):
+        sitting = sittings()[mode]
+        sitting.table.convict([spoken(data, sitting, sitting.table.awaited[0])])
+        return
+    sitting = sittings()[0]
+    member = Member(sitting.charter, 0, sitting.keys[0], Control.PROGRAM, Random(0), 0)
+    member.receive(1, data if mode == len(STEPS) else spoken(data, sitting, 1).raw, 0)
+    while member.work(0):
+        pass
+    assert member.history.convictions.keys() <= {1}
+
+
+def wire_seeds():
+    for mode, sitting in enumerate(sittings()):
+        honest = sitting.honest(sitting.table.awaited[0])
+        yield bytes([mode]) + speech(honest.kind, *honest.body)
+    sitting = sittings()[0]
+    twice = pack(sorted(sitting.honest(1).raw for _ in range(2)))
+    status = Status(bytes(32), 1, (1,), (0, 2), (2,), HERE, True, False, (Line(1, "hello"),))
+    yield from (bytes([len(STEPS)]) + packet for packet in (sitting.honest(1).raw, twice))
+    for kind, *body in (
+        (Kind.STATUS, pack(status)),
+        (Kind.VOTE, pack(Ballot(0, (sitting.leaving(2),)))),
+        (Kind.VOTE, pack(Ballot(0, (silent(0), silent(2))))),
+        (Kind.REFUSAL, bytes(32)),
+        (Kind.LEAVE,),
+    ):
+        yield bytes([len(STEPS) + 1]) + speech(kind, *body)
+
+
+@cache
+def door_talk():
+    with seeded_secrets(0):
+        charter = Sitting("ginny-o", 2).charter
+    settings = write_settings(charter.rules, charter.options)
+    roster = Roster("ginny-o", charter.rules.version, settings, charter.names, (0, 1), 1, 2)
+    return Hello("P1", charter.players[1].entry, HERE), roster, Places(charter.raw, (HERE, HERE))
+
+
+def answer(greeting):
+    if len(greeting.opening) == SPAKE2_SIZE:  # any other is refused unread, and a new channel is slow
+        CodeChannel("code", host=False).accept(greeting.opening)
+
+
+def door(data):
+    """Everything that either side of the door reads, and the address that leads to it."""
+    hello, roster, _ = door_talk()
+    with suppress(Problem):
+        address, code = read_invitation(data[:300].decode(errors="replace"))
+        assert code or read_invitation(str(address))[0] == address
+    with suppress(Malformed):
+        frames = Frames()
+        for piece in (data, *frames.feed(data[:5]), *frames.feed(data[5:])):
+            for read in (
+                lambda piece: answer(unpack(Greeting, piece)),
+                lambda piece: read_hello(unpack(Knock, piece).hello, "127.0.0.1"),
+                lambda piece: read_roster(unpack(Roster, unpack(Letter, piece).body), GAMES),
+                lambda piece: read_places(unpack(Letter, piece).body, roster, hello, GAMES),
+            ):
+                with suppress(Malformed, Problem, Invalid):
+                    read(piece)
+
+
+def door_seeds():
+    hello, roster, places = door_talk()
+    greeting = Greeting(PRODUCT, VERSION, CodeChannel("code", host=True).opening)
+    letters = Letter(Subject.SEATING, pack(roster)), Letter(Subject.START, pack(places))
+    for each in (greeting, Knock(b"", pack(hello)), *letters):
+        yield len(pack(each)).to_bytes(4) + pack(each)
+    yield from (b"nodealer join 192.168.1.20:7455 --code a-b", b"tcp://[fd77::1]:9")
+
+
+def transcript(data):
+    """A file as it is, or a true beginning and then records that its seats have signed."""
+    sitting = sittings()[0]
+    if data[:1] == b"S":
+        records = (spoken(part[1:], sitting, part[0] % 3) for part in data[1:].split(NEXT_RECORD)[:5] if part[1:])
+        data = sitting.transcript + b"".join(frame(record.raw) for record in records)
+    report = verify(BytesIO(data), GAMES)
+    assert report.verdict is not Verdict.INVALID or (report.flaw and not report.convictions)
+
+
+def transcript_seeds():
+    sitting = sittings()[0]
+    yield from (sittings()[1].transcript, sitting.transcript, frame(door_talk()[2].header))
+    yield sitting.transcript + frame(pack(sorted(sitting.honest(1).raw for _ in range(2))))
+    for messages in (map(sitting.honest, range(3)), sitting.votes(sitting.leaving(2)), sitting.votes(silent(0))):
+        yield b"S" + NEXT_RECORD.join(bytes([each.seat]) + speech(each.kind, *each.body) for each in messages)
+
+
+def board(data):
+    try:
+        found = read_board(decode(data))
+    except Problem:
+        return
+    assert read_board(write_board(found)) == found
+
+
+def board_seeds():
+    text = board_file(DEFAULT_BOARD)
+    yield from (text.encode(), text.encode("utf-16"), ("Title\n# note\n" + text.replace(" ", ";")).encode())
+    yield write_board(DEFAULT_BOARD).encode()
+
+
+def moves(data):
+    for sitting in (sittings()[4], sittings()[8]):
+        rules, state = sitting.rules, sitting.table.protocol.game.state
+        try:
+            move = rules.parse(data.decode(errors="replace"))
+        except Problem:
+            continue
+        assert rules.parse(str(move)) == move
+        for each in (state, *([replace(state, drawn=True)] if rules.name == "ginny-o" else ())):
+            with suppress(Problem):
+                each.check(each.turn, move)
+
+
+def moves_seeds():
+    lines = "play 2-pepper as 5-chili with 9-chili wild-spice|p 7w 5c|copy ?|challenge spice|pass|wait|draw|discard ?"
+    more = "|exchange 7H KS|place G8 across 7H joker=8H 9H|połóż h6 w dół 7♠ 7♦"
+    return [line.encode() for line in (lines + more).split("|")]
+
+
+TARGETS = {
+    "wire": (wire, wire_seeds),
+    "door": (door, door_seeds),
+    "transcript": (transcript, transcript_seeds),
+    "board": (board, board_seeds),
+    "moves": (moves, moves_seeds),
+}

@@ -10,7 +10,7 @@ from engine.contract import Event, Rules, Seat
 from engine.options import Options, write_options
 from p2p.addresses import is_loopback
 from p2p.blame import DEEDS
-from p2p.events import Moment, Reason, Rebuilt, Undone, WentOut
+from p2p.events import Moment, Reason, Rebuilt, WentOut
 from p2p.header import Charter
 from p2p.names import clean
 from p2p.notices import Listening, Waiting
@@ -26,8 +26,6 @@ def describe(game: str, event: Event, names: Names) -> str:
             return _went_out(event, names)
         case Rebuilt(cards):
             return plural("The pile is rebuilt, with {count} card.", "The pile is rebuilt, with {count} cards.", cards)
-        case Undone():
-            return _("The table goes back to the last step that everyone agrees on.")
     return wording(game).describe(event, names)
 
 

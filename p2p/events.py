@@ -29,11 +29,6 @@ class Rebuilt(Event):
 
 
 @dataclass(frozen=True)
-class Undone(Event):
-    """The table went back to the last step that all its remaining seats share. Only a live node reports this."""
-
-
-@dataclass(frozen=True)
 class Moment:
     """An event, with the state after it and the hands whose keys are at hand."""
 

@@ -63,10 +63,13 @@ class SavedSeat:
         stored.save(self.folder / "outcome.json", VERSION, asdict(outcome))
 
     def save(self) -> None:
+        transcript, home = self.transcript, self.folder.parent.parent
+        if transcript and transcript.is_relative_to(home):  # so that a home can be moved
+            transcript = transcript.relative_to(home)
         content = asdict(self) | {
             "header": self.header.hex(),
             "seed": self.seed.hex(),
-            "transcript": self.transcript and str(self.transcript),
+            "transcript": transcript and transcript.as_posix(),
         }
         del content["folder"]
         stored.save(self.folder / "seat.json", VERSION, content)
@@ -74,7 +77,7 @@ class SavedSeat:
 
 class Home:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder.absolute()
+        self.folder = folder.resolve()
 
     def identity(self) -> bytes:
         """The seed of the identity key, made at first use."""
@@ -120,7 +123,7 @@ def _read_seat(path: Path) -> SavedSeat:
             int(content["seat"]),
             _seed(content["seed"]),
             float(content["started"]),
-            content["transcript"] and Path(content["transcript"]),
+            content["transcript"] and path.parents[2] / content["transcript"],
             content["level"],
             str(content["bind"]),
             int(content["port"]),

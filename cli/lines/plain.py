@@ -58,6 +58,7 @@ class PlainSeat(LineSeat):
                 self.write(describe(self.rules.name, event, self.names))
             case Rewound(kept):
                 del self.moments[kept:]
+                self.remark(_("The table goes back to the last step that everyone agrees on."))
             case Asked():
                 self._subjects[notice.number] = notice.subject
                 self.show_ask(notice)

@@ -18,7 +18,7 @@ from engine.spicy import events as spicy
 from engine.spicy.cards import Declaration
 from p2p.addresses import Address
 from p2p.blame import Offence
-from p2p.events import Moment, Reason, Rebuilt, Undone, WentOut
+from p2p.events import Moment, Reason, Rebuilt, WentOut
 from p2p.notices import Listening, Waiting
 from p2p.rounds import Task
 from tests.cli.running import DOCS
@@ -40,7 +40,6 @@ AT_ANY_TABLE = [
     WentOut(0, Reason.SILENT, 9, (1, 2)),
     *(WentOut(0, Reason.CONVICTED, 9, (1, 2), offence) for offence in Offence),
     Rebuilt(70),
-    Undone(),
 ]
 
 

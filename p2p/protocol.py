@@ -90,7 +90,11 @@ class Protocol:
                 item = flow.send(answer)
             except StopIteration:
                 return
-            answer = self._report(item) if isinstance(item, Event) else (yield from self._finish(item))
+            if isinstance(item, Event):
+                self._report(item)
+                answer = None
+            else:
+                answer = yield from self._finish(item)
 
     def _finish(self, step: Step) -> Rounds[object]:
         """Carry a step out, whoever goes out meanwhile."""
@@ -112,18 +116,22 @@ class Protocol:
     def _carry_out(self, dealer: Dealer, step: Step) -> Rounds[object]:
         match step:
             case NewDeck():
-                return (yield from dealer.new_deck())
+                yield from dealer.new_deck()
             case Deal(counts):
-                return (yield from dealer.deal(counts))
+                yield from dealer.deal(counts)
             case Ask():
                 return (yield from self._ask(dealer, step))
             case TurnOver(seat):
-                return (yield from dealer.turn_over(seat)) if seat in self.seats else None
+                if seat in self.seats:
+                    return (yield from dealer.turn_over(seat))
             case PutBack(seat):
-                return (yield from dealer.put_back(seat)) if seat in self.seats else None
+                if seat in self.seats:
+                    yield from dealer.put_back(seat)
             case ShowHands(seats):
                 return (yield from dealer.show_hands(seats))
-        assert_never(step)
+            case _:
+                assert_never(step)
+        return None
 
     def _ask(self, dealer: Dealer, ask: Ask) -> Rounds[object]:
         seat, priorities = next(iter(ask.choices.items()))
@@ -149,7 +157,7 @@ class Protocol:
 
         def read(message: Message) -> int:
             assert self.dealer
-            _, [secret] = decode(*message.parts(Kind.CARD_KEY, 1), points=0, scalars=1)
+            _, [secret] = decode(message.parts(Kind.CARD_KEY, 1)[0], points=0, scalars=1)
             if secret * G != self.dealer.keys[message.seat]:
                 raise Cheating(Offence.FALSE_KEY)
             return secret

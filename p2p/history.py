@@ -40,7 +40,7 @@ class History:
             if known.raw != message.raw:
                 self._accuse(sorted((known, message), key=lambda each: each.raw))
                 if message.position == self.table.position and message.seat in self.table.awaited:
-                    self._waiting[key] = message  # others may have finished the game with this one
+                    self._waiting.setdefault(key, message)  # if the first was false, others may have gone on with this
             return False
         if slot < table.position.slot:
             self._accuse_if_ours(message)
@@ -118,11 +118,9 @@ class History:
         return min(self.last_signed(seat, before) for seat in seats)
 
     def seats_in(self, epoch: int) -> tuple[Seat, ...]:
-        """The voters of the ballot that began it."""
-        if epoch >= self.table.position.epoch:
-            return self.table.seats
-        ballots = [tuple(vote.seat for vote in step) for step in self.steps if step[0].kind is Kind.VOTE]
-        return ballots[epoch - 1] if epoch else tuple(range(len(self.table.charter.players)))
+        """Everyone, and then the voters of the ballot that began each epoch."""
+        everyone = tuple(range(len(self.table.charter.players)))
+        return [everyone, *dict.fromkeys(out.voters for out in self.table.outs)][min(epoch, self.table.position.epoch)]
 
     def _append(self, step: Step) -> None:
         self.steps.append(step)

@@ -29,6 +29,7 @@ _PACKETS_AT_ONCE = 64
 @dataclass
 class _Link:
     key: bytes
+    shares_our_home: bool
     heard_at: float
     dialled_at: float
     addresses: Sequence[Address] = ()
@@ -42,12 +43,13 @@ class _Link:
 class Links:
     def __init__(self, charter: Charter, seat: Seat, keys: SeatKeys, listener: Listener, bell: int, now: float) -> None:
         """A readable `bell` ends any wait."""
+        own = charter.players[seat].entry
         self._links = {
-            other: _Link(player.entry.link_key, now, now)
+            other: _Link(player.entry.link_key, player.entry.identity == own.identity, now, now)
             for other, player in enumerate(charter.players)
             if other != seat
         }
-        self._public, self._secret = charter.players[seat].entry.link_key, keys.link.private_bytes_raw()
+        self._public, self._secret = own.link_key, keys.link.private_bytes_raw()
         self._loopback_only = is_loopback(listener.bind)
         self._context: zmq.Context[Socket] = zmq.Context()  # our own, as a context has one authenticator
         self._poller = zmq.Poller()
@@ -72,8 +74,11 @@ class Links:
         link.addresses, link.dialled_at, link.dealers = addresses, now, []
         if not isinstance(link.route, bytes):
             link.route = None
-        for address in dict.fromkeys(addresses):
-            if address.is_sound() and (is_loopback(address.host) or not self._loopback_only):
+        near = [address for address in addresses if is_loopback(address.host)]
+        far = [] if self._loopback_only else [address for address in addresses if address not in near]
+        # Another computer's loopback address would lead only to ourselves.
+        for address in dict.fromkeys(near + far if link.shares_our_home else far or near):
+            if address.is_sound():
                 dealer = self._socket(zmq.DEALER, address.host)
                 dealer.curve_publickey, dealer.curve_serverkey = z85.encode(self._public), z85.encode(link.key)
                 link.dealers.append(dealer)

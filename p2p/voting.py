@@ -101,14 +101,14 @@ class Voting:
         history = self._history
         if not history.table.round or self._liars.issuperset(self._voters(vote)):
             return False
-        history.settle()
-        if not history.table.has_been_at(vote.position):
-            return False
         if self._seat in ballot.seats:  # even if we took a smaller ballot: being out, we sign nothing more
-            return self._seat in history.table.seats
-        return vote.epoch == history.table.position.epoch and not any(
-            read_ballot(own).seats > ballot.seats for own in self.open_votes
-        )
+            binding = self._seat in history.table.seats
+        else:
+            larger = (read_ballot(own).seats > ballot.seats for own in self.open_votes)
+            binding = vote.epoch == history.table.position.epoch and not any(larger)
+        if binding:
+            history.settle()
+        return binding and history.table.has_been_at(vote.position)
 
     def _living(self) -> Iterator[dict[Seat, Message]]:
         epoch = self._history.table.position.epoch

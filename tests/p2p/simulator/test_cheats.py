@@ -53,6 +53,25 @@ def test_peers_told_different_things_meet_at_the_last_step_that_they_share(after
     assert_all_name(world, 0, offence, honest=[1, 2, 3])
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["true first", "false first"])
+def test_a_node_sent_a_false_ending_too_still_finishes_like_the_others(order):
+    world = small_world("spicy", ["normal"] * 3)
+    held = []
+
+    def withhold(sender, receiver, packet):
+        message = read_message(world.charter, packet)
+        return held.append(message) if (receiver, message.seat, message.kind) == (2, 0, Kind.END) else packet
+
+    world.tamper = withhold
+    world.run(until=lambda: world.is_over([0, 1]) and len(world.computers[2].table.heard) == 2)
+    false = sign(world.keys[0].signing, world.charter.id, held[0].position, 0, Kind.END, b"false")
+    for message in (held[0], false)[::order]:
+        world.computers[2].member.receive(0, message.raw, world.now)
+    world.tamper = lambda sender, receiver, packet: packet
+    assert world.run(10)
+    assert world.computers[2].table.position == world.computers[1].table.position
+
+
 def test_signing_an_old_step_again_undoes_nothing():
     world = small_world("spicy", ["normal"] * 3)
     honest = world.computers[1]

@@ -5,6 +5,8 @@
 The cards are really shuffled, so every run gives other pictures.
 """
 
+import re
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
@@ -12,7 +14,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
-from tests.cli.screen.playing import insist
 from tests.cli.screen.terminal import ENTER, Terminal
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
@@ -36,17 +37,11 @@ def main() -> None:
 
 def _pose_spicy(terminal: Terminal) -> bool:
     """A bluff about to be laid on a stack, some way into the game. False if the game ends first."""
-    turns = 0
-    while not (found := terminal.see("(Scores)|P +pass|(last card: if)"))[1]:
-        if found[2]:
-            insist(terminal, "w", r"\A(?![\s\S]*let it go)")
-            continue
-        turns += 1
-        terminal.press(ENTER)
-        text = terminal.see("and say").string
-        if turns > 3 and " › " in text and "is a lie, but" in text:
+    while "Scores" not in (text := terminal.text):
+        if re.search(r"┃ [5-7] cards[\s\S]* › [\s\S]*is a lie, but", text) and text.count(" plays ") > 8:
             return True
-        insist(terminal, ENTER, r"\A(?![\s\S]*(and say|just landed))")
+        terminal.press("w" if "let it go" in text else "p" if re.search("┃ [1-4] card", text) else ENTER)
+        time.sleep(0.5)
     return False
 
 

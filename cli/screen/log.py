@@ -49,6 +49,9 @@ class Log:
     def add_chat(self, seat: Seat, text: str) -> None:
         self._add([(styles.of_seat(seat), self._names[seat]), (f"{styles.CHAT} italic", f": “{text}”")])
 
+    def add_remark(self, text: str) -> None:
+        self._add([(styles.ACCENT, text)])
+
     def line(self, place: int) -> Line:
         return self._entries[place].line
 

@@ -49,7 +49,9 @@ class Table(Page):
                 suspense = self._see(notice)
             case Rewound(kept):
                 del scene.moments[kept:]
-                scene.asked, scene.sent, self._screen = None, None, None
+                scene.asked, scene.sent = None, None
+                self._screen = self._display.screen(scene) if scene.moments else None
+                self._log.add_remark(_("The table goes back to the last step that everyone agrees on."))
             case Asked():
                 scene.asked, scene.asking, scene.sent = notice, True, None
                 self._ring_for(notice)

@@ -43,7 +43,7 @@ def draw_card(area: Area, card: Card, *, chosen: bool = False, mark: str = "") -
         inside.centre(2, name if face else _("number") if number else _("spice"))
     else:
         inside.write(0, 0, number + signs, "bold")
-        _draw_big(inside, number if face else "?")
+        _draw_big(inside, number if face else "?", lowered=bool(face))
         inside.centre(inside.height - 1 - (not face), name, "bold")
         if not face:
             inside.centre(inside.height - 1, _("number") if number else _("spice"), "bold")
@@ -60,7 +60,7 @@ def draw_claim(area: Area, card: Card) -> None:
         inside.centre(2, "░░??░░", "fg:#8a8a8a nobold")
     else:
         inside.write(0, 0, f"{face.number}{SIGNS[face.spice]}")
-        _draw_big(inside, str(face.number))
+        _draw_big(inside, str(face.number), lowered=face.number == 10)
         inside.centre(inside.height - 2, spice_name(face.spice))
         inside.centre(inside.height - 1, "░░░ ? ░░░", "fg:#8a8a8a nobold")
 
@@ -83,6 +83,6 @@ def decorate(sentence: str) -> Line:
     return [(inks[piece], piece.replace(" ", NO_BREAK)) if piece in inks else ("", piece) for piece in pieces]
 
 
-def _draw_big(inside: Area, text: str) -> None:
-    for y, row in enumerate(big(text, plain=inside.canvas.plain), 1):
+def _draw_big(inside: Area, text: str, *, lowered: bool) -> None:
+    for y, row in enumerate(big(text, plain=inside.canvas.plain, lowered=lowered), 1):
         inside.centre(y, row)

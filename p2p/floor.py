@@ -152,4 +152,9 @@ class Floor:
         for moment in table.protocol.moments[self._moments_seen :]:
             bot.see(moment.event)
         self._moments_seen = len(table.protocol.moments)
-        return bot.choose(view).move
+        move = bot.choose(view).move
+        try:
+            view.check(move)
+        except IllegalMove as error:  # signing it would convict our seat of a fault of the program's
+            raise RuntimeError(f"the bot chose '{move}'") from error
+        return move

@@ -12,6 +12,7 @@ from hashlib import sha256
 from random import Random
 
 from engine.contract import Advice
+from engine.spicy.moves import Challenge
 from engine.text import Text
 from p2p.ballot import has_quorum
 from p2p.blame import Offence
@@ -31,7 +32,13 @@ class Scripted:
     """A bot that reaches every kind of step."""
 
     def __init__(self, script):
-        self.choose = lambda view: Advice(script(view), Text(""))
+        self._script = script
+
+    def choose(self, view):
+        move = self._script(view)
+        if isinstance(move, Challenge) and view.state.top.copy:
+            move = Challenge(None)
+        return Advice(move, Text(""))
 
     def see(self, event):
         pass

@@ -2,7 +2,9 @@
 
 import pytest
 
+from engine.contract import Wait
 from engine.spicy.events import Challenged, Passed, Played
+from p2p.message import Kind
 from p2p.notices import Waiting
 from p2p.plans import Control
 from tests.p2p.simulator.storm import small_world
@@ -125,6 +127,14 @@ def test_a_race_of_a_copy_a_challenge_and_a_turn_comes_out_the_same_everywhere(s
     for computer in world.computers:
         assert [seats_of(kind, computer) for kind in (Played, Passed, Challenged)] == [[0], [], [3]]
     assert len({computer.transcript() for computer in world.computers}) == 1
+
+
+def test_a_bots_illegal_move_is_our_own_fault_and_is_never_signed(monkeypatch):
+    monkeypatch.setattr("tests.p2p.simulator.storm.play_and_challenge", lambda view: Wait())
+    world = small_world("spicy", ["scripted"] * 2)
+    with pytest.raises(RuntimeError, match="bot chose 'wait'"):
+        world.run()
+    assert not any(message.kind is Kind.MOVE for each in world.signed.values() for message in each)
 
 
 def test_a_copy_beats_a_turn():

@@ -10,7 +10,6 @@ from engine.options import Options
 from p2p.header import Charter
 from p2p.options import all_options
 from p2p.verify import Report
-from p2p.words import check_words
 
 Fields = dict[str, object]
 
@@ -22,7 +21,6 @@ def start_line(charter: Charter, seat: Seat | None) -> Fields:
         "seat": seat,
         "players": charter.names,
         "options": option_values(charter.rules, charter.options),
-        "check_words": check_words(charter.id),
     }
 
 

@@ -38,6 +38,34 @@ from crypto.group import ORDER, POINT_SIZE, G, Invalid, Point, decode, encode, h
 from crypto.hashing import digest
 
 
+class _Blank:
+    """The prover's secrets, and the commitments that need neither the key nor the cards: half of its work."""
+
+    def __init__(self, size: int, first: Sequence[int] = ()) -> None:
+        rest = [position for position in range(size) if position not in first]
+        secrets.SystemRandom().shuffle(rest)
+        self.a = [position + 1 for position in (*first, *rest)]
+        self.rho = _random(size)
+        self.rho_G = [rho * G for rho in self.rho]
+        if size > 1:
+            self.d, self.b0 = _random(size), _random(size)
+            self.delta = [self.d[0], *_random(size - 2), 0]
+            self.rA, self.rd, self.s1, self.r0 = _random(4)
+            self.cA = _com(self.a, self.rA)
+            self.cd = _com(self.d, self.rd)
+            self.cdelta = _com([-self.delta[j] * self.d[j + 1] for j in range(size - 1)], self.s1)
+            self.c0 = _com(self.b0, self.r0)
+
+
+_spares: dict[int, _Blank] = {}
+
+
+def expect_mix(size: int) -> None:
+    """Makes a blank now, before there is a key. The next mix of that size takes it away, so it is used only once."""
+    if size not in _spares:
+        _spares[size] = _Blank(size)
+
+
 class Mix:
     """The prover. Making one does all the work that needs no input, so a seat can do that while it waits.
 
@@ -45,40 +73,30 @@ class Mix:
     """
 
     def __init__(self, X: Point, size: int, first: Sequence[int] = ()) -> None:
-        rest = [position for position in range(size) if position not in first]
-        secrets.SystemRandom().shuffle(rest)
         self._X, self._used = X, False
-        self._a = [position + 1 for position in (*first, *rest)]
-        self._rho = _random(size)
-        self._masks = [Locked(rho * G, rho * X) for rho in self._rho]
-        if size > 1:
-            self._d, self._b0 = _random(size), _random(size)
-            self._delta = [self._d[0], *_random(size - 2), 0]
-            self._rA, self._rd, self._s1, self._r0 = _random(4)
-            self._cA = _com(self._a, self._rA)
-            self._cd = _com(self._d, self._rd)
-            self._cdelta = _com([-self._delta[j] * self._d[j + 1] for j in range(size - 1)], self._s1)
-            self._c0 = _com(self._b0, self._r0)
+        self._blank = blank = (None if first else _spares.pop(size, None)) or _Blank(size, first)
+        self._masks = [Locked(rho_G, rho * X) for rho, rho_G in zip(blank.rho, blank.rho_G, strict=True)]
 
     def apply(self, context: bytes, C: Sequence[Locked]) -> tuple[list[Locked], bytes]:
         """The outputs, and the bytes that `read_mix` reads: the outputs and then the proof."""
         if self._used:
             raise RuntimeError("a second proof with the same randomness would give the permutation away")
         self._used = True
-        D = [C[i - 1] + mask for i, mask in zip(self._a, self._masks, strict=True)]
+        D = [C[i - 1] + mask for i, mask in zip(self._blank.a, self._masks, strict=True)]
         statement = _statement(context, self._X, C, D)
         if len(C) == 1:
-            proof = dleq.prove(self._rho[0], self._masks[0].c1, self._X, self._masks[0].c2, statement)
+            proof = dleq.prove(self._blank.rho[0], self._masks[0].c1, self._X, self._masks[0].c2, statement)
         else:
             proof = self._argue(statement, D)
         return D, encode_cards(D) + proof
 
     def _argue(self, statement: bytes, D: Sequence[Locked]) -> bytes:
-        a, d, delta, b0, N = self._a, self._d, self._delta, self._b0, len(D)
+        blank, N = self._blank, len(D)
+        a, d, delta, b0 = blank.a, blank.d, blank.delta, blank.b0
         rB, sx, t0 = _random(3)
         challenges = _Challenges(statement)
 
-        x = challenges.next(self._cA)
+        x = challenges.next(blank.cA)
         powers = _powers(x, N)
         b = [powers[i - 1] for i in a]
         cB = _com(b, rB)
@@ -90,16 +108,16 @@ class Mix:
         E1 = t0 * G + secret_sum(b0, (card.c1 for card in D))
         E2 = t0 * self._X + secret_sum(b0, (card.c2 for card in D))
 
-        third = (self._cd, self._cdelta, cDelta, self._c0, E1, E2)
+        third = (blank.cd, blank.cdelta, cDelta, blank.c0, E1, E2)
         e = challenges.next(*third)
         return encode(
-            self._cA,
+            blank.cA,
             cB,
             *third,
-            e * (y * self._rA + rB) + self._rd,
-            e * sx + self._s1,
-            e * rB + self._r0,
-            t0 - e * sum(rho * b_j for rho, b_j in zip(self._rho, b, strict=True)),
+            e * (y * blank.rA + rB) + blank.rd,
+            e * sx + blank.s1,
+            e * rB + blank.r0,
+            t0 - e * sum(rho * b_j for rho, b_j in zip(blank.rho, b, strict=True)),
             *(e * v[j] + d[j] for j in range(N)),
             *(e * p[j] + delta[j] for j in range(N)),
             *(e * b[j] + b0[j] for j in range(N)),

@@ -14,9 +14,10 @@ from p2p.header import Charter
 from p2p.keys import SeatKeys, new_seed
 from p2p.listener import Listener
 from p2p.node import Node
-from p2p.notices import Listening, Refused
+from p2p.notices import Listening, Refused, Seating
 from p2p.plans import Plan
 from p2p.seating import Place, SeatingPlan
+from p2p.warm_up import warm_up
 
 _READY_WITHIN = 5.0
 
@@ -71,7 +72,7 @@ class Lobby:
                 announcement = Announcement(self._listener.addresses(), self._plan.rules.name, name, has_code)
                 stack.callback(announcement.close)
             while not (self._plan.players and self._seating.is_full):
-                self._publish()
+                warm_up(self._publish())
                 if announcement:
                     announcement.update(len(self._seating.places))
                 for caller in self._doorway.attend():
@@ -130,10 +131,11 @@ class Lobby:
             assert caller
             self._doorway.turn_away(caller, Subject.REMOVED)
 
-    def _publish(self) -> None:
+    def _publish(self) -> Seating:
         notice = self._seating.notice(self._doorway.wrong_guesses)
         if (notice, self._seating.places) != self._published:
             self._published = notice, list(self._seating.places)
             self._node.tell(notice)
             for place, caller in self._guests.items():
                 caller.connection.post(Subject.SEATING, self._seating.roster(self._seating.places.index(place)))
+        return notice

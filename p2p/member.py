@@ -25,7 +25,7 @@ from p2p.history import History
 from p2p.keys import SeatKeys
 from p2p.message import Kind, Message, Position, Slot, read_message, sign
 from p2p.names import clean
-from p2p.notices import Notice, Rewound, Said, Waiting
+from p2p.notices import CheckWords, Notice, Rewound, Said, Waiting
 from p2p.plans import Control
 from p2p.rate import Allowance
 from p2p.rounds import Round, Speaker, Speech, Task
@@ -34,6 +34,7 @@ from p2p.table import Table
 from p2p.voting import Voting
 from p2p.wire import Malformed, pack, unpack
 from p2p.wishes import Wishes
+from p2p.words import check_words
 
 _INTENT = pack(Intent(0, 0, ""))[:1]
 
@@ -75,7 +76,7 @@ class Member:
         self._proposals, self._next_proposal, self._retry_at = 0, now, inf
         self._chat: deque[Line] = deque(maxlen=CHAT_LINES)
         self._chat_allowance = Allowance(limits.CHATS_A_SECOND, CHAT_LINES)
-        self._moments_told = 0
+        self._moments_told, self._coin_told = 0, b""
         self._table_told = self.table
         self._waiting: Waiting | None = None
 
@@ -285,6 +286,9 @@ class Member:
             if kept < self._moments_told:
                 self.outbox.append(Rewound(kept))
             self._table_told, self._moments_told = table, kept
+        if (coin := table.protocol.coin) and coin != self._coin_told:
+            self._coin_told = coin
+            self.outbox.append(CheckWords(check_words(coin)))
         self.outbox.extend(moments[self._moments_told :])
         self._moments_told = len(moments)
 

@@ -1,6 +1,6 @@
 """What a node tells its player's interface, in order. Times are readings of the node's clock, `time.monotonic`.
 
-    Listening    Seating …    Started    Moment, Asked, AskOver, Waiting, Said …    Finished    Stopped
+    Listening    Seating …    Started    CheckWords, Moment, Asked, AskOver, Waiting, Said …    Finished    Stopped
 
 `Stopped` is always the last, and may come at any point.
 """
@@ -48,6 +48,13 @@ class Started:
     seat: Seat
     transcript: Path
     past: int = 0
+
+
+@dataclass(frozen=True)
+class CheckWords:
+    """They exist once every seat has shown its key. Players who see the same ones are at the same table."""
+
+    words: str
 
 
 @dataclass(frozen=True)
@@ -116,5 +123,17 @@ class Stopped:
 
 
 Notice = (
-    Listening | Seating | Started | Moment | Rewound | Asked | AskOver | Waiting | Said | Refused | Finished | Stopped
+    Listening
+    | Seating
+    | Started
+    | CheckWords
+    | Moment
+    | Rewound
+    | Asked
+    | AskOver
+    | Waiting
+    | Said
+    | Refused
+    | Finished
+    | Stopped
 )

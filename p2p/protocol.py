@@ -38,6 +38,7 @@ class Protocol:
     def __init__(self, charter: Charter, secrets: Mapping[Seat, int], read_quote: Callable[[bytes], Message]) -> None:
         self._charter, self._secrets, self._read_quote = charter, secrets, read_quote
         self.seats = tuple(range(len(charter.players)))  # still at the table
+        self.coin = b""
         self.game = charter.new_game(coin=0)  # stands in until the coin is tossed
         self.dealer: Dealer | None = None
         self.result: Result | None = None
@@ -75,8 +76,8 @@ class Protocol:
             return key, toss
 
         shown = yield Round(Task.KEY, self.seats, write, read, Offence.FALSE_KEY)
-        coin = digest("coin", self._charter.id, *(shown[seat][1] for seat in self.seats))
-        self.game = self._charter.new_game(int.from_bytes(coin))
+        self.coin = digest("coin", self._charter.id, *(shown[seat][1] for seat in self.seats))
+        self.game = self._charter.new_game(int.from_bytes(self.coin))
         for seat in self.game.state.playing:
             if seat not in self.seats:
                 self.game.remove(seat)

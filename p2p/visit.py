@@ -18,6 +18,7 @@ from p2p.header import PRODUCT, VERSION, Charter, Games, find_rules, read_settin
 from p2p.names import clean
 from p2p.node import Node
 from p2p.notices import Refused, Seating
+from p2p.warm_up import warm_up
 from p2p.wire import Malformed, pack, unpack
 
 _ANSWER_WITHIN = 7.0
@@ -148,7 +149,8 @@ class Visit:
             match letter.subject:
                 case Subject.SEATING:
                     self._roster = unpack(Roster, letter.body)
-                    self._node.tell(read_roster(self._roster, self._games))
+                    self._node.tell(seating := read_roster(self._roster, self._games))
+                    warm_up(seating)
                 case Subject.START if self._roster:
                     charter, peers = read_places(letter.body, self._roster, self._hello, self._games)
                     return charter, self._roster.seat, (tuple(dict.fromkeys((self._reached, *peers[0]))), *peers[1:])

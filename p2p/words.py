@@ -2,10 +2,8 @@
 
 import re
 import secrets
-from functools import lru_cache
 
-from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
-
+from crypto.hashing import digest
 from engine.text import Problem
 from engine.typed import fold
 
@@ -27,15 +25,16 @@ uniform vanilla veto video viking vulkan wagon weekend western wigwam yeti yoga 
 zorro
 """
 WORDS = tuple(_LIST.split())
-_CHECK_WORDS, _CODE_WORDS = 6, 3
+_CHECK_WORDS, _CODE_WORDS = 4, 3
 _LONGEST_CODE = 200
 
 
-@lru_cache(maxsize=8)
-def check_words(table_id: bytes) -> str:
-    """Finding two tables with the same 48 bits takes some 2^24 tries, and the slow hash makes that days of work."""
-    bits = Scrypt(b"nodealer/1/check-words", _CHECK_WORDS, n=2**13, r=8, p=1).derive(table_id)
-    return " ".join(WORDS[byte] for byte in bits)
+def check_words(coin: bytes) -> str:
+    """From the coin, which hashes the table's id with tosses that were fixed unseen.
+
+    Words from the id alone would let a host search for two tables that share them, and seat two players at one each.
+    """
+    return " ".join(WORDS[byte] for byte in digest("check-words", coin)[:_CHECK_WORDS])
 
 
 def new_code() -> str:

@@ -1,5 +1,6 @@
 """`nodealer replay`: a verified game again, with every card whose key is at hand."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from cli import console
@@ -21,7 +22,8 @@ from p2p.verify import Report, read_charter, verify
 def run(arguments: Arguments) -> int:
     home = home_of(arguments)
     path = find_transcript(home, arguments.file) if arguments.file else _latest(home)
-    report, seat = read_game(home, path)
+    with open_file(path), Progress(_("Verifying"), path.stat().st_size) as progress:
+        report, seat = read_game(home, path, progress.reach)
     charter = report.charter
     assert charter
     if wants_full_screen(arguments):
@@ -42,17 +44,19 @@ def run(arguments: Arguments) -> int:
     return 0
 
 
-def read_game(home: Home, path: Path) -> tuple[Report, Seat | None]:
+def read_game(
+    home: Home, path: Path, progress: Callable[[int], object] = lambda bytes_read: None
+) -> tuple[Report, Seat | None]:
     """The game with all its moments, and the seat that was played from this home."""
-    with open_file(path) as file, Progress(_("Verifying"), path.stat().st_size) as progress:
+    with open_file(path) as file:
         try:
             charter = read_charter(file, GAMES)
         except Problem as problem:
             raise Problem("{path} cannot be replayed. {flaw}", path=path, flaw=problem.text) from None
         own = home.secrets(charter, path)
-        report = verify(file, GAMES, own, progress.reach)
+        report = verify(file, GAMES, own, progress)
         if report.open_keys.keys() - own.keys():  # they come at the very end, so it takes a second reading
-            report = verify(file, GAMES, {**report.open_keys, **own}, progress.reach)
+            report = verify(file, GAMES, {**report.open_keys, **own}, progress)
     if report.flaw:
         raise Problem("{path} cannot be replayed. {flaw}", path=path, flaw=report.flaw)
     return report, min(own, default=None)

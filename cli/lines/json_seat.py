@@ -12,7 +12,7 @@ from cli.words import describe_waiting
 from engine.contract import MOVES_LISTED
 from engine.text import Problem
 from p2p.events import Moment
-from p2p.notices import Asked, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
+from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
 
 
 class JsonSeat(LineSeat):
@@ -27,6 +27,8 @@ class JsonSeat(LineSeat):
                 write_json(_lobby_line(notice))
             case Started(charter, seat):
                 write_json(start_line(charter, seat) | {"transcript": str(notice.transcript)})
+            case CheckWords(words):
+                write_json({"type": "check", "words": words})
             case Moment(event) if self.started:
                 write_json(event_line(self.started.charter, public(event)))
             case Rewound(kept):

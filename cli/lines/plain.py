@@ -15,10 +15,9 @@ from cli.words import describe, describe_ending, describe_table, describe_waitin
 from engine.contract import Move, Priority, Rules, State, View, Wait
 from engine.text import Problem
 from p2p.events import Moment
-from p2p.notices import Asked, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
+from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
 from p2p.plans import Me
 from p2p.rounds import Task
-from p2p.words import check_words
 
 _WORTH_TELLING = 2.0  # seconds of waiting for the same thing
 _REMINDER = 30.0  # seconds between lines about someone who cannot be reached
@@ -49,10 +48,11 @@ class PlainSeat(LineSeat):
                 self._lobby_told = notice
             case Started(charter, seat):
                 self.write(describe_table(charter) + " " + _("You are {name}.", name=charter.names[seat]))
-                if any(player.run_by != seat for player in charter.players):
-                    self.write(_("Check words, the same on every screen: {words}", words=check_words(charter.id)))
                 if not self.by_bot:
                     self.write(_("Type 'help' for the commands, 'rules' to learn the game, or 'hint'."))
+            case CheckWords(words) if self.started:
+                if any(player.run_by != self.started.seat for player in self.started.charter.players):
+                    self.write(_("Check words, the same on every screen: {words}", words=words))
             case Moment(event) if self.rules:
                 self.moments.append(notice)
                 self.write(describe(self.rules.name, event, self.names))

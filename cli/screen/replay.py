@@ -1,9 +1,7 @@
 """A game again, step by step, on its own screen."""
 
 import time
-from contextlib import redirect_stderr
 from functools import partial
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -34,17 +32,15 @@ def watch(app: App, transcript: Path) -> None:
     shell = app.shell
     busy: Busy = Busy(_("Checking every proof in the transcript."), lambda: shell.close(busy))
 
-    def read() -> tuple[Report, Seat | None]:
-        with redirect_stderr(StringIO()):  # the command's progress bar would scribble on the screen
-            return read_game(app.me.home, transcript)
-
     def fail(problem: Problem) -> None:
         if shell.shows(busy):
             shell.close(busy)
             app.complain(problem)
 
     shell.open(busy)
-    shell.work(read, lambda game: shell.close(busy, then=Replay(shell, *game)), fail)
+    shell.work(
+        partial(read_game, app.me.home, transcript), lambda game: shell.close(busy, then=Replay(shell, *game)), fail
+    )
 
 
 class Replay(Page):

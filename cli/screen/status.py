@@ -49,8 +49,9 @@ def draw_shuffle(area: Area, waiting: Waiting | None, names: Sequence[str], chec
         area.write(17, 3 + seat, [mark, (styles.of_seat(seat), f" {name}")])
     told = _("There is no dealer. Each computer shuffles in turn, and proves that it did so fairly.")
     y = area.paragraph(len(names) + 4, told, styles.MUTED, centred=True)
-    area.centre(y + 1, _("Everyone should see the same check words:"), styles.MUTED)
-    area.centre(y + 2, check_words, styles.STRONG)
+    if check_words:
+        area.centre(y + 1, _("Everyone should see the same check words:"), styles.MUTED)
+        area.centre(y + 2, check_words, styles.STRONG)
 
 
 def _aside(line: Area, waiting: Waiting | None, scene: Scene[Any]) -> Line:

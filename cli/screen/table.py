@@ -24,9 +24,8 @@ from cli.words import describe_options, describe_table
 from engine.contract import Advice, Priority, Seat
 from p2p import limits
 from p2p.events import Moment
-from p2p.notices import Asked, AskOver, Notice, Refused, Rewound, Said, Started, Waiting
+from p2p.notices import Asked, AskOver, CheckWords, Notice, Refused, Rewound, Said, Started, Waiting
 from p2p.plans import Control
-from p2p.words import check_words
 
 
 class Table(Page):
@@ -39,6 +38,7 @@ class Table(Page):
         self._log = Log(self._charter.rules.name, self._charter.names)
         self._waiting: Waiting | None = None
         self._chat: Field | None = None
+        self._check_words = ""
         self._rung = False  # for this turn
 
     def receive(self, notice: Notice) -> float:
@@ -47,6 +47,8 @@ class Table(Page):
         match notice:
             case Moment():
                 suspense = self._see(notice)
+            case CheckWords(words):
+                self._check_words = words
             case Rewound(kept):
                 del scene.moments[kept:]
                 scene.asked, scene.sent = None, None
@@ -119,10 +121,6 @@ class Table(Page):
     def interrupt(self) -> bool:
         self._ask_to_part()
         return True
-
-    @property
-    def _check_words(self) -> str:
-        return check_words(self._charter.id)
 
     def _see(self, moment: Moment) -> float:
         scene, live = self.scene, len(self.scene.moments) >= self._started.past

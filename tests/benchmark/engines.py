@@ -43,12 +43,17 @@ def racks(jokers):
 
 def rows():
     times = [timed(lambda state=state, rack=rack: list(state.plays(rack))) for state, rack in racks(1)]
-    yield in_M(f"all Ginny-O plays for a rack of eight with one joker, worst of {len(times)}", max(times), 1000)
+    yield in_M(f"all Ginny-O plays for a rack of eight with one joker, worst of {len(times)}", times, 1000, max)
     times = [timed(lambda state=state, rack=rack: state.moves(state.turn, rack)) for state, rack in racks(4)]
-    yield Row(f"the `moves` list for a rack with four jokers, worst of {len(times)}", max(times), "s", 1)
-    for name, games in (("spicy", 30), ("ginny-o", 12)):
+    yield Row(
+        f"the `moves` list for a rack with four jokers, worst of {len(times)}",
+        max(each.seconds for each in times),
+        "s",
+        1,
+    )
+    for name, games in (("spicy", 20), ("ginny-o", 12)):
         times = []
         for seed in range(games):
             list(game(name, seed, "hard", times))
         work = f"a hard bot's decision in {GAMES[name].title}, 99th percentile of {len(times):,}"
-        yield in_M(work, percentile_99(times), 10_000)
+        yield in_M(work, times, 10_000, percentile_99)

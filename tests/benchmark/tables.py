@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from tests.benchmark.unit import Row, in_M, percentile_99, typical
+from tests.benchmark.unit import M, Row, Timing, cost, in_M, percentile_99, repeated
 from tests.cli.running import NODEALER
 from tests.processes.nodes import Room
 
@@ -24,7 +24,7 @@ class Table:
         """From sending the moves until the nodes have each written a line that is `done`."""
         nodes = nodes or self.nodes
         marks = [len(node.lines) for node in nodes]
-        start = time.perf_counter()
+        unit, start = M(), time.perf_counter()
         for node, move in moves.items():
             node.say(move)
         while True:
@@ -33,7 +33,7 @@ class Table:
                 for node, mark in zip(nodes, marks, strict=True)
             ]
             if wait_for(found):
-                return max(filter(None, found)) - start
+                return Timing(max(filter(None, found)) - start, unit)
             time.sleep(0.02)
 
     def asks(self):
@@ -105,23 +105,23 @@ def rows():
             waiting.append(idle(table.nodes[0]))
             rebuilds.append(table.time({table.nodes[5]: "leave"}, event("rebuilt"), table.nodes[:5]))
             megabytes += [node.peak_megabytes() for node in table.nodes[:5]]
-    yield in_M(f"six seats, from the start to every hand shown, median of {len(starts)}", median(starts), 15_000)
+    yield in_M(f"six seats, from the start to every hand shown, median of {len(starts)}", starts, 15_000)
     yield in_M(
-        f"a Spicy move or reveal on all six screens, 99th percentile of {len(moves)}", percentile_99(moves), 1100
+        f"a Spicy move or reveal on all six screens, 99th percentile of {len(moves)}", moves, 1100, percentile_99
     )
-    yield in_M("the same, median", median(moves))
-    yield in_M(f"rebuilding the pile with five seats left, median of {len(rebuilds)}", median(rebuilds), 45_000)
+    yield in_M("the same, median", moves)
+    yield in_M(f"rebuilding the pile with five seats left, median of {len(rebuilds)}", rebuilds, 45_000)
 
     with lobby("ginny-o", 4) as table:
         start(table)
         times = list(discards(table))
         megabytes += [node.peak_megabytes() for node in table.nodes]
-    yield in_M(f"a Ginny-O discard with four seats, until the next turn, median of {len(times)}", median(times), 6500)
+    yield in_M(f"a Ginny-O discard with four seats, until the next turn, median of {len(times)}", times, 6500)
     yield Row("a `--json` node's peak memory, the largest", max(megabytes), "MB", 80)
     yield Row("a node waiting at a table of six", median(waiting), "% of a core", 1)
 
     def launch(*command):
-        return typical(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), 21)
+        return cost(repeated(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL), 21))
 
     ratio = launch(NODEALER, "--help") / launch(sys.executable, "-c", "pass")
     yield Row("`nodealer --help`", ratio, "times a bare Python start", 5)

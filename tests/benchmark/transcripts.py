@@ -1,12 +1,11 @@
 """`verify`, on whole games between normal bots, and on a game made ten times as long."""
 
 import tracemalloc
-from statistics import median
 
 from engine.ginny_o.moves import Discard, Draw
 from p2p.table import Checking
 from p2p.verify import Verdict
-from tests.benchmark.unit import Row, in_M, typical
+from tests.benchmark.unit import Row, cost, in_M, repeated
 from tests.p2p.judge.sitting import Sitting
 
 
@@ -14,10 +13,10 @@ def played(game, players, options=(), **more):
     return Sitting(game, players, dict(options), checking=Checking.IN_BULK, **more).play()
 
 
-def seconds(sitting, times=3):
+def timings(sitting, times=3):
     transcript = sitting.transcript
     assert sitting.verify(transcript).verdict is Verdict.VALID
-    return typical(lambda: sitting.verify(transcript), times)
+    return repeated(lambda: sitting.verify(transcript), times)
 
 
 def peak(sitting):
@@ -38,11 +37,12 @@ def rows():
         ("six-seat Spicy", "spicy", 6, 11_000),
         ("four-seat Ginny-O", "ginny-o", 4, 22_000),
     ):
-        times = [seconds(played(game, players)) for _ in range(7)]
-        yield in_M(f"`verify` a {work} game, median of 7 games", median(times), target)
+        times = [each for _ in range(15) for each in timings(played(game, players))]
+        yield in_M(f"`verify` a {work} game, median of 15 games", times, target)
+        yield in_M("the same, the slowest", times, None, max)
 
     usual, long = (played("ginny-o", 4, {"stall-rounds": rounds}, choose=discard) for rounds in ("3", "30"))
     growth = len(long.transcript) / len(usual.transcript)
     work = f"`verify` a transcript {growth:.1f} times as long ({len(long.transcript) / 10**6:.1f} MB)"
-    yield Row(f"{work}: time", seconds(long, 1) / seconds(usual), "times")
+    yield Row(f"{work}: time", cost(timings(long)) / cost(timings(usual, 9)), "times")
     yield Row(f"{work}: peak memory", peak(long) / peak(usual), "times")

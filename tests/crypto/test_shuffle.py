@@ -7,7 +7,7 @@ from crypto.batch import Batch
 from crypto.cards import Locked, card_point, encode_cards
 from crypto.group import IDENTITY, ORDER, POINT_SIZE, SCALAR_SIZE, G, Invalid, random_scalar
 from crypto.hashing import digest
-from crypto.shuffle import Mix, read_mix
+from crypto.shuffle import Mix, expect_mix, read_mix
 from tests.crypto.prover import Prover, running_products
 
 CONTEXT = digest("test")
@@ -39,6 +39,14 @@ def test_picked_cards_come_out_on_top_in_order(key, cards):
     mixed, data = Mix(key.public, 4, first=[3, 1]).apply(CONTEXT, cards)
     assert faces(key, mixed)[:2] == [3, 1]
     assert accepted(key.public, cards, data)
+
+
+def test_a_blank_made_ahead_serves_one_mix_and_never_a_pick(key, cards):
+    expect_mix(len(cards))
+    picked, _ = Mix(key.public, len(cards), first=[2]).apply(b"", cards)
+    assert picked[0].peek(key.secret) == cards[2].peek(key.secret)
+    one, other = (Mix(key.public, len(cards)).apply(b"", cards)[0] for _ in range(2))
+    assert not {card.c1 for card in one} & {card.c1 for card in (*other, *picked)}
 
 
 def test_a_mix_never_proves_twice_with_the_same_randomness(key, cards):

@@ -58,7 +58,7 @@ class Shell(UIControl):
             self._loop = asyncio.get_running_loop()
             self._loop.set_exception_handler(self._fail)
             for number in signals:
-                signal.signal(number, lambda *_: self.post(lambda: self._exit(INTERRUPTED)))
+                signal.signal(number, lambda caught, _: self.post(partial(self._exit, 128 + caught)))
             start()
 
         handlers = {number: signal.getsignal(number) for number in signals}

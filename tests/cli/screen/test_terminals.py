@@ -136,7 +136,7 @@ def test_an_interruption_restores_the_terminal_and_says_how_to_resume(terminal, 
     else:
         screen.process.send_signal(getattr(signal, how))
     status, printed = screen.finish()
-    assert status == 130
+    assert status == {"control-c": 130, "SIGTERM": 143, "SIGHUP": 129}[how]
     assert "'nodealer resume' returns to the game" in printed
     assert is_restored(screen)
 

@@ -9,7 +9,7 @@ from p2p import limits
 from p2p.ballot import Ballot, Out
 from p2p.events import Reason
 from p2p.message import Kind, Position, sign
-from p2p.notices import Said, Waiting
+from p2p.notices import CheckWords, Said, Waiting
 from p2p.plans import Control
 from p2p.verify import Verdict
 from p2p.wire import pack
@@ -26,6 +26,19 @@ def test_a_table_connected_only_as_a_chain_plays_without_waiting_for_heartbeats(
     world.blocked = [(a, b) for a in range(4) for b in range(4) if abs(a - b) > 1]
     assert world.run(8)
     assert {each.report().verdict for each in world.computers} == {Verdict.VALID}
+
+
+def test_the_check_words_are_the_same_on_every_node_and_need_every_toss():
+    world = small_world("spicy", [Control.PERSON] * 3)
+    world.split([2], seconds=1)
+
+    def words():
+        return [each.words for computer in world.computers for each in computer.notices if type(each) is CheckWords]
+
+    world.wait(0.5)
+    assert words() == []
+    world.wait(3)
+    assert words() == [words()[0]] * 3
 
 
 def test_heartbeats_repair_whatever_is_lost():

@@ -27,7 +27,7 @@ from p2p.wire import pack, unpack
 @contextmanager
 def seeded_secrets(seed):
     """The product has no way to seed its proofs, so this replaces the system's randomness underneath it."""
-    with patch("random._urandom", random.Random(f"secrets {seed}").randbytes):
+    with patch("random._urandom", random.Random(f"secrets {seed}").randbytes), patch("crypto.shuffle._spares", {}):
         yield
 
 

@@ -41,7 +41,7 @@ def rows():
         yield in_M(f"`verify` a {work} game, median of 15 games", times, target)
         yield in_M("the same, the slowest", times, None, max)
 
-    usual, long = (played("ginny-o", 4, {"stall-rounds": rounds}, choose=discard) for rounds in ("3", "30"))
+    usual, long = (played("ginny-o", 4, {"stall-rounds": rounds}, choose=discard) for rounds in ("3", "37"))
     growth = len(long.transcript) / len(usual.transcript)
     work = f"`verify` a transcript {growth:.1f} times as long ({len(long.transcript) / 10**6:.1f} MB)"
     yield Row(f"{work}: time", cost(timings(long)) / cost(timings(usual, 9)), "times")

@@ -130,10 +130,11 @@ class Terminal:
             exited, frame = self.process.poll() is not None, b""
             with suppress(OSError):
                 # Tests should not see half a frame, so the rest of one is worth a longer wait.
-                while (
-                    not frame.endswith(_FRAME_END) and select.select([self._master], [], [], 0.3 if frame else 0.05)[0]
-                ):
+                deadline = time.monotonic() + 2  # a progress bar has no frames, and never pauses
+                while select.select([self._master], [], [], 0.3 if frame else 0.05)[0]:
                     frame += os.read(self._master, 2**16)
+                    if frame.endswith(_FRAME_END) or time.monotonic() > deadline:
+                        break
             with self._changed:
                 self.raw += frame
                 stream.feed(frame)

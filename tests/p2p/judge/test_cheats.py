@@ -196,3 +196,4 @@ def test_a_replay_with_keys_finds_a_forged_card_without_a_crash():
         replay.accept(each)
     with pytest.raises(Spoilt):
         replay.accept(message)
+        replay.settle()  # the forgery may be a copy of a card that is held, and then nothing trips earlier

@@ -12,8 +12,7 @@ from hashlib import sha256
 from random import Random
 
 from engine.contract import Advice
-from engine.spicy.moves import Challenge
-from engine.text import Text
+from engine.text import IllegalMove, Text
 from p2p.ballot import has_quorum
 from p2p.blame import Offence
 from p2p.events import Reason
@@ -36,8 +35,10 @@ class Scripted:
 
     def choose(self, view):
         move = self._script(view)
-        if isinstance(move, Challenge) and view.state.top.copy:
-            move = Challenge(None)
+        try:
+            view.check(move)
+        except IllegalMove:
+            move = view.moves()[-1]
         return Advice(move, Text(""))
 
     def see(self, event):
@@ -162,7 +163,10 @@ class Storm:
             assert each.member.history.convictions.keys() <= {self.cheat}, "an honest seat was blamed"
             assert each.shown == [moment.event for moment in each.table.protocol.moments], "a screen went astray"
         ended = [each for each in running if not each.table.round and each.seat in each.table.seats]
-        assert len({each.table.protocol.result.scores for each in ended}) <= 1, "two endings"
+        results = {each.table.protocol.result for each in ended}
+        assert len(results if self.cheat is None else {result.scores for result in results}) <= 1, "two endings"
+        # A seat whose last signature was lost may have finished, while the others signed the same result without it.
+        ended = [each for each in ended if all(each.seat in other.table.seats for other in running)]
         assert self.cheat is not None or len({each.transcript() for each in ended}) <= 1, "transcripts differ"
         for each in {each.transcript(): each for each in running}.values():
             report = each.report()

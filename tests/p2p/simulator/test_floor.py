@@ -2,12 +2,12 @@
 
 import pytest
 
-from engine.contract import Wait
+from engine.contract import Advice, Wait
 from engine.spicy.events import Challenged, Passed, Played
 from p2p.message import Kind
 from p2p.notices import Waiting
 from p2p.plans import Control
-from tests.p2p.simulator.storm import small_world
+from tests.p2p.simulator.storm import Scripted, small_world
 from tests.p2p.simulator.world import Weather
 
 PERSON, PROGRAM = Control.PERSON, Control.PROGRAM
@@ -130,7 +130,7 @@ def test_a_race_of_a_copy_a_challenge_and_a_turn_comes_out_the_same_everywhere(s
 
 
 def test_a_bots_illegal_move_is_our_own_fault_and_is_never_signed(monkeypatch):
-    monkeypatch.setattr("tests.p2p.simulator.storm.play_and_challenge", lambda view: Wait())
+    monkeypatch.setattr(Scripted, "choose", lambda self, view: Advice(Wait(), None))
     world = small_world("spicy", ["scripted"] * 2)
     with pytest.raises(RuntimeError, match="bot chose 'wait'"):
         world.run()

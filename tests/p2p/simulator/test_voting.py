@@ -124,6 +124,19 @@ def test_only_the_larger_side_of_a_split_goes_on_and_the_smaller_learns_of_it():
     assert outs(world.computers[1]) == outs(world.computers[0]) == [(1, Reason.SILENT), (3, Reason.SILENT)]
 
 
+def test_a_seat_voted_out_at_the_last_signature_has_the_same_result_as_the_others():
+    world = under_way(["normal"] * 3)
+
+    def lose_the_end(sender, receiver, packet):
+        return None if sender == 2 and world.computers[2].table.protocol.result else packet
+
+    world.tamper = lose_the_end
+    assert world.run()
+    mine, theirs = world.computers[2].report(), world.computers[0].report()
+    assert (mine.outs, [out.seat for out in theirs.outs]) == ((), [2])
+    assert (mine.verdict, mine.scores, mine.winners) == (theirs.verdict, theirs.scores, theirs.winners)
+
+
 def test_a_voter_that_dies_in_mid_vote_goes_out_with_the_next_ballot():
     world = under_way(["normal"] * 5)
     world.tamper = lambda sender, receiver, packet: None if sender == 3 else packet

@@ -5,7 +5,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from crypto.hashing import digest
 
-KEY_SIZE = 32
 SIGNATURE_SIZE = 64
 
 

@@ -85,10 +85,6 @@ class Charter:
             raise BadOption("{name} is to start, but is not at the table.", name=clean(first))
         return self.rules.start(Setup(len(names), self.options, names.index(first) if first else None, coin))
 
-    def seat_of(self, signing_key: bytes) -> int | None:
-        keys = [player.entry.signing_key for player in self.players]
-        return keys.index(signing_key) if signing_key in keys else None
-
     def _check_players(self) -> None:
         players, count = self.players, len(self.players)
         sound = (

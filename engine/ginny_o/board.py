@@ -14,7 +14,6 @@ from engine.typed import fold
 
 SMALLEST, LARGEST = 5, 26
 LONGEST_FILE = 100_000
-LEGEND = "# . plain   Y tile x2   G tile x3   R meld x2 and start   B meld x3   * centre: the first start, no bonus"
 
 
 class Colour(StrEnum):
@@ -120,11 +119,6 @@ DEFAULT_BOARD = Board(
 def write_board(board: Board) -> str:
     """The board's one spelling, on one line."""
     return "/".join(board.rows)
-
-
-def board_file(board: Board) -> str:
-    """The board as a file for people to edit."""
-    return "\n".join((LEGEND, *(" ".join(row) for row in board.rows), ""))
 
 
 class _Mark(NamedTuple):

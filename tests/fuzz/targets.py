@@ -13,7 +13,7 @@ from cli.files import decode
 from crypto.code import CodeChannel
 from crypto.group import Invalid
 from engine.games import GAMES
-from engine.ginny_o.board import DEFAULT_BOARD, board_file, read_board, write_board
+from engine.ginny_o.board import DEFAULT_BOARD, read_board, write_board
 from engine.text import Problem
 from p2p.addresses import Address, read_invitation
 from p2p.ballot import Ballot
@@ -166,7 +166,7 @@ def board(data):
 
 
 def board_seeds():
-    text = board_file(DEFAULT_BOARD)
+    text = "\n".join(map(" ".join, DEFAULT_BOARD.rows))
     yield from (text.encode(), text.encode("utf-16"), ("Title\n# note\n" + text.replace(" ", ";")).encode())
     yield write_board(DEFAULT_BOARD).encode()
 

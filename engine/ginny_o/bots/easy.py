@@ -1,4 +1,4 @@
-"""The easy bot plays like a beginner: it takes any meld that it spots, without counting, and fears dear tiles."""
+"""The easy bot plays like a beginner: it takes any meld that it spots, hoards its jokers, and fears dear tiles."""
 
 from itertools import islice
 from random import Random
@@ -23,13 +23,14 @@ class Easy:
         state, rack = view.state, view.hand
         if state.must_draw:
             return Advice(Draw(), Text("A turn begins with a draw."))
-        if plays := list(islice(state.plays(rack), PLAYS_SEEN)):
+        spare = [card for card in rack if card != JOKER] if state.drawn else rack  # jokers wait for the box to empty
+        if plays := list(islice(state.plays(spare), PLAYS_SEEN)):
             # Seeded afresh, so that asking twice gives the same advice.
             spotted = Random(f"{self._seed} {rack}").choice(plays)
             return Advice(spotted.move, Text("These tiles make a meld."))
         if not state.drawn:
             return Advice(Pass(), Text("There is no play for these tiles."))
-        card = max(rack, key=lambda card: (_is_alone(card, rack), penalty([card])))
+        card = max(spare or rack, key=lambda card: (_is_alone(card, rack), penalty([card])))
         return Advice(Discard(cards=(card,)), Text("There is no play, and {tile} would be dear to keep.", tile=card))
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from engine.ginny_o.board import DEFAULT_BOARD, Board, Colour, Square, board_file, read_board, write_board
+from engine.ginny_o.board import DEFAULT_BOARD, Board, Colour, Square, read_board, write_board
 from engine.text import BadOption
 
 SAMPLE = Path(__file__).with_name("sample-board.txt").read_text(encoding="utf-8")
@@ -69,7 +69,7 @@ def test_columns_are_letters_and_rows_are_numbers_from_the_top_left():
     assert Board(ROWS).colours[Square(row=0, column=3)] is Colour.YELLOW
 
 
-@pytest.mark.parametrize("write", [write_board, board_file])
+@pytest.mark.parametrize("write", [write_board, lambda board: "\n".join(map(" ".join, board.rows))])
 def test_written_board_reads_back(write):
     assert read_board(write(DEFAULT_BOARD)) == DEFAULT_BOARD
 

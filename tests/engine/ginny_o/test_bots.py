@@ -66,11 +66,17 @@ def test_bot_keeps_a_joker_that_it_cannot_play(level):
 
 
 def test_easy_plays_a_meld_when_it_has_one_but_not_always_the_best():
-    chances = [view for view in views(0) if not view.state.must_draw and any(view.state.plays(view.hand))]
+    ready = (view for view in views(0) if not view.state.must_draw and JOKER not in view.hand)
+    chances = [view for view in ready if any(view.state.plays(view.hand))]
     moves = [advice("easy", view).move for view in chances]
     assert all(isinstance(move, Place) for move in moves)
     best = [next(view.state.plays(view.hand)).points for view in chances]
     assert 0 < sum(map(points, chances, moves)) < sum(best)
+
+
+def test_easy_hoards_a_joker_until_the_box_is_empty():
+    assert JOKER not in advice("easy", after_draw("joker 2S KD", HEARTS)).move.cards
+    assert JOKER in advice("easy", table("joker", "2S", plays=[HEARTS], box="").view(0)).move.cards
 
 
 def test_normal_takes_the_best_scoring_play():

@@ -9,7 +9,7 @@ from p2p.ballot import Ballot, Out, has_quorum, read_ballot
 from p2p.blame import Conviction, Offence
 from p2p.events import Reason
 from p2p.history import History
-from p2p.message import Kind, Message, Position
+from p2p.message import Message, Position
 from p2p.status import Peer
 from p2p.voting import Voting
 from p2p.wire import Malformed
@@ -90,17 +90,11 @@ class Agenda:
         return self._may_go_back(vote.position, ballot, proven)
 
     def _may_go_back(self, position: Position, ballot: Ballot, proven: Collection[Conviction]) -> bool:
-        """Only after a double signature, and not far, or a cheat could undo a game that it was losing.
-
-        The proposer has at least the steps that all voters share in our history, and judges by those what they share.
-        """
-        history, place = self._history, self._history.place_of(position)
-        voters = ballot.voters(history.table.seats)
+        """Only after a double signature, and not far."""
         return (
             any(conviction.offence is Offence.DOUBLE_SIGNATURE for conviction in proven)
             and all(_holds_back_at(conviction, position) for conviction in proven)
-            and place >= history.shared_by(voters, history.shared_by(voters, len(history.steps)))
-            and not any(step[0].kind is Kind.END for step in history.steps[place + 1 :])
+            and self._history.is_within_reach(position, ballot.voters(self._history.table.seats))
         )
 
     def _last_shared_position(self, unwanted: Collection[Seat]) -> Position:

@@ -6,14 +6,17 @@ from engine.contract import Seat
 from p2p import limits
 from p2p.blame import Cheating, Conviction
 from p2p.header import Charter
-from p2p.message import Kind, Message, Position, Slot, read_message
+from p2p.message import Kind, Message, Position, Slot
 from p2p.table import Checking, Spoilt, Table
 
 Step = Sequence[Message]  # or the votes that carried a ballot
 
 
 class History:
-    """`keep` is given each record as it takes effect, so that the same records in that order restore it."""
+    """`keep` is given each record as it takes effect, so that the same records in that order restore it.
+
+    For that to hold, a step takes only messages that were received for it, and none that another record quotes.
+    """
 
     def __init__(self, charter: Charter, secrets: Mapping[Seat, int], keep: Callable[[bytes], None]) -> None:
         self._secrets, self._keep = secrets, keep
@@ -22,6 +25,7 @@ class History:
         self.checked = 0  # the steps after these are mixes whose equations wait for the end of their shuffle
         self.convictions: dict[Seat, Conviction] = {}
         self.forks: set[Slot] = set()  # where some seat signed twice
+        self._exhibits: dict[Seat, tuple[int, Conviction]] = {}  # each stands before the ballot at that place
         self._signed: dict[tuple[Slot, Seat], Message] = {}
         self._waiting: dict[tuple[Slot, Seat], Message] = {}
 
@@ -29,6 +33,21 @@ class History:
     def accused(self) -> list[Conviction]:
         """The convictions of seats that are still at the table."""
         return [conviction for seat, conviction in self.convictions.items() if seat in self.table.seats]
+
+    @property
+    def on_record(self) -> tuple[Conviction, ...]:
+        """The convictions that a reader of our transcript finds."""
+        exhibits = {seat: conviction for seat, (_, conviction) in self._exhibits.items()}
+        return tuple((self.convictions | exhibits).values())
+
+    def records_at(self, place: int) -> list[bytes]:
+        """A step as the transcript has it."""
+        exhibits = [conviction.raw for at, conviction in self._exhibits.values() if at == place]
+        return exhibits + [message.raw for message in self.steps[place]]
+
+    def last_records(self) -> list[bytes]:
+        """The evidence that follows the checked steps, until a ballot holds it."""
+        return [conviction.raw for conviction in self.accused if conviction.seat not in self._exhibits]
 
     def receive(self, message: Message) -> bool:
         """Take a signed message for any step. Returns whether it is news."""
@@ -39,8 +58,9 @@ class History:
         if known := self._signed.get(key):
             if known.raw != message.raw:
                 self._accuse(sorted((known, message), key=lambda each: each.raw))
-                if message.position == self.table.position and message.seat in self.table.awaited:
-                    self._waiting.setdefault(key, message)  # if the first was false, others may have gone on with this
+                due = message.position == self.table.position and message.seat in self.table.awaited
+                if due and (key not in self._waiting or self._waiting[key].position != message.position):
+                    self._waiting[key] = message  # the first was no good, and others may have gone on with this
             return False
         if slot < table.position.slot:
             self._accuse_if_ours(message)
@@ -53,10 +73,10 @@ class History:
     def receive_evidence(self, evidence: Sequence[Message]) -> None:
         if self.table.round:
             self.settle()
-            if len(evidence) == 2:
+            if len(evidence) == 1:
+                self.receive(evidence[0])
+            else:
                 self._accuse(evidence)
-            for message in evidence:
-                self.receive(message)
 
     def advance(self) -> bool:
         """Judge one message, if any is due."""
@@ -70,7 +90,6 @@ class History:
         if message.seat not in table.awaited:
             self._accuse([message])
             return True
-        self._keep(message.raw)
         try:
             step = table.accept(message)
         except Cheating:
@@ -79,10 +98,9 @@ class History:
             self._waiting[key] = message
             self._find_false_mix()
         else:
+            self._keep(message.raw)
             if step:
                 self._append(step)
-            if message.kind is Kind.YIELD:  # its quote may be a claim that we missed, or a second one
-                self.receive(read_message(table.charter, message.body[0]))
         return True
 
     def settle(self) -> None:
@@ -97,12 +115,14 @@ class History:
         the votes do not allow it."""
         place = self.place_of(votes[0].position)
         table = self.table if place == len(self.steps) else self._replay(self.steps[:place])
+        gone = [conviction for seat, conviction in self.convictions.items() if seat not in table.seats]
+        known = [conviction for each in self.convictions.values() if (conviction := table.convict(each.evidence))]
         proven = table.remove(votes)
         for vote in votes:
             self._keep(vote.raw)
         self.table, self.steps = table, self.steps[:place]
-        self._review_convictions()
-        self.convictions.update((conviction.seat, conviction) for conviction in proven)
+        self.convictions = {conviction.seat: conviction for conviction in (*gone, *proven)}
+        self._keep_on_record(known)
         self._append(votes)
 
     def place_of(self, position: Position) -> int:
@@ -116,6 +136,15 @@ class History:
 
     def shared_by(self, seats: Collection[Seat], before: int) -> int:
         return min(self.last_signed(seat, before) for seat in seats)
+
+    def is_within_reach(self, position: Position, voters: Collection[Seat]) -> bool:
+        """Whether a ballot may take us back there. Any further, and a cheat could undo a game that it was losing.
+
+        Every voter has at least the steps that all share in our history, and judges by those what they share.
+        """
+        place = self.place_of(position)
+        signed_off = any(step[0].kind is Kind.END for step in self.steps[place + 1 :])
+        return not signed_off and place >= self.shared_by(voters, self.shared_by(voters, len(self.steps)))
 
     def seats_in(self, epoch: int) -> tuple[Seat, ...]:
         """Everyone, and then the voters of the ballot that began each epoch."""
@@ -143,8 +172,9 @@ class History:
         self.settle()
         if not (conviction := self.table.convict(evidence)):
             return
-        if len(evidence) == 2:
-            self.forks.add(evidence[0].position.slot)
+        (epoch, step), here = evidence[0].position.slot, self.table.position
+        if len(evidence) == 2 and epoch == here.epoch and step <= here.step + limits.EARLY_MESSAGES:
+            self.forks.add((epoch, step))
         earlier = self.convictions.get(conviction.seat)
         # A double signature is the better proof: it holds at any step of any history.
         if not earlier or len(earlier.evidence) < len(evidence):
@@ -176,8 +206,12 @@ class History:
         table.checking = Checking.BY_SHUFFLE
         return table
 
-    def _review_convictions(self) -> None:
-        """Some evidence proves nothing outside the step that it was given in."""
-        for conviction in self.accused:
-            if not self.table.convict(conviction.evidence):
-                del self.convictions[conviction.seat]
+    def _keep_on_record(self, known: Sequence[Conviction]) -> None:
+        """After a ballot. Evidence that held before it, and would prove nothing after it, stays in front of it."""
+        place = len(self.steps)
+        self._exhibits = {seat: exhibit for seat, exhibit in self._exhibits.items() if exhibit[0] < place}
+        for conviction in known:
+            if self.table.convict(conviction.evidence):
+                self.convictions[conviction.seat] = conviction
+            elif conviction.seat not in self.convictions:
+                self._exhibits.setdefault(conviction.seat, (place, conviction))

@@ -114,6 +114,10 @@ class Member:
                 self.gossip.spread(message, sender, now)
             if message.kind is Kind.VOTE and (refusal := self._voting.refusal_of(message)):
                 self.outbox.append(Send(sender, refusal.raw))
+            if message.kind is Kind.YIELD:  # its quote may be a claim that we missed, or a second one
+                quote = read_message(self.charter, *message.parts(Kind.YIELD, 1))
+                if quote.kind is Kind.CLAIM and quote.seat != message.seat:
+                    self._take(quote, now)
 
     def work(self, now: float) -> bool:
         """Do one thing. Returns False if there was nothing to do."""
@@ -192,7 +196,8 @@ class Member:
             return False
         self.gossip.repair(peer, now, new_link=not before)
         last_line = before.chat[-1].number if before and before.chat else 0
-        self.outbox.extend(Said(peer.seat, clean(line.text)) for line in status.chat if line.number > last_line)
+        lines = (line for line in status.chat if line.number > last_line and peer.chats.take(now))
+        self.outbox.extend(Said(peer.seat, clean(line.text)) for line in lines)
         if table.has_been_at(message.position) and peer.seat in table.seats:
             self._caught_up |= message.position != table.position or table.heard.keys() >= set(status.heard)
         return True

@@ -147,14 +147,14 @@ class Sitting:
                 bot.leave()
         if self._transcript:
             self._transcript.sync()
-            report = report_on(member.table, tuple(member.history.convictions.values()))
+            report = report_on(member.table, member.history.on_record)
             self._node.tell(Finished(report, self._transcript.path))
 
     def _record_outcome(self) -> None:
         """Last of all, so that a node killed while it lingers can still be resumed, and serve its peers."""
         member = self._member
         if member.over:
-            report = report_on(member.table, tuple(member.history.convictions.values()))
+            report = report_on(member.table, member.history.on_record)
             out = {each.seat for each in report.outs}.union(member.leavers)
             self._saved.finish(Outcome(report.verdict, report.scores, report.winners, tuple(sorted(out))))
 

@@ -55,6 +55,7 @@ class Peer:
     linked_at: float  # its latest packet, straight from it
     status: Status | None = None
     position: Position | None = None
+    chats: Allowance = field(default_factory=lambda: Allowance(limits.CHATS_A_SECOND, 2 * CHAT_LINES))
     _counts: dict[bytes, int] = field(default_factory=dict)  # for each life
     _allowance: Allowance = field(default_factory=lambda: Allowance(limits.STATUSES_A_SECOND, 30))
 

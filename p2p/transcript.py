@@ -50,7 +50,7 @@ class Transcript:
         steps, same = history.steps, min(len(self._steps), history.checked)
         while same and self._steps[same - 1] is not steps[same - 1]:
             same -= 1
-        evidence = b"".join(frame(conviction.raw) for conviction in history.accused)
+        evidence = b"".join(map(frame, history.last_records()))
         if same == len(self._steps) == history.checked and evidence == self._evidence:
             return
         with stored.writing(self.path):
@@ -58,9 +58,9 @@ class Transcript:
                 self._file.truncate(self._ends[same])  # first, so that a crash leaves no mixture of old and new
             del self._steps[same:], self._ends[same + 1 :]
             self._file.seek(self._ends[-1])
-            for step in steps[same : history.checked]:
-                stored.write_all(self._file, b"".join(frame(message.raw) for message in step))
-                self._steps.append(step)
+            for place in range(same, history.checked):
+                stored.write_all(self._file, b"".join(map(frame, history.records_at(place))))
+                self._steps.append(steps[place])
                 self._ends.append(self._file.tell())
             stored.write_all(self._file, evidence)
             self._evidence = evidence

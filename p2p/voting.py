@@ -48,7 +48,7 @@ class Voting:
     def receive_vote(self, vote: Message, now: float | None) -> bool:
         """Returns whether it is news. Records from the journal come with no time, and pass every limit."""
         key, seat = ballot_id(vote), vote.seat
-        if seat not in self._voters(vote) or seat in self._votes.get(key, ()):
+        if seat not in self._history.table.seats or seat not in self._voters(vote) or seat in self._votes.get(key, ()):
             return False
         if seat == self._seat:
             self.answered.add(key)
@@ -88,7 +88,8 @@ class Voting:
         for votes in self._votes.values():
             vote = next(iter(votes.values()))
             voters = self._voters(vote)
-            if votes.keys() == set(voters) and self._may_carry(vote, read_ballot(vote)):
+            # A vote that came before we reached its epoch may be from a seat that has gone out since.
+            if votes.keys() >= set(voters) and self._may_carry(vote, read_ballot(vote)):
                 try:
                     self._history.carry([votes[seat] for seat in voters])
                 except Malformed:
@@ -98,8 +99,8 @@ class Voting:
         return False
 
     def _may_carry(self, vote: Message, ballot: Ballot) -> bool:
-        history = self._history
-        if not history.table.round or self._liars.issuperset(self._voters(vote)):
+        history, voters = self._history, self._voters(vote)
+        if not history.table.round or self._liars.issuperset(voters):
             return False
         if self._seat in ballot.seats:  # even if we took a smaller ballot: being out, we sign nothing more
             binding = self._seat in history.table.seats
@@ -108,7 +109,16 @@ class Voting:
             binding = vote.epoch == history.table.position.epoch and not any(larger)
         if binding:
             history.settle()
-        return binding and history.table.has_been_at(vote.position)
+        if not binding or not history.table.has_been_at(vote.position):
+            return False
+        if vote.position == history.table.position or ballot_id(vote) in map(ballot_id, self.open_votes):
+            return True
+        if self._seat in ballot.seats and any(
+            seat in voters and len(conviction.evidence) == 1 for seat, conviction in history.convictions.items()
+        ):
+            return False  # going back could wipe the evidence against a voter
+        # A refused ballot counts too, since the refuser may have given others its vote. But they then went no further.
+        return history.is_within_reach(vote.position, voters)
 
     def _living(self) -> Iterator[dict[Seat, Message]]:
         epoch = self._history.table.position.epoch

@@ -160,7 +160,9 @@ class Storm:
         for (seat, slot), messages in world.signed.items():
             assert seat == self.cheat or len(messages) == 1, f"seat {seat} signed twice at {slot}"
         for each in running:
-            assert each.member.history.convictions.keys() <= {self.cheat}, "an honest seat was blamed"
+            assert all(blamed.seat == self.cheat for blamed in each.member.history.on_record), (
+                "an honest seat was blamed"
+            )
             assert each.shown == [moment.event for moment in each.table.protocol.moments], "a screen went astray"
         ended = [each for each in running if not each.table.round and each.seat in each.table.seats]
         results = {each.table.protocol.result for each in ended}
@@ -171,7 +173,7 @@ class Storm:
         for each in {each.transcript(): each for each in running}.values():
             report = each.report()
             assert report.verdict is not Verdict.INVALID, f"seat {each.seat}: {report.flaw}"
-            assert {conviction.seat for conviction in report.convictions} == each.member.history.convictions.keys()
+            assert report.convictions == each.member.history.on_record
             assert report.finished == (not each.table.round)
         for each in ended[:1]:
             self.check_no_move_is_lost(each.member.history)

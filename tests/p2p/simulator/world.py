@@ -133,8 +133,8 @@ class Computer:
     def transcript(self):
         """The header, the checked steps, and any evidence that no ballot holds yet."""
         history = self.member.history
-        messages = [message for step in history.steps[: history.checked] for message in step]
-        return b"".join(frame(each.raw) for each in (self.world.charter, *messages, *history.accused))
+        records = [record for place in range(history.checked) for record in history.records_at(place)]
+        return b"".join(map(frame, (self.world.charter.raw, *records, *history.last_records())))
 
     def report(self):
         return verify(BytesIO(self.transcript()), {self.world.rules.name: self.world.rules})

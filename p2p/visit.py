@@ -171,7 +171,11 @@ class Visit:
 
 def read_roster(roster: Roster, games: Games) -> Seating:
     rules, count = find_rules(games, roster.game, roster.rules_version), len(roster.names)
-    if not roster.seat < count == len(roster.run_by) <= limits.SEATS or max(roster.run_by) >= count:
+    if (
+        not roster.seat < count == len(roster.run_by)
+        or max(count, roster.wanted) > limits.SEATS
+        or max(roster.run_by) >= count
+    ):
         raise Malformed
     names = tuple(clean(name[: limits.NAME_LENGTH]) for name in roster.names)
     return Seating(

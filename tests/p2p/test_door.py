@@ -20,7 +20,7 @@ from p2p.keys import SeatKeys, new_seed
 from p2p.notices import Finished, Listening, Refused, Seating, Started, Stopped
 from p2p.options import all_options
 from p2p.plans import Control, Me, Plan
-from p2p.visit import read_places
+from p2p.visit import read_places, read_roster
 from p2p.wire import Malformed, pack
 from tests.p2p.judge.sitting import make_charter
 
@@ -230,6 +230,15 @@ def test_an_unsound_hello_is_refused(change):
     assert read_hello(pack(hello), "127.0.0.1") == hello
     with pytest.raises(Malformed):
         read_hello(pack(change(hello)), "127.0.0.1")
+
+
+@pytest.mark.parametrize("change", [{"wanted": 2**32 - 1}, {"seat": 2}, {"run_by": (0,)}, {"run_by": (0, 2)}])
+def test_a_roster_with_seats_that_cannot_exist_is_refused(change):
+    settings = write_settings(SPICY, read_options(all_options(SPICY), {}))
+    roster = Roster("spicy", SPICY.version, settings, ("Ola", "Jan"), (0, 1), 1, 6)
+    assert read_roster(roster, GAMES).wanted == 6
+    with pytest.raises(Malformed):
+        read_roster(replace(roster, **change), GAMES)
 
 
 @pytest.mark.parametrize("change", [{"seat": 0}, {"names": ("P0", "Ewa")}, {"run_by": (0, 0)}, {"settings": "5"}])

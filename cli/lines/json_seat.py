@@ -16,6 +16,7 @@ from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound,
 
 
 class JsonSeat(LineSeat):
+    answers_every_ask = True
     _troubled = False  # the latest `waiting` line named someone
 
     def show(self, notice: Notice) -> None:

@@ -33,6 +33,7 @@ class LineSeat(ABC):
     """With `bot_if_no_input`, a bot of that level takes the seat if the input closes without a single line."""
 
     node: Node
+    answers_every_ask = False  # even one that went by before the next came
 
     def __init__(self, me: Me, bot_if_no_input: str | None = None) -> None:
         self.me = me
@@ -44,7 +45,7 @@ class LineSeat(ABC):
         self.by_bot = not isinstance(me.control, Control)
         self._bot_if_no_input = bot_if_no_input
         self._backlog: deque[Order] = deque()
-        self._missed = False  # the latest ask went by unanswered
+        self._missed: deque[Asked] = deque()  # they went by, and a program may still be answering them
         self._closed = self._starting = self._ending = False
 
     @abstractmethod
@@ -147,9 +148,13 @@ class LineSeat(ABC):
             case Asked() if self.by_bot or self._ending:
                 return
             case Asked():
-                self.asked, self._missed = notice, False
+                self.asked = notice
+                if not self.answers_every_ask:
+                    self._missed.clear()
             case AskOver(number) if self.asked and self.asked.number == number:
-                self.asked, self._missed = None, True
+                if self.me.control is Control.PROGRAM:
+                    self._missed.append(self.asked)
+                self.asked = None
             case Refused(problem):
                 self._starting = False
                 self.refuse(problem)
@@ -161,10 +166,20 @@ class LineSeat(ABC):
         is_urgent = order.verb in URGENT or (order.verb is Verb.QUIT and not self._backlog)
         if is_urgent or self.me.control is not Control.PROGRAM:
             self._try(order)
-        elif self._missed and not order.verb and order.ask is None:  # it comes too late, and must not hit the next ask
-            self._missed = False
-        else:
+        elif order.verb or order.ask is not None or not self._is_late(order.text):
             self._backlog.append(order)
+
+    def _is_late(self, typed: str) -> bool:
+        """Answers come in the order of their asks, so one that landed on a later ask would shift all the rest.
+
+        A move that does not fit a missed ask shows that the program has skipped that one.
+        """
+        while self.started and self._missed:
+            missed = self._missed.popleft()
+            with suppress(Problem):
+                missed.view.check(self.started.charter.rules.parse(typed))
+                return True
+        return False
 
     def _is_due(self, order: Order) -> bool:
         if order.verb in (None, Verb.HINT, Verb.MOVES, Verb.TABLE, Verb.QUIT):

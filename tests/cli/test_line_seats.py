@@ -86,6 +86,17 @@ def test_an_answer_to_an_ask_that_has_just_gone_is_dropped(stage):
     assert node.moves == [(2, "pass")]
 
 
+def test_a_slow_program_with_no_ids_stays_in_step_with_its_asks(stage):
+    gone = (ask(1), AskOver(1), ask(2), AskOver(2))
+    node, _ = stage(JsonSeat, *gone, ask(3), answer("p 1c"), answer("p 7w 2c"), answer("pass"), AskOver(3), ask(4))
+    assert node.moves == [(3, "pass")]
+
+
+def test_a_program_that_lets_an_ask_run_out_is_heard_at_the_next(stage):
+    node, _ = stage(JsonSeat, ask(1, THEIR_TURN), AskOver(1), ask(2), answer("pass"))
+    assert node.moves == [(2, "pass")]
+
+
 def test_drop_and_leave_do_not_queue_behind_a_move(stage):
     node, _ = stage(JsonSeat, answer("pass"), answer("drop p1"), answer("keep P1"), answer("leave"), ask(1))
     assert [(call.args, call.kwargs) for call in node.drop.call_args_list] == [

@@ -64,13 +64,22 @@ def asked_language(arguments: Sequence[str]) -> str | None:
 def parse(arguments: Sequence[str]) -> Arguments:
     vars(argparse)["_"] = translate  # argparse would look its own sentences up by the locale alone
     parser = _parser()
+    if arguments and arguments[0] in ("help", "pomoc"):
+        arguments = [*arguments[1:], "--help"]
     wanted, extra = parser.parse_known_args(_with_bare_options(arguments), Arguments())
     if wanted.files and not any(each.startswith("-") for each in extra):  # an option stood between the files
         wanted.files = [*wanted.files, *extra]
+    elif wanted.code and extra and _is_rest_of_code(wanted.code, extra, arguments):
+        wanted.code = " ".join([wanted.code, *extra])
     elif extra:
         parser.prog += "" if wanted.command == Arguments.command else f" {wanted.command}"
         parser.error(translate("unrecognized arguments: %s") % " ".join(extra))
     return wanted
+
+
+def _is_rest_of_code(code: str, extra: Sequence[str], arguments: Sequence[str]) -> bool:
+    """A code that was read aloud gets typed with spaces, and no quotes."""
+    return all(map(str.isalpha, extra)) and " ".join(["--code", code, *extra]) in " ".join(arguments)
 
 
 def _with_bare_options(arguments: Sequence[str]) -> list[str]:
@@ -152,7 +161,12 @@ def _add_resume(parser: _Parser) -> None:
 
 def _add_verify(parser: _Parser) -> None:
     parser.epilog = _("Exit status, for the worst file: 0 valid, 3 unfinished, 4 cheat, 1 invalid.")
-    parser.add_argument("files", nargs="+", metavar=_("TRANSCRIPT"), help=_("a game's .nodealer file"))
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar=_("TRANSCRIPT"),
+        help=_("a game's .nodealer file, or a number from 'nodealer games'"),
+    )
     _add_json(parser)
 
 

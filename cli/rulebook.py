@@ -6,8 +6,8 @@ from cli import console
 from cli.games import wording
 from cli.language import _, say
 from cli.wording import Section
+from cli.words import shown_options
 from engine.games import GAMES
-from p2p.options import all_options
 
 _MARKDOWN_WIDTH = 120
 
@@ -47,7 +47,7 @@ def _sections(game: str) -> list[Section]:
     options = (
         f"- {option.name}: {say(option.help)}"
         + (" " + _("(default: {value})", value=option.default) if option.default and not option.from_file else "")
-        for option in all_options(GAMES[game])
+        for option in shown_options(GAMES[game])
     )
     return [
         *wording(game).rules(),

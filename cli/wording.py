@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cli.language import _
+from cli.language import _, plural
 from engine.contract import Event, Seat, View
 from engine.options import Options
 
@@ -20,6 +20,10 @@ class Section:
     example: Sequence[str] = ()
 
 
+def _rebuilt_pile(cards: int) -> str:
+    return plural("The pile is rebuilt, with {count} card.", "The pile is rebuilt, with {count} cards.", cards)
+
+
 @dataclass(frozen=True)
 class Wording:
     """Each `Any` is the game's own `State`."""
@@ -32,6 +36,8 @@ class Wording:
     rules: Callable[[], list[Section]]
     show_board: Callable[[Any], list[str]] = lambda state: []  # what is worth a last look when the game is over
     show_options: Callable[[Options], Mapping[str, str]] = lambda options: {}  # values whose spelling is no help
+    describe_rebuilt: Callable[[int], str] = _rebuilt_pile  # how many cards it has
+    idle_options: Sequence[str] = ()  # table options that mean nothing in this game, and are not shown
 
 
 def rule(text: str) -> str:

@@ -7,7 +7,7 @@ from cli.games import wording
 from cli.language import _, listed, plural, say
 from cli.wording import Names
 from engine.contract import Event, Rules, Seat
-from engine.options import Options, write_options
+from engine.options import Option, Options, write_options
 from p2p.addresses import is_loopback
 from p2p.blame import DEEDS
 from p2p.events import Moment, Reason, Rebuilt, WentOut
@@ -25,7 +25,7 @@ def describe(game: str, event: Event, names: Names) -> str:
         case WentOut():
             return _went_out(event, names)
         case Rebuilt(cards):
-            return plural("The pile is rebuilt, with {count} card.", "The pile is rebuilt, with {count} cards.", cards)
+            return wording(game).describe_rebuilt(cards)
     return wording(game).describe(event, names)
 
 
@@ -52,9 +52,13 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
 
+def shown_options(rules: Rules) -> tuple[Option, ...]:
+    return tuple(option for option in all_options(rules) if option.name not in wording(rules.name).idle_options)
+
+
 def describe_options(rules: Rules, options: Options) -> list[str]:
     """A line for each option, with its name and value as `--set` takes them."""
-    known = all_options(rules)
+    known = shown_options(rules)
     values = write_options(known, options) | dict(wording(rules.name).show_options(options))
     return [f"{option.name}: {clean(values[option.name]) or '-'} ({say(option.help)})" for option in known]
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from cli import console
 from cli.arguments import Arguments
+from cli.commands import home_of
+from cli.commands.games import find_transcript
 from cli.cores import cores, spread
 from cli.files import open_file, typed_path
 from cli.json_lines import Fields, outs
@@ -17,6 +19,7 @@ from cli.words import describe_result, describe_verdict
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.blame import DEEDS
+from p2p.home import Home
 from p2p.limits import KIB
 from p2p.names import clean
 from p2p.verify import Report, Verdict, verify
@@ -35,7 +38,7 @@ class Finding:
 
 
 def run(arguments: Arguments) -> int:
-    paths = [path for typed in arguments.files for path in _matching(typed)]
+    paths = [path for typed in arguments.files for path in _matching(home_of(arguments), typed)]
     sizes = [_size(path) for path in paths]
     processes = min(cores(), len(paths), sum(sizes) // _WORTH_A_PROCESS)
     verdicts, done = [], 0
@@ -119,9 +122,11 @@ def _verdict_name(verdict: Verdict) -> str:
     }[verdict]
 
 
-def _matching(typed: str) -> Sequence[Path]:
+def _matching(home: Home, typed: str) -> Sequence[Path]:
     """Windows' shells leave `*` to the program."""
     path = typed_path(typed)
+    with suppress(Problem):  # a number that is no game's gets its verdict, like any missing file
+        path = find_transcript(home, typed)
     matches = glob(str(path)) if "*" in typed and not _size(path) else []  # noqa: PTH207 - it may be absolute
     return sorted(map(Path, matches)) or [path]
 

@@ -6,7 +6,7 @@ from engine.ginny_o.board import DEFAULT_BOARD
 
 
 def sections() -> list[Section]:
-    return [_idea(), _tiles(), _board(), _turn(), _placing(), _scoring(), _end()]
+    return [_idea(), _tiles(), _board(), _turn(), _placing(), _scoring(), _end(), _going_out()]
 
 
 def _idea() -> Section:
@@ -180,5 +180,19 @@ def _end() -> Section:
                     "- " + _("Nobody has placed a tile for ten rounds, or as many as the host sets in stall-rounds."),
                 ]
             ),
+        ],
+    )
+
+
+def _going_out() -> Section:
+    return Section(
+        _("If a player goes out"),
+        [
+            ruling(
+                _(
+                    "Whoever leaves, is voted out or is caught cheating cannot win. Their rack returns to the box, "
+                    "which is shuffled afresh. The board, the scores and the other racks stay as they were."
+                )
+            )
         ],
     )

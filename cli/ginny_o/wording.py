@@ -12,4 +12,6 @@ WORDING = Wording(
     rules=rules.sections,
     show_board=text_table.show_board,
     show_options=words.show_options,
+    describe_rebuilt=words.describe_rebuilt,
+    idle_options=("window",),
 )

@@ -77,6 +77,10 @@ def explain_score(state: GinnyOState, seat: Seat) -> str:
     )
 
 
+def describe_rebuilt(tiles: int) -> str:
+    return plural("The box is refilled, with {count} tile.", "The box is refilled, with {count} tiles.", tiles)
+
+
 def show_options(options: Options) -> Mapping[str, str]:
     board = options["board"]
     own = _("the host's own, {width} by {height}", width=board.width, height=board.height)

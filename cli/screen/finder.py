@@ -110,8 +110,8 @@ class Finder(Page):
 
     def _choose(self, found: Found) -> None:
         if found.has_code and not self._code.text.strip():
-            self._address.text, self._form.place = str(found.address), _CODE_ROW
-            self._problem = _("This table has a code. Ask the host for it, and type it here.")
+            self._address.text = str(found.address)
+            self._ask_for_code()
         else:
             self._join(found.address, self._code.text if found.has_code else "")
 
@@ -125,4 +125,19 @@ class Finder(Page):
 
     def _join(self, address: Address, typed: str) -> None:
         code = typed.strip() or None
-        Visit(self._app, partial(join, self._app.me, address, code, GAMES), self)
+        Visit(self._app, partial(join, self._app.me, address, code, GAMES), self, remedy=partial(self._remedy, code))
+
+    def _remedy(self, code: str | None, problem: Problem) -> bool:
+        if "--code" not in problem.text.template:
+            return False
+        if code:
+            self._problem = _(
+                "That table has no code, so it may not be the one that you want. If it is, erase the code."
+            )
+        else:
+            self._ask_for_code()
+        return True
+
+    def _ask_for_code(self) -> None:
+        self._form.place = _CODE_ROW
+        self._problem = _("This table has a code. Ask the host for it, and type it here.")

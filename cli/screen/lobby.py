@@ -117,7 +117,9 @@ class Lobby(Page):
         seating = self._seating
         if seating.wanted:
             missing = max(seating.wanted - len(seating.names), 0)
-            return plural("Waiting for {count} more player.", "Waiting for {count} more players.", missing)
+            told = plural("Waiting for {count} more player.", "Waiting for {count} more players.", missing)
+            can_start = self._hosting and missing and len(seating.names) in seating.rules.players
+            return f"{told} {_('Or press Enter to start now.')}" if can_start else told
         if not self._hosting:
             return _("Waiting for {host} to start the game.", host=seating.names[0])
         if len(seating.names) in seating.rules.players:

@@ -97,6 +97,8 @@ class Menu(Page):
         return self._looked[1]
 
     def _go(self, action: Action) -> None:
+        if not self._name.text.strip():
+            self._name.text = self._app.me.name
         try:
             self._app.rename(self._name.text)
         except Problem as problem:

@@ -21,7 +21,7 @@ from engine.games import GAMES
 from engine.text import Problem
 from p2p.addresses import LOOPBACK
 from p2p.options import all_options
-from p2p.plans import Plan
+from p2p.plans import Me, Plan
 from p2p.start import host
 from p2p.words import new_code
 
@@ -144,4 +144,11 @@ class Setup(Page):
         plan = Plan(rules, options, bots=bots, level=self._level.value, code=new_code() if self._code.value else None)
         if not self._hosting:
             plan, me = replace(plan, players=1 + bots, private=True), replace(me, bind=LOOPBACK)
-        Visit(self._app, partial(host, me, plan), self)
+        Visit(self._app, partial(host, me, plan), self, remedy=partial(self._use_any_port, me, plan))
+
+    def _use_any_port(self, me: Me, plan: Plan, problem: Problem) -> bool:
+        """The usual port is only a convenience, as the lobby shows the one that friends need."""
+        if me.port is not None or "port" not in problem.text.facts:
+            return False
+        Visit(self._app, partial(host, replace(me, port=0), plan), self)
+        return True

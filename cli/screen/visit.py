@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter, deque
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -20,12 +21,21 @@ from p2p.start import rematch
 
 
 class Visit:
-    """It opens over the page `origin`, which comes back if the game never starts, and goes once it does."""
+    """It opens over the page `origin`, which comes back if the game never starts, and goes once it does.
+
+    `remedy` says whether that page has dealt with a problem itself, since advice about flags is no use on a form.
+    """
 
     def __init__(
-        self, app: App, opener: Opener, origin: Page | None = None, tally: Counter[str] | None = None, waiting: str = ""
+        self,
+        app: App,
+        opener: Opener,
+        origin: Page | None = None,
+        tally: Counter[str] | None = None,
+        waiting: str = "",
+        remedy: Callable[[Problem], bool] = lambda problem: False,
     ) -> None:
-        self._app, self._origin = app, origin
+        self._app, self._origin, self._remedy = app, origin, remedy
         self._tally = tally or Counter()  # games won, by name
         self._listening: Listening | None = None
         self._held: deque[Notice] = deque()
@@ -84,7 +94,9 @@ class Visit:
 
     def _end(self, problem: Problem | None) -> None:
         self._app.shell.close(self._page)
-        if problem:
+        if problem and self._remedy(problem):
+            self._connection.problem = None
+        elif problem:
             self._app.complain(problem)
 
     def _give_up(self) -> None:

@@ -5,7 +5,7 @@ from cli.wording import Section, rule, ruling
 
 
 def sections() -> list[Section]:
-    return [_idea(), _deal(), _turn(), _challenge(), _last_card(), _end(), _variants()]
+    return [_idea(), _deal(), _turn(), _challenge(), _last_card(), _end(), _going_out(), _variants()]
 
 
 def _idea() -> Section:
@@ -146,6 +146,27 @@ def _end() -> Section:
                     "Then count a point for each card that you won and ten for a trophy, and take off a point for "
                     "each card that you still hold. What is left on the stack is nobody's. The best total wins, and "
                     "a tie is shared."
+                )
+            ),
+        ],
+    )
+
+
+def _going_out() -> Section:
+    return Section(
+        _("If a player goes out"),
+        [
+            ruling(
+                _(
+                    "Whoever leaves, is voted out or is caught cheating cannot win. Their hand and all the cards that "
+                    "they laid face down return to the pile, which is shuffled afresh. The other hands stay as they "
+                    "were, and so do the counts: of the stack, of the cards won, and of those above World's End."
+                )
+            ),
+            ruling(
+                _(
+                    "A challenge stands if the challenger leaves. If the top card's player leaves, it can no longer "
+                    "be challenged and earns no trophy, and a challenge that has not yet turned it over lapses."
                 )
             ),
         ],

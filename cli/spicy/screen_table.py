@@ -60,7 +60,7 @@ def _draw_seat(area: Area, scene: Scene[SpicyState], seat: Seat) -> None:
     held = inside.write(0, 0, plural("{count} card", "{count} cards", cards), styles.BAD if cards <= 1 else "")
     if held.width + 1 + cards <= inside.width:
         inside.right(0, "▮" * cards, styles.MUTED)
-    inside.write(0, 1, _("{count} pts", count=state.won[seat] + TROPHY_POINTS * state.trophies[seat]))
+    inside.write(0, 1, plural("{count} pt", "{count} pts", state.won[seat] + TROPHY_POINTS * state.trophies[seat]))
     inside.right(1, "★" * state.trophies[seat], styles.ACCENT)
     if deed := _last_deed(scene, seat):
         area.inset(1).right(area.height - 1, [("", " "), *deed, ("", " ")])

@@ -44,6 +44,18 @@ def test_a_games_name_is_read_forgivingly(typed):
     assert parse(["host", typed]).game == "ginny-o"
 
 
+def test_help_is_a_command_too(nodealer, capsys):
+    for command in ((), ("join",)):
+        with pytest.raises(SystemExit, match="0"):
+            nodealer("help", *command)
+        assert capsys.readouterr().out.startswith(" ".join(["usage: nodealer", *command, "[-h]"]))
+
+
+def test_a_code_may_be_typed_with_spaces():
+    wanted = parse(["join", "10.0.0.1", "--code", "red", "fox", "den", "--name", "Ola"])
+    assert (wanted.address, wanted.code, wanted.name) == (["10.0.0.1"], "red fox den", "Ola")
+
+
 def test_an_option_may_come_before_the_command():
     wanted = parse(["--name", "Ola", "--plain", "play"])
     assert (wanted.command, wanted.name, wanted.plain) == ("play", "Ola", True)
@@ -65,6 +77,7 @@ def test_auto_and_code_do_not_swallow_what_follows():
         ("host spicy --players 7", "2 to 6 players"),
         ("host spicy --players 1", "2 to 6 players"),
         ("host spicy --players 3 --bots 3", "more than --bots"),
+        ("host spicy --code fox --bots 1 den", "unrecognized arguments: den"),
         ("host spicy --port 70000", "0 to 65535"),
         ("play ginny-o --bots 4", "2 to 4 players"),
         ("play --bots 0", "2 to 6 players"),

@@ -26,6 +26,13 @@ def test_games_lists_the_result_and_the_transcript(nodealer, played):
     assert end["transcript"] in listed
 
 
+def test_verify_takes_a_number_from_the_list(nodealer, played):
+    home, live = played
+    known, unknown = nodealer("verify", "1", "2", "--json", "--home", home).lines
+    assert (known["file"], known["verdict"]) == (live.lines[-1]["transcript"], "valid")
+    assert unknown["verdict"] == "invalid"
+
+
 def test_a_replay_elsewhere_has_exactly_the_live_events(nodealer, played):
     _, live = played
     replay = nodealer("replay", "--json", live.lines[-1]["transcript"])

@@ -2,10 +2,10 @@ import pytest
 
 from cli.games import NAMES, wording
 from cli.rulebook import rules_text
+from cli.words import shown_options
 from engine.games import GAMES
 from engine.ginny_o.board import DEFAULT_BOARD, read_board
 from engine.spicy.variants import VARIANTS
-from p2p.options import all_options
 from tests.cli.running import DOCS
 
 
@@ -19,8 +19,18 @@ def test_the_manual_has_the_page_that_the_command_writes(nodealer):
 def test_a_page_marks_its_rulings_lists_its_options_and_fits_80_columns(nodealer, game, language, marks):
     page = nodealer("rules", game, "--lang", language).out
     assert all(mark in page for mark in marks)
-    assert all(f"- {option.name}:" in page for option in all_options(GAMES[game]))
+    assert all(f"- {option.name}:" in page for option in shown_options(GAMES[game]))
     assert max(map(len, page.splitlines())) < 80
+
+
+def test_only_a_game_with_challenges_mentions_their_window(nodealer):
+    assert "- window:" in nodealer("rules", "spicy").out
+    assert "- window:" not in nodealer("rules", "ginny-o").out
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_a_page_says_what_happens_when_a_player_goes_out(nodealer, game):
+    assert "IF A PLAYER GOES OUT\n\nRuling: " in nodealer("rules", game).out
 
 
 def test_every_variant_has_its_rule(nodealer):

@@ -122,3 +122,8 @@ def test_the_invitation_is_a_whole_command_and_offers_others_no_loopback():
         "nodealer join 192.168.1.20:7455 --code red-fox",
         "If that address fails, try: 10.8.0.2:7455",
     ]
+
+
+def test_each_game_calls_its_rebuilt_pile_by_its_own_name():
+    assert describe("spicy", Rebuilt(70), NAMES) == "The pile is rebuilt, with 70 cards."
+    assert describe("ginny-o", Rebuilt(70), NAMES) == "The box is refilled, with 70 tiles."

@@ -1,6 +1,7 @@
 """Getting to a table, and what happens between the people at it."""
 
 import signal
+import socket
 
 from tests.cli.screen.playing import SHORT_SPICY, two_people, with_changes
 from tests.cli.screen.terminal import DOWN, ENTER, ESCAPE, PAGE_UP, UP
@@ -32,6 +33,46 @@ def test_a_wrong_code_is_shown_to_the_host_and_the_pasted_line_gets_in(terminal)
     jan.paste(f"  {line[0]}\n")
     jan.press(ENTER)
     assert jan.see("You are at Ola's table")
+
+
+def test_a_typed_address_that_needs_a_code_leads_to_the_code_row(terminal):
+    address = terminal("host", "spicy", "--code", "red-fox").see(r"nodealer join (\S+)")[1]
+    jan = terminal("join", name="Jan")
+    jan.see("does not look")
+    jan.press(address, ENTER)
+    jan.see(r"▶ Code[\s\S]*type it here")
+    jan.press("red fox", ENTER)
+    assert jan.see("You are at Ola's table")
+
+
+def test_the_menu_hosts_on_another_port_when_the_usual_one_is_taken(terminal):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        usual = f"import sys, p2p.start\np2p.start.DEFAULT_PORT = {port}\n"
+        no_port = "at = sys.argv.index('--port')\ndel sys.argv[at : at + 2]"
+        ola = terminal(command=with_changes(usual + no_port))
+        ola.choose("Host a table")
+        ola.press(ENTER)
+        ola.see("open the table")
+        ola.press(ENTER)
+        assert int(ola.see(r"nodealer join 127.0.0.1:(\d+)\s")[1]) != port
+
+
+def test_an_erased_name_comes_back(terminal):
+    ola = terminal()
+    ola.choose("Your name")
+    ola.press("\x15")
+    ola.see_no("Ola")
+    ola.press(ENTER)
+    ola.see(r"▶ Play against bots[\s\S]*Your name +Ola")
+    assert "did not work" not in ola.text
+
+
+def test_a_host_who_waits_for_more_is_told_that_the_game_can_start_without_them(terminal):
+    ola = terminal("host", "spicy", "--players", "3", "--bots", "1")
+    ola.see("Waiting for 1 more player. Or press Enter")
+    ola.press(ENTER)
+    assert ola.see("Basil draws 6 cards")
 
 
 def test_a_table_that_was_found_is_joined_with_one_key(terminal):

@@ -112,12 +112,12 @@ class Member:
             message = read_message(self.charter, packet)
             if self._take(message, now):
                 self.gossip.spread(message, sender, now)
+                if message.kind is Kind.YIELD:  # its quote may be a claim that we missed, or a second one
+                    quote = read_message(self.charter, *message.parts(Kind.YIELD, 1))
+                    if quote.kind is Kind.CLAIM and quote.seat != message.seat:
+                        self._take(quote, now)
             if message.kind is Kind.VOTE and (refusal := self._voting.refusal_of(message)):
                 self.outbox.append(Send(sender, refusal.raw))
-            if message.kind is Kind.YIELD:  # its quote may be a claim that we missed, or a second one
-                quote = read_message(self.charter, *message.parts(Kind.YIELD, 1))
-                if quote.kind is Kind.CLAIM and quote.seat != message.seat:
-                    self._take(quote, now)
 
     def work(self, now: float) -> bool:
         """Do one thing. Returns False if there was nothing to do."""

@@ -73,9 +73,13 @@ def _summary(saved: SavedSeat, outcome: Outcome | None) -> str:
     names = [clean(name) for name in saved.names]
     if outcome:
         scores = sorted(
-            enumerate(outcome.scores[: len(names)]), key=lambda pair: (pair[0] not in outcome.winners, -pair[1])
+            enumerate(outcome.scores[: len(names)]),
+            key=lambda pair: (pair[0] not in outcome.winners, pair[0] in outcome.out, -pair[1]),
         )
-        result = ", ".join(f"{'★ ' * (seat in outcome.winners)}{names[seat]} {score}" for seat, score in scores)
+        result = ", ".join(
+            f"{'★ ' * (seat in outcome.winners)}{names[seat]} {_('(out)') if seat in outcome.out else score}"
+            for seat, score in scores
+        )
     else:
         result = f"{_('unfinished')}: {', '.join(names)}"
     return f"{datetime.fromtimestamp(saved.started):%Y-%m-%d %H:%M}  {GAMES[saved.game].title:<8} {result}"

@@ -135,3 +135,7 @@ def test_leaving_is_asked_about_first_and_the_other_player_then_wins(terminal):
     jan.press(ENTER)
     ola.see(r"You win![\s\S]*Jan leaves the game")
     assert jan.finish()[0] == 0
+    menu = terminal(name="Jan")
+    menu.choose("Past games")
+    menu.press(ENTER)
+    assert menu.see(r"Ola -6, Jan \(out\)")

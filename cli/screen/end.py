@@ -15,6 +15,7 @@ from cli.screen.kit.page import Page
 from cli.screen.replay import watch
 from cli.screen.scene import Scene
 from cli.words import describe, describe_result, describe_verdict
+from p2p.events import WentOut
 from p2p.names import clean
 from p2p.notices import Finished
 from p2p.verify import Verdict
@@ -41,10 +42,10 @@ class End(Page):
         results = describe_result(report)
         headline = results.pop(0) if report.winners else _("The game is over for you.")
         self._draw_banner(area.part(height=3), _("You win!") if report.winners == (self._scene.seat,) else headline)
-        if report.finished and self._scene.moments:
+        if report.finished and self._scene.moments and not isinstance(self._scene.moments[-1].event, WentOut):
             results.insert(0, describe(self._rules.name, self._scene.moments[-1].event, names))
         y = 3
-        for line in dict.fromkeys(results):
+        for line in results:
             y = area.paragraph(y, line, centred=True)
         y += y + len(names) + 9 < area.height
         if self._scene.moments:

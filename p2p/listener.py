@@ -8,13 +8,17 @@ from engine.text import Problem
 from p2p.addresses import EVERYWHERE, Address, own_addresses
 
 
+class PortInUse(Problem):
+    pass
+
+
 class Listener:
     def __init__(self, bind: str, port: int) -> None:
         try:
             self.socket = _listen(bind, port)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
-                raise Problem("Port {port} is in use. Choose another with --port, or 0 for any.", port=port) from None
+                raise PortInUse("Port {port} is in use. Choose another with --port, or 0 for any.", port=port) from None
             raise Problem(
                 "Cannot listen on {address}: {reason}. Check --bind and --port.",
                 address=Address(bind, port),

@@ -11,6 +11,7 @@ from engine.text import Problem
 from p2p import stored
 from p2p.addresses import Address
 from p2p.commands import Answer, Chat, Command, Drop, HandToBot, Leave
+from p2p.events import Reason
 from p2p.header import Charter
 from p2p.home import Outcome, SavedSeat
 from p2p.journal import Journal
@@ -110,11 +111,7 @@ class Sitting:
 
     def _is_done(self, now: float) -> bool:
         member, table = self._member, self._member.table
-        leavers = set(member.leavers)
-        if member.seat in leavers:
-            self._left_at = min(self._left_at, now)
-        nobody_to_vote = now > self._left_at + _FAREWELL or leavers.issuperset(table.seats)
-        if not member.over and (not table.round or nobody_to_vote or self._is_out_for_good()):
+        if not member.over and (not table.round or self._goes_early(now)):
             self._finish(now)
         if not member.over:
             return False
@@ -125,16 +122,19 @@ class Sitting:
         ]
         return bool(table.round) or not needy or now > self._finished_at + _LINGER
 
-    def _is_out_for_good(self) -> bool:
-        """A host that is out stays for its bots, unless it is going home and people would have to wait for it."""
-        member, players = self._member, self._charter.players
-        runners = {players[seat].run_by for seat in member.table.seats}
-        if member.seat in member.table.seats or member.seat not in runners:
-            return member.seat not in member.table.seats
-        return self._has_left() and (len(runners) > 1 or self._node.me.control is Control.PERSON)
-
-    def _has_left(self) -> bool:
-        return self._left_at < inf
+    def _goes_early(self, now: float) -> bool:
+        member, table, leavers = self._member, self._member.table, set(self._member.leavers)
+        if member.seat in leavers or any((out.seat, out.reason) == (member.seat, Reason.LEFT) for out in table.outs):
+            self._left_at = min(self._left_at, now)
+        has_left, overdue = self._left_at < inf, now > self._left_at + _FAREWELL
+        if member.seat in table.seats:
+            return overdue or leavers.issuperset(table.seats)
+        if has_left and table.protocol.result:
+            return overdue  # only the last signatures are to come, and they complete our transcript too
+        # A host that is out stays for its bots, unless it is going home and someone would have to wait for that.
+        runners = {self._charter.players[seat].run_by for seat in table.seats}
+        in_a_hurry = has_left and (len(runners) > 1 or self._node.me.control is Control.PERSON)
+        return member.seat not in runners or in_a_hurry
 
     def _finish(self, now: float) -> None:
         member = self._member
@@ -142,7 +142,7 @@ class Sitting:
         member.history.settle()
         member.finish(now)
         self._flush()
-        if self._has_left():
+        if self._left_at < inf:
             for bot in self._bots:
                 bot.leave()
         if self._transcript:

@@ -31,6 +31,10 @@ class NoTable(Problem):
     """No door is open at that address, though one might be soon."""
 
 
+class CodeMismatch(Problem):
+    """One side has a code, and the other has none."""
+
+
 class Visit:
     def __init__(self, node: Node, address: Address, code: str | None, hello: Hello, games: Games) -> None:
         self._node, self._address, self._code, self._hello, self._games = node, address, code, hello, games
@@ -126,9 +130,9 @@ class Visit:
         if greeting.product != PRODUCT:
             raise Malformed
         if greeting.opening and not self._code:
-            raise Problem("That table has a code. Ask the host for it, and join with --code.")
+            raise CodeMismatch("That table has a code. Ask the host for it, and join with --code.")
         if self._code and not greeting.opening:  # going on would let an impostor switch the code off
-            raise Problem(
+            raise CodeMismatch(
                 "That table has no code, so it may not be the one that you want. Check, and leave out --code."
             )
         channel = self._connection.channel = CodeChannel(self._code, host=False) if self._code else None

@@ -19,6 +19,7 @@ from engine.text import Problem
 from p2p.addresses import Address, read_invitation
 from p2p.names import clean
 from p2p.start import join
+from p2p.visit import CodeMismatch
 
 if TYPE_CHECKING:
     from p2p.discovery import Found
@@ -128,7 +129,7 @@ class Finder(Page):
         Visit(self._app, partial(join, self._app.me, address, code, GAMES), self, remedy=partial(self._remedy, code))
 
     def _remedy(self, code: str | None, problem: Problem) -> bool:
-        if "--code" not in problem.text.template:
+        if not isinstance(problem, CodeMismatch):
             return False
         if code:
             self._problem = _(

@@ -21,6 +21,7 @@ from engine.games import GAMES
 from engine.text import Problem
 from p2p.addresses import LOOPBACK
 from p2p.options import all_options
+from p2p.listener import PortInUse
 from p2p.plans import Me, Plan
 from p2p.start import host
 from p2p.words import new_code
@@ -148,7 +149,7 @@ class Setup(Page):
 
     def _use_any_port(self, me: Me, plan: Plan, problem: Problem) -> bool:
         """The usual port is only a convenience, as the lobby shows the one that friends need."""
-        if me.port is not None or "port" not in problem.text.facts:
+        if me.port is not None or not isinstance(problem, PortInUse):
             return False
         Visit(self._app, partial(host, replace(me, port=0), plan), self)
         return True

@@ -185,7 +185,7 @@ def _variants() -> Section:
             rule(
                 _(
                     "spice-raider. Declaring a 4 lays claim to the stack. As soon as another card lands on the 4, "
-                    "everything under that card is yours."
+                    "the cards that were on the stack before it are yours."
                 )
             ),
             ruling(

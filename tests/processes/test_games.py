@@ -50,6 +50,20 @@ def test_the_others_finish_when_a_player_leaves(room, game, leaver):
     assert "no unfinished game" in room.resume(leaving).failure()
 
 
+def test_one_of_two_who_leaves_still_gets_the_whole_transcript(room):
+    host, guest = room.table(("spicy", "--players", 2), ())
+    host.play(), guest.hold_at_ask(1)
+    guest.say("leave")
+    assert room.agree(host, guest)["winners"] == [0]
+
+
+def test_a_program_that_leaves_a_table_of_its_own_bots_sees_them_finish(room):
+    node = room.sit("play", *SHORT["spicy"])
+    node.hold_at_ask(1)
+    node.say("leave")
+    assert [out["seat"] for out in room.agree(node)["out"]] == [0]
+
+
 def test_a_hosts_bots_go_home_with_it(room):
     host, guest = room.table((*SHORT["spicy"], "--players", 3, "--bots", 1), ())
     guest.expect("start")

@@ -7,9 +7,9 @@ from pathlib import Path
 from cli.words import describe
 from engine.contract import Event, HandEvent, Rules, Seat
 from engine.options import Options
-from p2p.header import Charter
-from p2p.options import all_options
-from p2p.verify import Report
+from p2p.judge.header import Charter
+from p2p.judge.options import all_options
+from p2p.judge.verify import Report
 
 Fields = dict[str, object]
 

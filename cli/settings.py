@@ -3,8 +3,9 @@
 import getpass
 
 from cli.language import LANGUAGES
-from p2p import limits, stored
-from p2p.home import Home
+from p2p import limits
+from p2p.files import stored
+from p2p.files.home import Home
 from p2p.names import clean
 
 VERSION = 1

@@ -9,14 +9,14 @@ from cli.wording import Names
 from engine.contract import Event, Rules, Seat
 from engine.options import Option, Options, write_options
 from p2p.addresses import is_loopback
-from p2p.blame import DEEDS
-from p2p.events import Moment, Reason, Rebuilt, WentOut
-from p2p.header import Charter
+from p2p.judge.blame import DEEDS
+from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
+from p2p.judge.header import Charter
+from p2p.judge.options import all_options
+from p2p.judge.rounds import Task
+from p2p.judge.verify import Report, Verdict
 from p2p.names import clean
 from p2p.notices import Listening, Waiting
-from p2p.options import all_options
-from p2p.rounds import Task
-from p2p.verify import Report, Verdict
 
 
 def describe(game: str, event: Event, names: Names) -> str:

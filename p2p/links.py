@@ -14,8 +14,8 @@ from zmq.utils import z85
 from engine.contract import Seat
 from p2p import limits
 from p2p.addresses import Address, is_loopback
-from p2p.header import Charter
-from p2p.keys import SeatKeys
+from p2p.judge.header import Charter
+from p2p.judge.keys import SeatKeys
 from p2p.listener import Listener
 from p2p.rate import Allowance
 

@@ -9,8 +9,8 @@ from threading import Thread
 from engine.contract import Move, Seat
 from engine.text import Problem
 from p2p.commands import AddBot, Answer, Chat, Command, Drop, HandToBot, Leave, Remove, SetFirst, Start, Stop
-from p2p.header import Charter
-from p2p.home import SavedSeat
+from p2p.files.home import SavedSeat
+from p2p.judge.header import Charter
 from p2p.notices import Asked, Notice, Refused, Stopped
 from p2p.plans import Me
 

@@ -13,10 +13,10 @@ from engine.contract import Priority, Rules, Seat, State, View
 from engine.options import Options
 from engine.text import Problem
 from p2p.addresses import Address
-from p2p.events import Moment
-from p2p.header import Charter
-from p2p.rounds import Task
-from p2p.verify import Report
+from p2p.judge.events import Moment
+from p2p.judge.header import Charter
+from p2p.judge.rounds import Task
+from p2p.judge.verify import Report
 
 
 @dataclass(frozen=True)

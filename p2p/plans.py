@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.contract import Rules
 from engine.options import Options
-from p2p.home import Home
+from p2p.files.home import Home
 
 
 class Control(Enum):

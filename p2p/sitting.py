@@ -8,23 +8,23 @@ from random import Random
 from time import monotonic
 
 from engine.text import Problem
-from p2p import stored
 from p2p.addresses import Address
 from p2p.commands import Answer, Chat, Command, Drop, HandToBot, Leave
-from p2p.events import Reason
-from p2p.header import Charter
-from p2p.home import Outcome, SavedSeat
-from p2p.journal import Journal
-from p2p.keys import SeatKeys
+from p2p.files import stored
+from p2p.files.home import Outcome, SavedSeat
+from p2p.files.journal import Journal
+from p2p.files.transcript import Transcript, salvage
+from p2p.judge.events import Reason
+from p2p.judge.header import Charter
+from p2p.judge.keys import SeatKeys
+from p2p.judge.verify import report_on
 from p2p.links import Links
 from p2p.listener import Listener
-from p2p.member import Member, Save, Send
 from p2p.node import Node
 from p2p.notices import Finished, Refused, Started
 from p2p.plans import Control
-from p2p.status import HEARTBEAT
-from p2p.transcript import Transcript, salvage
-from p2p.verify import report_on
+from p2p.seat.member import Member, Save, Send
+from p2p.seat.status import HEARTBEAT
 from p2p.wire import Malformed
 
 _LINGER = 10.0  # at most, for peers that may lack the last signatures

@@ -10,22 +10,22 @@ from pathlib import Path
 from engine.contract import Seat
 from engine.text import Problem
 from p2p.addresses import DEFAULT_PORT, Address, read_bind, resolve
-from p2p.door import Hello
-from p2p.header import Charter, Games
-from p2p.home import Home, SavedSeat
-from p2p.journal import Journal, SeatTaken
-from p2p.keys import SeatKeys, new_seed
+from p2p.files.home import Home, SavedSeat
+from p2p.files.journal import Journal, SeatTaken
+from p2p.files.stored import writing
+from p2p.files.transcript import check_new
+from p2p.judge.header import Charter, Games
+from p2p.judge.keys import SeatKeys, new_seed
+from p2p.judge.verify import read_charter
 from p2p.listener import Listener
-from p2p.lobby import Lobby, OwnSeat
+from p2p.lobby.door import Hello
+from p2p.lobby.gathering import Lobby, OwnSeat
+from p2p.lobby.seating import SeatingPlan
+from p2p.lobby.visit import NoTable, Visit
 from p2p.node import Node, Tell
 from p2p.notices import Listening, Notice, Stopped
 from p2p.plans import Me, Plan
-from p2p.seating import SeatingPlan
 from p2p.sitting import Sitting
-from p2p.stored import writing
-from p2p.transcript import check_new
-from p2p.verify import read_charter
-from p2p.visit import NoTable, Visit
 from p2p.words import read_code
 
 Peers = tuple[tuple[Address, ...], ...]

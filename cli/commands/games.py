@@ -11,7 +11,7 @@ from cli.json_lines import Fields
 from cli.language import _, listed, plural
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.home import Home, Outcome, SavedSeat
+from p2p.files.home import Home, Outcome, SavedSeat
 from p2p.names import clean
 
 

@@ -33,7 +33,7 @@ def run(arguments: Arguments) -> int:
 
 
 def _list_tables(bind: str | None, *, as_json: bool) -> None:
-    from p2p.discovery import find_tables
+    from p2p.lobby.discovery import find_tables
 
     tables = find_tables(bind, _SEARCH)
     if not tables:

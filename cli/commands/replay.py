@@ -15,8 +15,8 @@ from cli.words import describe, describe_ending, describe_options, describe_tabl
 from engine.contract import Seat
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.home import Home
-from p2p.verify import Report, read_charter, verify
+from p2p.files.home import Home
+from p2p.judge.verify import Report, read_charter, verify
 
 
 def run(arguments: Arguments) -> int:

@@ -18,11 +18,11 @@ from cli.progress import Progress
 from cli.words import describe_result, describe_verdict
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.blame import DEEDS
-from p2p.home import Home
+from p2p.files.home import Home
+from p2p.judge.blame import DEEDS
+from p2p.judge.verify import Report, Verdict, verify
 from p2p.limits import KIB
 from p2p.names import clean
-from p2p.verify import Report, Verdict, verify
 
 STATUS = {Verdict.VALID: 0, Verdict.UNFINISHED: 3, Verdict.CHEAT: 4, Verdict.INVALID: 1}
 _WORTH_A_PROCESS = 256 * KIB  # takes about as long to check as a process takes to start

@@ -11,7 +11,7 @@ from cli.lines.seat import LineSeat
 from cli.words import describe_waiting
 from engine.contract import MOVES_LISTED
 from engine.text import Problem
-from p2p.events import Moment
+from p2p.judge.events import Moment
 from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
 
 

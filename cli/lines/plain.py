@@ -14,10 +14,10 @@ from cli.rulebook import rules_text
 from cli.words import describe, describe_ending, describe_table, describe_waiting, invitation
 from engine.contract import Move, Priority, Rules, State, View, Wait
 from engine.text import Problem
-from p2p.events import Moment
+from p2p.judge.events import Moment
+from p2p.judge.rounds import Task
 from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
 from p2p.plans import Me
-from p2p.rounds import Task
 
 _WORTH_TELLING = 2.0  # seconds of waiting for the same thing
 _REMINDER = 30.0  # seconds between lines about someone who cannot be reached

@@ -13,9 +13,9 @@ from cli.screen.visit import Visit
 from cli.settings import Settings
 from cli.words import describe_ending
 from engine.contract import Seat
+from p2p.judge.verify import Report
 from p2p.node import Node, Tell
 from p2p.plans import Me
-from p2p.verify import Report
 
 
 def run_menu(me: Me, settings: Settings) -> int:

@@ -15,10 +15,10 @@ from cli.screen.kit.page import Page
 from cli.screen.replay import watch
 from cli.screen.scene import Scene
 from cli.words import describe, describe_result, describe_verdict
-from p2p.events import WentOut
+from p2p.judge.events import WentOut
+from p2p.judge.verify import Verdict
 from p2p.names import clean
 from p2p.notices import Finished
-from p2p.verify import Verdict
 
 _CONFETTI = "★ · ● ▲ · ■ ★ ·"
 

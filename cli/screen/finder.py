@@ -17,12 +17,12 @@ from cli.screen.visit import Visit
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.addresses import Address, read_invitation
+from p2p.lobby.visit import CodeMismatch
 from p2p.names import clean
 from p2p.start import join
-from p2p.visit import CodeMismatch
 
 if TYPE_CHECKING:
-    from p2p.discovery import Found
+    from p2p.lobby.discovery import Found
 
 _SEARCH, _REST = 1.5, 3.0  # seconds
 _ADDRESS_ROW, _CODE_ROW, _FIRST_TABLE = range(3)
@@ -89,7 +89,7 @@ class Finder(Page):
             shell.post(self._search, _REST)
 
     def _find(self) -> list[Found]:
-        from p2p.discovery import find_tables  # slow to load, and only this page needs it
+        from p2p.lobby.discovery import find_tables  # slow to load, and only this page needs it
 
         return find_tables(self._app.me.bind, _SEARCH)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from engine.contract import Advice, Rules
-from p2p.events import Moment
+from p2p.judge.events import Moment
 from p2p.notices import Asked
 
 

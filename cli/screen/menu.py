@@ -21,7 +21,7 @@ from cli.screen.setup import Setup
 from engine.games import GAMES
 from engine.text import Problem
 from p2p import limits
-from p2p.home import SavedSeat
+from p2p.files.home import SavedSeat
 
 _LANGUAGE_NAMES = {"en": "English", "pl": "polski"}  # each in itself, for one who cannot read the other
 

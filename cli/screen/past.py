@@ -15,7 +15,7 @@ from cli.screen.replay import watch
 from cli.screen.visit import Visit
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.home import Home, Outcome, SavedSeat
+from p2p.files.home import Home, Outcome, SavedSeat
 from p2p.names import clean
 from p2p.start import resume
 

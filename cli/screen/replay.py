@@ -21,7 +21,7 @@ from cli.screen.scene import Scene, display_of
 from cli.words import describe_options, describe_result, describe_table, describe_verdict
 from engine.contract import Seat
 from engine.text import Problem
-from p2p.verify import Report
+from p2p.judge.verify import Report
 
 _LEAP = 10  # moments
 _PACE = 1.1  # seconds for each, when it runs by itself

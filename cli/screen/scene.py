@@ -15,7 +15,7 @@ from cli.screen.kit.keys import Key
 from cli.screen.kit.lines import Line
 from engine.contract import Card, Event, Move, Seat, State
 from engine.text import IllegalMove
-from p2p.events import Moment
+from p2p.judge.events import Moment
 from p2p.notices import Asked
 
 S = TypeVar("S", bound=State)

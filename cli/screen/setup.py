@@ -20,7 +20,7 @@ from engine.contract import Rules
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.addresses import LOOPBACK
-from p2p.options import all_options
+from p2p.judge.options import all_options
 from p2p.listener import PortInUse
 from p2p.plans import Me, Plan
 from p2p.start import host

@@ -11,8 +11,8 @@ from cli.screen.kit.canvas import Area
 from cli.screen.kit.lines import Line, meter, wrap
 from cli.screen.scene import Scene
 from cli.words import describe_waiting
+from p2p.judge.rounds import Task
 from p2p.notices import Waiting
-from p2p.rounds import Task
 
 _HURRY = 5  # seconds
 

@@ -23,7 +23,7 @@ from cli.screen.status import draw_shuffle, draw_status, draw_trouble
 from cli.words import describe_options, describe_table
 from engine.contract import Advice, Priority, Seat
 from p2p import limits
-from p2p.events import Moment
+from p2p.judge.events import Moment
 from p2p.notices import Asked, AskOver, CheckWords, Notice, Refused, Rewound, Said, Started, Waiting
 from p2p.plans import Control
 

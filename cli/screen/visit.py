@@ -15,7 +15,7 @@ from cli.screen.kit.page import Page
 from cli.screen.lobby import Lobby
 from cli.screen.table import Table
 from engine.text import Problem
-from p2p.events import Moment
+from p2p.judge.events import Moment
 from p2p.notices import Finished, Listening, Notice, Refused, Seating, Started, Stopped
 from p2p.start import rematch
 

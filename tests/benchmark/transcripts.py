@@ -3,8 +3,8 @@
 import tracemalloc
 
 from engine.ginny_o.moves import Discard, Draw
-from p2p.table import Checking
-from p2p.verify import Verdict
+from p2p.judge.table import Checking
+from p2p.judge.verify import Verdict
 from tests.benchmark.unit import Row, cost, in_M, repeated
 from tests.p2p.judge.sitting import Sitting
 

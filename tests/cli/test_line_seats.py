@@ -17,10 +17,10 @@ from engine.spicy.cards import DECK, Declaration
 from engine.spicy.state import SpicyState, Top
 from engine.spicy.variants import VARIANTS
 from engine.text import Problem
-from p2p.events import Moment
+from p2p.judge.events import Moment
+from p2p.judge.rounds import Task
 from p2p.notices import Asked, AskOver, Rewound, Seating, Started, Stopped, Waiting
 from p2p.plans import Control, Me
-from p2p.rounds import Task
 from tests.p2p.judge.sitting import Sitting
 
 HAND = ("7-wasabi", "1-chili")

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from p2p import discovery
 from p2p.addresses import Address
+from p2p.lobby import discovery
 from tests.cli.running import (
     DOCS,
     LOCAL,

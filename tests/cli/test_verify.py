@@ -1,8 +1,8 @@
 import pytest
 
 from cli.commands import verify
-from p2p.message import Kind
-from p2p.rounds import Task
+from p2p.judge.message import Kind
+from p2p.judge.rounds import Task
 from tests.p2p.judge.sitting import Sitting, transcript_of
 
 

@@ -17,10 +17,10 @@ from engine.options import read_options
 from engine.spicy import events as spicy
 from engine.spicy.cards import Declaration
 from p2p.addresses import Address
-from p2p.blame import Offence
-from p2p.events import Moment, Reason, Rebuilt, WentOut
+from p2p.judge.blame import Offence
+from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
+from p2p.judge.rounds import Task
 from p2p.notices import Listening, Waiting
-from p2p.rounds import Task
 from tests.cli.running import DOCS
 
 NAMES = ("Ola", "Jan", "{Eve}")

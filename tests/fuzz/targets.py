@@ -16,17 +16,17 @@ from engine.games import GAMES
 from engine.ginny_o.board import DEFAULT_BOARD, read_board, write_board
 from engine.text import Problem
 from p2p.addresses import Address, read_invitation
-from p2p.ballot import Ballot
-from p2p.door import Frames, Greeting, Hello, Knock, Letter, Places, Roster, Subject
-from p2p.doorway import read_hello
-from p2p.header import PRODUCT, VERSION, write_settings
-from p2p.member import Member
-from p2p.message import Kind
+from p2p.judge.ballot import Ballot
+from p2p.judge.header import PRODUCT, VERSION, write_settings
+from p2p.judge.message import Kind
+from p2p.judge.records import frame
+from p2p.judge.verify import Verdict, verify
+from p2p.lobby.door import Frames, Greeting, Hello, Knock, Letter, Places, Roster, Subject
+from p2p.lobby.doorway import read_hello
+from p2p.lobby.visit import read_places, read_roster
 from p2p.plans import Control
-from p2p.records import frame
-from p2p.status import Line, Status
-from p2p.verify import Verdict, verify
-from p2p.visit import read_places, read_roster
+from p2p.seat.member import Member
+from p2p.seat.status import Line, Status
 from p2p.wire import Malformed, pack, unpack
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import Sitting, silent

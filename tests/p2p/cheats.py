@@ -23,10 +23,10 @@ from engine.ginny_o.moves import Discard
 from engine.ginny_o.tiles import RANK
 from engine.spicy.cards import FACES
 from engine.spicy.moves import Play
-from p2p.blame import Offence
-from p2p.message import Kind, sign
-from p2p.protocol import Result
-from p2p.rounds import Task
+from p2p.judge.blame import Offence
+from p2p.judge.message import Kind, sign
+from p2p.judge.protocol import Result
+from p2p.judge.rounds import Task
 from p2p.wire import pack
 from tests.crypto.prover import Prover
 

@@ -12,15 +12,15 @@ from engine.options import read_options
 from engine.text import Problem
 from p2p import start
 from p2p.addresses import Address
-from p2p.door import Frames, Greeting, Hello, Places, Roster
-from p2p.doorway import read_hello
-from p2p.header import PRODUCT, VERSION, write_settings
-from p2p.home import Home
-from p2p.keys import SeatKeys, new_seed
+from p2p.files.home import Home
+from p2p.judge.header import PRODUCT, VERSION, write_settings
+from p2p.judge.keys import SeatKeys, new_seed
+from p2p.judge.options import all_options
+from p2p.lobby.door import Frames, Greeting, Hello, Places, Roster
+from p2p.lobby.doorway import read_hello
+from p2p.lobby.visit import read_places, read_roster
 from p2p.notices import Finished, Listening, Refused, Seating, Started, Stopped
-from p2p.options import all_options
 from p2p.plans import Control, Me, Plan
-from p2p.visit import read_places, read_roster
 from p2p.wire import Malformed, pack
 from tests.p2p.judge.sitting import make_charter
 
@@ -182,7 +182,7 @@ def test_only_the_code_opens_a_closed_table_and_the_host_sees_wrong_guesses(club
 
 def test_after_a_wrong_guess_the_next_must_wait(club, monkeypatch):
     clock = [1000.0]
-    monkeypatch.setattr("p2p.doorway.monotonic", lambda: clock[0])
+    monkeypatch.setattr("p2p.lobby.doorway.monotonic", lambda: clock[0])
     host = club.hosted(code="right")
     club.join(code="wrong").problem()
     guest = club.join(code="right")

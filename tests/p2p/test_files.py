@@ -8,11 +8,11 @@ from functools import partial
 import pytest
 
 from engine.text import Problem
-from p2p import stored
-from p2p.blame import Offence
-from p2p.home import Home
-from p2p.journal import Journal
-from p2p.transcript import Transcript, check_new
+from p2p.files import stored
+from p2p.files.home import Home
+from p2p.files.journal import Journal
+from p2p.files.transcript import Transcript, check_new
+from p2p.judge.blame import Offence
 from tests.p2p.simulator.cheater import Cheater, say_it_twice
 from tests.p2p.simulator.storm import small_world
 

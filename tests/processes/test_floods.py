@@ -11,10 +11,10 @@ from zmq.utils import z85
 
 from engine.games import GAMES
 from p2p import limits
-from p2p.header import Charter
-from p2p.home import Home
-from p2p.keys import SeatKeys
-from p2p.message import Kind, Position, sign
+from p2p.files.home import Home
+from p2p.judge.header import Charter
+from p2p.judge.keys import SeatKeys
+from p2p.judge.message import Kind, Position, sign
 from tests.processes.nodes import SHORT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc")

@@ -11,7 +11,7 @@ from engine.contract import HandEvent, Setup
 from engine.dealer import PlainDealer
 from engine.games import GAMES
 from engine.options import read_options
-from p2p.events import Moment
+from p2p.judge.events import Moment
 from p2p.notices import Asked
 
 NAMES = ("Ola", "Jan", "Eve", "Max", "Ida", "Tom")

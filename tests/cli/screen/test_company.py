@@ -79,7 +79,9 @@ def test_a_table_that_was_found_is_joined_with_one_key(terminal):
     port = terminal("host", "ginny-o").see(r"nodealer join \S+:(\d+)")[1]
     found = f"d.Found(d.Address('127.0.0.1', {port}), 'ginny-o', 'Ola', 1, False)"
     jan = terminal(
-        "join", name="Jan", command=with_changes(f"import p2p.discovery as d\nd.find_tables = lambda *_: [{found}]")
+        "join",
+        name="Jan",
+        command=with_changes(f"import p2p.lobby.discovery as d\nd.find_tables = lambda *_: [{found}]"),
     )
     jan.see("▶ Ginny-O · Ola · 1 player")
     jan.press(ENTER)

@@ -7,7 +7,7 @@ from cli.language import set_language
 from cli.screen.end import End
 from cli.screen.kit.canvas import Canvas
 from cli.screen.scene import Scene
-from p2p.home import Home
+from p2p.files.home import Home
 
 CONVICTION = Path(__file__).parents[2] / "fixtures" / "v1" / "conviction.nodealer"
 

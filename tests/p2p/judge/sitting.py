@@ -7,16 +7,16 @@ from random import Random
 from engine.contract import HandEvent, View, Wait
 from engine.games import GAMES
 from engine.options import read_options
-from p2p.ballot import Ballot, Out
-from p2p.events import Reason
-from p2p.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
-from p2p.keys import SeatKeys, new_seed
-from p2p.message import Kind, read_message, sign
-from p2p.options import all_options
-from p2p.records import frame
-from p2p.rounds import Speaker
-from p2p.table import Checking, Table
-from p2p.verify import verify
+from p2p.judge.ballot import Ballot, Out
+from p2p.judge.events import Reason
+from p2p.judge.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
+from p2p.judge.keys import SeatKeys, new_seed
+from p2p.judge.message import Kind, read_message, sign
+from p2p.judge.options import all_options
+from p2p.judge.records import frame
+from p2p.judge.rounds import Speaker
+from p2p.judge.table import Checking, Table
+from p2p.judge.verify import verify
 from p2p.wire import pack
 
 SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first": "P0"}}

@@ -6,13 +6,13 @@ from crypto.cards import commit_to_card
 from crypto.group import G
 from crypto.keys import CardKey
 from engine.contract import Priority
-from p2p.blame import Cheating, Offence
-from p2p.events import Reason
-from p2p.keys import SeatKeys, new_seed
-from p2p.message import Kind
-from p2p.rounds import Task
-from p2p.table import Checking, Spoilt, Table
-from p2p.verify import Verdict
+from p2p.judge.blame import Cheating, Offence
+from p2p.judge.events import Reason
+from p2p.judge.keys import SeatKeys, new_seed
+from p2p.judge.message import Kind
+from p2p.judge.rounds import Task
+from p2p.judge.table import Checking, Spoilt, Table
+from p2p.judge.verify import Verdict
 from tests.p2p import cheats
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import transcript_of

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from p2p.message import Kind
-from p2p.records import PREFIX_SIZE, frame
-from p2p.verify import Verdict
+from p2p.judge.message import Kind
+from p2p.judge.records import PREFIX_SIZE, frame
+from p2p.judge.verify import Verdict
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import silent
 

@@ -12,8 +12,8 @@ from crypto.cards import card_point, commit_to_card
 from crypto.shuffle import generator
 from engine.spicy.cards import DECK
 from engine.spicy.variants import CHOICES
-from p2p.blame import Offence
-from p2p.message import Kind, Position
+from p2p.judge.blame import Offence
+from p2p.judge.message import Kind, Position
 from tests.p2p.judge.short import at, short_game
 
 DOCS = Path(__file__).resolve().parents[3] / "docs"

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from p2p.ballot import Out
-from p2p.events import Reason
-from p2p.message import Kind, read_message
-from p2p.table import Checking, Table
-from p2p.verify import Verdict
+from p2p.judge.ballot import Out
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind, read_message
+from p2p.judge.table import Checking, Table
+from p2p.judge.verify import Verdict
 from p2p.wire import Malformed, pack
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import silent, transcript_of

@@ -4,10 +4,10 @@ from engine.contract import Priority
 from engine.games import GAMES
 from engine.spicy.cards import Trait
 from engine.spicy.moves import Challenge, Copy
-from p2p.events import Reason
-from p2p.message import Kind
-from p2p.table import Checking
-from p2p.verify import Verdict
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind
+from p2p.judge.table import Checking
+from p2p.judge.verify import Verdict
 from tests.p2p.judge.short import at, play_and_challenge, short_game
 from tests.p2p.judge.sitting import Sitting, silent
 

@@ -1,10 +1,10 @@
 import pytest
 
 from crypto.cards import card_point
-from p2p.events import Rebuilt
-from p2p.rounds import Task
-from p2p.table import Checking
-from p2p.verify import Verdict
+from p2p.judge.events import Rebuilt
+from p2p.judge.rounds import Task
+from p2p.judge.table import Checking
+from p2p.judge.verify import Verdict
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import silent
 

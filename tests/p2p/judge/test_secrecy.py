@@ -8,10 +8,10 @@ import pytest
 from crypto.cards import Locked, card_point, commit_to_card, from_halves
 from crypto.group import POINT_SIZE, decode, encode, total
 from crypto.shuffle import Mix, read_mix
-from p2p.keys import SeatKeys, new_seed
-from p2p.message import Kind
-from p2p.rounds import Speaker, Task, shuffle
-from p2p.table import Checking
+from p2p.judge.keys import SeatKeys, new_seed
+from p2p.judge.message import Kind
+from p2p.judge.rounds import Speaker, Task, shuffle
+from p2p.judge.table import Checking
 from tests.p2p.cheats import mix_inputs
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import silent

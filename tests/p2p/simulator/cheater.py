@@ -1,9 +1,9 @@
 """Members that cheat once, over the same network as everyone else."""
 
-from p2p.blame import Offence, is_evidence
-from p2p.member import Member, Send
-from p2p.message import Kind, sign
-from p2p.rounds import Speaker
+from p2p.judge.blame import Offence, is_evidence
+from p2p.judge.message import Kind, sign
+from p2p.judge.rounds import Speaker
+from p2p.seat.member import Member, Send
 
 
 class Cheater(Member):

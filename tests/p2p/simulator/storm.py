@@ -13,11 +13,11 @@ from random import Random
 
 from engine.contract import Advice
 from engine.text import IllegalMove, Text
-from p2p.ballot import has_quorum
-from p2p.blame import Offence
-from p2p.events import Reason
-from p2p.message import Kind
-from p2p.verify import Verdict
+from p2p.judge.ballot import has_quorum
+from p2p.judge.blame import Offence
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind
+from p2p.judge.verify import Verdict
 from tests.p2p.cheats import CHEATS
 from tests.p2p.judge.short import kind_of_step, play_and_challenge, put_tiles_back, thinned
 from tests.p2p.simulator.cheater import Cheater, say_it_twice

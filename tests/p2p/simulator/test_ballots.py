@@ -5,10 +5,10 @@ from unittest.mock import patch
 import pytest
 
 from p2p.addresses import Address
-from p2p.ballot import Out, ballot_id
-from p2p.events import Reason
-from p2p.message import Kind
-from p2p.status import Status
+from p2p.judge.ballot import Out, ballot_id
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind
+from p2p.seat.status import Status
 from p2p.wire import pack
 from tests.p2p.simulator.test_tricks import PERSON, all_at_once, say, silent
 from tests.p2p.simulator.test_voting import drop, kinds_sent, outs, under_way, vote

@@ -5,12 +5,12 @@ from functools import partial
 import pytest
 
 from engine.contract import Priority
-from p2p.blame import Offence
-from p2p.events import Reason
-from p2p.message import Kind, read_message, sign
+from p2p.judge.blame import Offence
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind, read_message, sign
+from p2p.judge.verify import Verdict
 from p2p.notices import Rewound
 from p2p.plans import Control
-from p2p.verify import Verdict
 from tests.p2p.cheats import CHEATS
 from tests.p2p.simulator.cheater import Cheater, say_it_twice
 from tests.p2p.simulator.storm import small_world

@@ -1,8 +1,8 @@
 import pytest
 
-from p2p.journal import journal_entry
+from p2p.files.journal import journal_entry
+from p2p.judge.verify import Verdict
 from p2p.plans import Control
-from p2p.verify import Verdict
 from tests.p2p.judge.short import kind_of_step
 from tests.p2p.simulator.storm import small_world
 

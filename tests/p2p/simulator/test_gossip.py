@@ -6,12 +6,12 @@ import pytest
 
 from engine.text import Problem
 from p2p import limits
-from p2p.ballot import Ballot, Out
-from p2p.events import Reason
-from p2p.message import Kind, Position, sign
+from p2p.judge.ballot import Ballot, Out
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind, Position, sign
+from p2p.judge.verify import Verdict
 from p2p.notices import CheckWords, Said, Waiting
 from p2p.plans import Control
-from p2p.verify import Verdict
 from p2p.wire import pack
 from tests.p2p.simulator.storm import small_world
 from tests.p2p.simulator.world import Weather

@@ -3,14 +3,14 @@
 import pytest
 
 from p2p import limits
-from p2p.ballot import Out, ballot_id
-from p2p.events import Reason
-from p2p.message import Kind, Position, sign
+from p2p.judge.ballot import Out, ballot_id
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind, Position, sign
+from p2p.judge.rounds import Speaker
+from p2p.judge.verify import Verdict
 from p2p.notices import Said
 from p2p.plans import Control
-from p2p.rounds import Speaker
-from p2p.status import Line, Status
-from p2p.verify import Verdict
+from p2p.seat.status import Line, Status
 from p2p.wire import pack
 from tests.p2p.simulator.test_voting import drop, outs, under_way, vote
 

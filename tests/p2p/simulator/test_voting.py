@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
-from p2p.ballot import Ballot, Out
-from p2p.blame import Conviction, Offence
-from p2p.events import Reason
-from p2p.message import Kind, Message, sign
+from p2p.judge.ballot import Ballot, Out
+from p2p.judge.blame import Conviction, Offence
+from p2p.judge.events import Reason
+from p2p.judge.message import Kind, Message, sign
+from p2p.judge.verify import Verdict
 from p2p.notices import Waiting
 from p2p.plans import Control
-from p2p.verify import Verdict
 from p2p.wire import pack, unpack
 from tests.p2p.simulator.storm import small_world
 

@@ -10,17 +10,17 @@ from itertools import count
 from unittest.mock import patch
 
 from engine.options import read_options
-from p2p.blame import is_evidence
-from p2p.events import Moment
-from p2p.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
-from p2p.journal import journal_entry, read_journal
-from p2p.keys import SeatKeys
-from p2p.member import Member, Save, Send
-from p2p.message import ASIDES, Message
+from p2p.files.journal import journal_entry, read_journal
+from p2p.judge.blame import is_evidence
+from p2p.judge.events import Moment
+from p2p.judge.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
+from p2p.judge.keys import SeatKeys
+from p2p.judge.message import ASIDES, Message
+from p2p.judge.options import all_options
+from p2p.judge.records import frame
+from p2p.judge.verify import verify
 from p2p.notices import Asked, AskOver, Rewound
-from p2p.options import all_options
-from p2p.records import frame
-from p2p.verify import verify
+from p2p.seat.member import Member, Save, Send
 from p2p.wire import pack, unpack
 
 

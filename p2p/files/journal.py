@@ -1,0 +1,95 @@
+"""A seat's journal: every record that its node acted on, in order. Holding it open is holding the seat."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+from zlib import crc32
+
+from engine.text import Problem
+from p2p.files import stored
+from p2p.judge.records import Damaged, frame, read_records
+
+_OPENING = frame(b"nodealer journal 1")
+_CHECKSUM = 4
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "journal"
+        with stored.writing(self.path):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._lock = _open_private(folder / "lock")
+            if not _try_to_lock(self._lock):
+                self._lock.close()
+                raise SeatTaken("That seat is being played by another nodealer. Return to it, or close it first.")
+            self._file = _open_private(self.path)
+            stored.sync_folder(folder)
+
+    def read(self) -> Iterator[bytes]:
+        """Call this first. A crash may have left the end torn or scrambled, and it is cut off."""
+        opening = self._file.read(len(_OPENING))
+        if opening[:-1] == _OPENING[:-1] and opening > _OPENING:
+            raise Problem("{path} comes from a newer version of nodealer. Upgrade to read it.", path=self.path)
+        end = 0
+        if opening == _OPENING:
+            end = len(opening)
+            for record in read_journal(self._file):
+                end = self._file.tell()
+                yield record
+        with stored.writing(self.path):
+            self._file.truncate(end)
+            self._file.seek(end)
+            if not end:
+                stored.write_all(self._file, _OPENING)
+
+    def append(self, record: bytes, *, sync: bool) -> None:
+        with stored.writing(self.path):
+            stored.write_all(self._file, journal_entry(record))
+            if sync:
+                os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        self._file.close()
+        self._lock.close()
+
+
+class SeatTaken(Problem):
+    pass
+
+
+def journal_entry(record: bytes) -> bytes:
+    return frame(record + crc32(record).to_bytes(_CHECKSUM))
+
+
+def read_journal(file: BinaryIO) -> Iterator[bytes]:
+    """The records up to the first that is not whole. Peers have the rest, and send it back."""
+    with suppress(Damaged):
+        for entry in read_records(file):
+            record = entry[:-_CHECKSUM]
+            if not record or crc32(record) != int.from_bytes(entry[-_CHECKSUM:]):
+                return
+            yield record
+
+
+def _open_private(path: Path) -> BinaryIO:
+    """Unbuffered, so that a write that fails has failed there and then."""
+    return os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600), "r+b", buffering=0)
+
+
+def _try_to_lock(file: BinaryIO) -> bool:
+    """The system drops the lock when the process ends, however it ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True

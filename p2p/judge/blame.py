@@ -1,0 +1,71 @@
+"""What a seat can be convicted of, and the evidence, which needs nothing more from the accused."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.text import Text
+from p2p.judge.header import Charter
+from p2p.judge.message import Message, read_message
+from p2p.wire import pack, unpack
+
+
+class Offence(StrEnum):
+    DOUBLE_SIGNATURE = "double-signature"
+    OUT_OF_TURN = "out-of-turn"
+    MALFORMED = "malformed"
+    FALSE_KEY = "false-key"
+    FALSE_MIX = "false-mix"
+    FALSE_SHARE = "false-share"
+    FALSE_CLAIM = "false-claim"
+    ILLEGAL_MOVE = "illegal-move"
+    CARD_NOT_HELD = "card-not-held"
+    FALSE_OPENING = "false-opening"
+    FALSE_BLINDING = "false-blinding"
+    FALSE_ENDING = "false-ending"
+
+
+DEEDS = {
+    Offence.DOUBLE_SIGNATURE: Text("signed two different messages for one step"),
+    Offence.OUT_OF_TURN: Text("spoke out of turn"),
+    Offence.MALFORMED: Text("signed a message that does not fit its step"),
+    Offence.FALSE_KEY: Text("showed a key that it had not committed to, or could not prove"),
+    Offence.FALSE_MIX: Text("mixed cards with a false proof"),
+    Offence.FALSE_SHARE: Text("gave a false share of a card's lock"),
+    Offence.FALSE_CLAIM: Text("claimed or yielded the floor against the rules"),
+    Offence.ILLEGAL_MOVE: Text("made an illegal move"),
+    Offence.CARD_NOT_HELD: Text("played a card that it did not hold"),
+    Offence.FALSE_OPENING: Text("opened a commitment to another card than it had played"),
+    Offence.FALSE_BLINDING: Text("blinded cards with a false proof"),
+    Offence.FALSE_ENDING: Text("signed a false result"),
+}
+
+
+class Cheating(Exception):
+    """A seat's signed message breaks the protocol."""
+
+    def __init__(self, offence: Offence) -> None:
+        self.offence = offence
+
+
+@dataclass(frozen=True)
+class Conviction:
+    offence: Offence
+    evidence: tuple[Message, ...]  # one message, or two for a double signature
+    step: int  # counted from the start of the game, through all epochs
+
+    @property
+    def seat(self) -> int:
+        return self.evidence[0].seat
+
+    @property
+    def raw(self) -> bytes:
+        return pack([message.raw for message in self.evidence])
+
+
+def is_evidence(raw: bytes) -> bool:
+    """An array of one or two, where a message is an array of eight."""
+    return raw[:1] in (b"\x91", b"\x92")
+
+
+def read_evidence(charter: Charter, raw: bytes) -> tuple[Message, ...]:
+    return tuple(read_message(charter, each) for each in unpack(tuple[bytes, ...], raw))

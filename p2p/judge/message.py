@@ -1,0 +1,104 @@
+"""The signed message: all that seats say to each other, and all that a transcript holds after its header."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from crypto.hashing import digest
+from crypto.signing import SIGNATURE_SIZE, SigningKey, is_signed
+from p2p import limits
+from p2p.judge.header import Charter
+from p2p.wire import Bytes32, Bytes64, Malformed, pack, unpack
+
+_SIGNATURE_FIELD = len(pack(bytes(SIGNATURE_SIZE)))
+
+
+class Kind(StrEnum):
+    KEY = "key"
+    MIX = "mix"
+    SHARES = "shares"
+    CLAIM = "claim"
+    YIELD = "yield"
+    WAIT = "wait"
+    MOVE = "move"
+    OPEN = "open"
+    BLIND = "blind"
+    END = "end"
+    CARD_KEY = "card-key"
+    # These stand outside the steps, so a seat may sign any number of them.
+    STATUS = "status"
+    LEAVE = "leave"
+    VOTE = "vote"
+    REFUSAL = "refusal"
+
+
+ASIDES = frozenset((Kind.STATUS, Kind.LEAVE, Kind.VOTE, Kind.REFUSAL))
+Slot = tuple[int, int]  # epoch and step
+
+
+class Position(NamedTuple):
+    """A step in one particular history. Each removal starts an epoch, and steps count from 0 within it."""
+
+    epoch: int
+    step: int
+    history: bytes  # the hash of the transcript so far
+
+    @property
+    def slot(self) -> Slot:
+        return self.epoch, self.step
+
+    def context(self, table: bytes, seat: int) -> bytes:
+        """What binds a proof to one seat at one step of one table."""
+        return digest("context", table, self.epoch, self.step, seat, self.history)
+
+
+@dataclass(frozen=True)
+class Message:
+    table: Bytes32
+    epoch: int
+    step: int
+    seat: int
+    history: Bytes32
+    kind: Kind
+    body: tuple[bytes, ...]
+    signature: Bytes64
+
+    @cached_property
+    def raw(self) -> bytes:
+        return pack(self)
+
+    @cached_property
+    def position(self) -> Position:
+        return Position(self.epoch, self.step, self.history)
+
+    @property
+    def context(self) -> bytes:
+        return self.position.context(self.table, self.seat)
+
+    def parts(self, kind: Kind, count: int) -> tuple[bytes, ...]:
+        if self.kind is not kind or len(self.body) != count:
+            raise Malformed
+        return self.body
+
+
+def sign(key: SigningKey, table: bytes, position: Position, seat: int, kind: Kind, *body: bytes) -> Message:
+    fields = (table, position.epoch, position.step, seat, position.history, kind, body)
+    unsigned = pack((*fields, bytes(SIGNATURE_SIZE)))[:-_SIGNATURE_FIELD]
+    return Message(*fields, key.sign("message", unsigned))
+
+
+def read_message(charter: Charter, raw: bytes) -> Message:
+    """Raises `Malformed` for anything that a seat at this table did not sign. That convicts nobody."""
+    message = unpack(Message, raw)
+    if (
+        len(raw) > (limits.PACKET_BYTES if message.kind is Kind.VOTE else limits.MESSAGE_BYTES)
+        or message.table != charter.id
+        or message.seat >= len(charter.players)
+    ):
+        raise Malformed
+    key = charter.players[message.seat].entry.signing_key
+    if not is_signed(key, "message", raw[:-_SIGNATURE_FIELD], message.signature):
+        raise Malformed
+    vars(message)["raw"] = raw  # saves encoding it again
+    return message

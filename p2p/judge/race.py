@@ -1,0 +1,43 @@
+"""Who moves, when several seats may.
+
+All of them speak in one round. A seat claims the floor with only its move's priority, or waits if it may, or yields
+to a claim that it quotes. The best claim then makes its move, so a losing move is never sent.
+"""
+
+from collections.abc import Callable
+
+from engine.contract import Ask, Priority, Seat
+from p2p.judge.blame import Cheating, Offence
+from p2p.judge.message import Kind, Message
+from p2p.judge.rounds import Round, Rounds, Speaker, Speech, Task
+
+
+def race(ask: Ask, read_quote: Callable[[bytes], Message]) -> Rounds[tuple[Seat, Priority] | None]:
+    """The seat that has the floor and the priority that it claimed, or None if nobody claimed."""
+
+    def write(me: Speaker) -> Speech:
+        if me.move is None:
+            assert me.claim
+            return Kind.YIELD, me.claim.raw
+        return (Kind.CLAIM, bytes([me.move.priority])) if me.move.priority else (Kind.WAIT,)
+
+    def read(message: Message) -> Priority:
+        choices = ask.choices.get(message.seat, ())
+        if message.kind is Kind.YIELD:
+            claim = read_quote(*message.parts(Kind.YIELD, 1))
+            if claim.kind is Kind.CLAIM and claim.position == message.position and claim.seat != message.seat:
+                read(claim)
+                return Priority.WAIT
+        elif message.kind is Kind.WAIT:
+            message.parts(Kind.WAIT, 0)
+            if Priority.WAIT in choices:
+                return Priority.WAIT
+        else:
+            [claimed] = message.parts(Kind.CLAIM, 1)
+            if claimed in [bytes([priority]) for priority in choices if priority]:
+                return Priority(claimed[0])
+        raise Cheating(Offence.FALSE_CLAIM)
+
+    claims = yield Round(Task.MOVE, sorted(ask.choices), write, read, Offence.FALSE_CLAIM, ask)
+    best = max(ask.choices, key=lambda seat: claims[seat])  # of equals, the first in the ask's order
+    return (best, claims[best]) if claims[best] else None

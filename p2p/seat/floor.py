@@ -1,0 +1,160 @@
+"""When our seat has a choice: asking its player or its bot, and deciding when to speak.
+
+Clocks decide only that. They never decide what is valid.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import inf
+from random import Random
+
+from engine.contract import Ask, Bot, Move, Priority, Seat, State, View
+from engine.text import IllegalMove
+from p2p.judge.message import Kind, Message, Position
+from p2p.judge.table import Table
+from p2p.notices import Asked, AskOver, Notice
+from p2p.plans import Control
+from p2p.seat.history import History
+
+_USUAL_WINDOW = 3  # a table with a shorter one is in a hurry, and so are its bots
+
+
+@dataclass(frozen=True)
+class Intent:
+    """The move behind a claim, for the step in which it is due if the claim wins. Only the journal sees it."""
+
+    epoch: int
+    step: int
+    notation: str
+
+
+class Floor:
+    def __init__(
+        self, history: History, seat: Seat, control: Control | str, random: Random, tell: Callable[[Notice], None]
+    ) -> None:
+        self._history, self._seat, self._random, self._tell = history, seat, random, tell
+        self._options = history.table.charter.options
+        self.control = control
+        self.intent: Intent | None = None
+        self.wake_at = inf
+        self._position: Position | None = None
+        self._asked: Asked | None = None
+        self._shown = False
+        self._asks = 0
+        self._answer: Move | None = None
+        self._pause_ends = 0.0
+        self._window: tuple[int, float] | None = None  # a subject, and when its window ends
+        self._late: tuple[int, Move] | None = None  # a subject, and a challenge that just missed its ask
+        self._bot: tuple[Table, Bot] | None = None
+        self._moments_seen = self._moments_before = 0
+
+    def follow(self, ask: Ask | None, now: float, *, people: bool) -> None:
+        """`ask` is the current round's, if our seat has yet to speak in it."""
+        position = self._history.table.position if ask else None
+        if position != self._position:
+            self._close()
+            self._position = position
+            if ask:
+                self._open(ask, now, people)
+
+    def answer(self, asked: Asked, move: Move) -> None:
+        if self._asked and self._asked.number == asked.number:
+            asked.view.check(move)
+            self._answer = self._answer or move
+        elif self.control is Control.PERSON and move.priority is Priority.CHALLENGE:
+            self._late = asked.subject, move
+
+    def decide(self, now: float) -> Move | Message | None:
+        """Our move, or a claim to yield to, or None for not yet."""
+        if not (asked := self._asked):
+            return None
+        claims = [message for message in self._history.table.heard.values() if message.kind is Kind.CLAIM]
+        claim = max(claims, key=lambda message: message.body, default=None)
+        move = self._answer or self._late_challenge(asked)
+        if not move and isinstance(self.control, str):
+            move = self._bots_move(asked.view, self.control)
+            self._answer = move
+        if isinstance(self.control, str) and move and move.priority and not claim and now < self._pause_ends:
+            self.wake_at = self._pause_ends
+            return None
+        if not move and asked.time_ends is not None and now >= asked.time_ends:
+            move = asked.view.state.harmless_move(self._seat, asked.view.hand)
+        if move:
+            if move.priority is Priority.WAIT:
+                self._window = asked.subject, now
+            return move
+        self.wake_at = asked.time_ends or inf
+        if claim and self.control is Control.PERSON:
+            if claim.body[0][0] == Priority.CHALLENGE or now >= (asked.window_ends or now):
+                return claim
+            self.wake_at = min(self.wake_at, asked.window_ends or inf)
+        return None
+
+    def _open(self, ask: Ask, now: float, people: bool) -> None:
+        table = self._history.table
+        assert table.protocol.dealer
+        view = View(table.protocol.game.state, self._seat, table.protocol.dealer.known[self._seat])
+        self._asked = Asked(0, view, ask.choices[self._seat], ask.subject)
+        self._answer = self._claimed_move(self._asked) if len(ask.choices) == 1 else None
+        if self._answer:
+            self._pause_ends = now
+            return
+
+        # The more has just happened, the longer people need to take it in.
+        news, self._moments_before = len(table.protocol.moments) - self._moments_before, len(table.protocol.moments)
+        pause = (self._random.uniform(0.6, 1.4) + 0.6 * min(news, 4)) * min(1, self._options["window"] / _USUAL_WINDOW)
+        turn_time = self._options["turn-time"]
+        self._pause_ends = now + (min(pause, turn_time or inf, self._options["patience"] / 2) if people else 0)
+        if not self._window or self._window[0] != ask.subject:
+            self._window = ask.subject, now + self._options["window"]
+        someone_must_move = len(ask.choices) > 1 and any(Priority.WAIT not in each for each in ask.choices.values())
+        self._asks += 1
+        self._asked = replace(
+            self._asked,
+            number=self._asks,
+            window_ends=self._window[1] if someone_must_move and self.control is Control.PERSON else None,
+            time_ends=now + turn_time if turn_time else None,
+        )
+        self._shown = isinstance(self.control, Control)
+        if self._shown:
+            self._tell(self._asked)
+
+    def _close(self) -> None:
+        if self._asked and self._shown:
+            self._tell(AskOver(self._asked.number))
+        self._asked, self._answer, self._shown, self.wake_at = None, None, False, inf
+
+    def _claimed_move(self, asked: Asked) -> Move | None:
+        """The move with which we have just won a race, if that is why the floor is ours."""
+        table = self._history.table
+        if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.steps[-1]):
+            return None
+        if self.intent and (self.intent.epoch, self.intent.step) == table.position.slot:
+            return table.charter.rules.parse(self.intent.notation)
+        # Only a journal that lost its end gets here. Any move of the claimed kind keeps our word.
+        return next(move for move in reversed(asked.view.moves()) if move.priority in asked.priorities)
+
+    def _late_challenge(self, asked: Asked) -> Move | None:
+        late, self._late = self._late, None
+        if not late or late[0] != asked.subject:
+            return None
+        try:
+            asked.view.check(late[1])
+        except IllegalMove:
+            return None
+        return late[1]
+
+    def _bots_move(self, view: View[State], level: str) -> Move:
+        table = self._history.table
+        if not self._bot or self._bot[0] is not table:  # after going back, it must forget what was undone
+            self._bot, self._moments_seen = (table, table.charter.rules.bots[level](self._seat, self._random)), 0
+        bot = self._bot[1]
+        for moment in table.protocol.moments[self._moments_seen :]:
+            bot.see(moment.event)
+        self._moments_seen = len(table.protocol.moments)
+        move = bot.choose(view).move
+        try:
+            view.check(move)
+        except IllegalMove as error:  # signing it would convict our seat of a fault of the program's
+            raise RuntimeError(f"the bot chose '{move}'") from error
+        return move

@@ -8,6 +8,7 @@ from typing import TypeVar
 from engine.text import BadNotation
 
 LONGEST_MOVE = 200
+MOST_CARDS = 12  # more than any move takes, and few enough that a move written in full is never too long
 T = TypeVar("T")
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 
@@ -25,6 +26,12 @@ def words(line: str) -> list[str]:
     if len(line) > LONGEST_MOVE:
         raise BadNotation("That is too long for a move, which has at most {limit} characters.", limit=LONGEST_MOVE)
     return re.findall(r"[^\s,;\"'“”„]+", fold(line).rstrip(".!"))
+
+
+def few_enough(cards: list[T]) -> list[T]:
+    if len(cards) > MOST_CARDS:
+        raise BadNotation("No move takes that many. Name fewer.")
+    return cards
 
 
 def meaning(word: str, meanings: Mapping[str, T]) -> T | None:

@@ -55,7 +55,8 @@ def read_invitation(typed: str) -> tuple[Address, str | None]:
         host, port = found[1] or found[2], found[3]
     else:
         host, port = "", None
-    if not _ip(host) and (re.fullmatch(r"[0-9.]*", host) or ":" in host):
+    is_name = re.fullmatch(r"\w[\w-]*(\.\w[\w-]*)*", host) and not re.fullmatch(r"[0-9.]*", host)
+    if not is_name and not Address(host, DEFAULT_PORT).is_sound():
         raise Problem(
             "'{typed}' is not an address. Type the one that the host sees, such as 192.168.1.20:7455.", typed=line[:60]
         )

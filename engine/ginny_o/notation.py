@@ -7,7 +7,7 @@ from engine.ginny_o.board import Direction, Square
 from engine.ginny_o.moves import Discard, Draw, Exchange, Pass, Place
 from engine.ginny_o.tiles import JOKER, RANKS, Tile, in_order
 from engine.text import BadNotation
-from engine.typed import meaning, words
+from engine.typed import few_enough, meaning, words
 
 
 def _spellings(**spellings: str) -> dict[str, str]:
@@ -73,7 +73,7 @@ def _tiles(typed: list[str]) -> tuple[Tile, ...]:
             raise BadNotation("Say what the joker stands for, such as 'joker=8H'.")
         else:
             tiles.append(Tile(_take_face(pieces)))
-    return tuple(tiles)
+    return tuple(few_enough(tiles))
 
 
 def _cards(typed: list[str]) -> tuple[Card, ...]:
@@ -83,7 +83,7 @@ def _cards(typed: list[str]) -> tuple[Card, ...]:
             cards.append(HIDDEN if pieces.pop(0) == HIDDEN else JOKER)
         else:
             cards.append(_take_face(pieces))
-    return tuple(cards)
+    return tuple(few_enough(cards))
 
 
 def _pieces(typed: list[str]) -> list[str]:

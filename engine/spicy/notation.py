@@ -6,7 +6,7 @@ from engine.contract import HIDDEN, Card, Move, Wait
 from engine.spicy.cards import FACES, WILD_NUMBER, WILD_SPICE, Trait
 from engine.spicy.moves import Challenge, Copy, Pass, Play
 from engine.text import BadNotation
-from engine.typed import meaning, words
+from engine.typed import few_enough, meaning, words
 
 _LAYING = {"play": "play", "zagraj": "play", "graj": "play", "copy": "copy", "kopiuj": "copy", "skopiuj": "copy"}
 _BARE = {"pass": "pass", "pas": "pass", "pasuj": "pass", "wait": "wait", "czekaj": "wait", "odpusc": "wait"}
@@ -80,4 +80,4 @@ def _cards(typed: list[str]) -> list[Card]:
                 card=f"{first} {second}".strip()[:40],
             )
         cards.append(card)
-    return cards
+    return few_enough(cards)

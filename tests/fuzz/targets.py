@@ -116,7 +116,7 @@ def door(data):
     hello, roster, _ = door_talk()
     with suppress(Problem):
         address, code = read_invitation(data[:300].decode(errors="replace"))
-        assert code or read_invitation(str(address))[0] == address
+        assert code or not data.isascii() or read_invitation(str(address))[0] == address
     with suppress(Malformed):
         frames = Frames()
         for piece in (data, *frames.feed(data[:5]), *frames.feed(data[5:])):

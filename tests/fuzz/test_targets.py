@@ -2,6 +2,8 @@ from random import Random
 
 import pytest
 
+from engine.games import GAMES
+from engine.text import BadNotation
 from tests.fuzz.targets import TARGETS
 
 
@@ -16,3 +18,12 @@ def test_a_parser_survives_seeded_damage_to_good_input(name):
         seed = dice.choice(seeds)
         at = dice.randrange(len(seed))
         target(seed[:at] + dice.randbytes(dice.randrange(3)) + seed[at + dice.randrange(3) :])
+
+
+@pytest.mark.parametrize(
+    ("game", "line"),
+    [("ginny-o", "e" + " *" * 40), ("ginny-o", "p h8 a" + " *=th" * 30), ("spicy", "p 5c z" + " wn" * 30)],
+)
+def test_short_forms_cannot_spell_a_move_too_long_to_read_back(game, line):
+    with pytest.raises(BadNotation, match="that many"):
+        GAMES[game].parse(line)

@@ -33,7 +33,9 @@ def test_an_address_is_read_as_people_type_it(typed, address, code):
     assert read_invitation(typed) == (address, code)
 
 
-@pytest.mark.parametrize("typed", ["", ":7455", "192.168.1", "300.1.1.1", "a b c", "host:port", "host:0", "host:70000"])
+@pytest.mark.parametrize(
+    "typed", ["", ":7455", "192.168.1", "300.1.1.1", "a b c", "['f1]:9", "::1%a]", "host:port", "host:0", "host:70000"]
+)
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(Problem):
         read_invitation(typed)

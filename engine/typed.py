@@ -8,7 +8,7 @@ from typing import TypeVar
 from engine.text import BadNotation
 
 LONGEST_MOVE = 200
-MOST_CARDS = 12  # more than any move takes, and few enough that a move written in full is never too long
+MOST_CARDS = 13  # more than any move takes, and few enough that a move written in full is never too long
 T = TypeVar("T")
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 

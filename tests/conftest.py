@@ -1,0 +1,11 @@
+import signal
+
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible_children():
+    """A shell starts a background job with Ctrl-C ignored, and every node that a test starts would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

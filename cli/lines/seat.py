@@ -9,6 +9,7 @@ from enum import Enum, auto
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+from cli.games import wording
 from cli.language import _
 from cli.lines.orders import IN_LOBBY, URGENT, Order, Verb
 from cli.lines.reader import input_lines
@@ -143,6 +144,7 @@ class LineSeat(ABC):
         match notice:
             case Seating():
                 self.seating = notice
+                wording(notice.rules.name)  # loaded now, and not between the deal and the first hand
             case Started():
                 self.started = notice
             case Asked() if self.by_bot or self._ending:

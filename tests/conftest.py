@@ -9,3 +9,8 @@ def interruptible_children():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of slow networks mostly wait. Begun first, they do so while the other workers compute."""
+    items.sort(key=lambda item: item.path.name != "test_networks.py")

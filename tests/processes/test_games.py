@@ -2,22 +2,28 @@ import pytest
 
 from engine.spicy.variants import VARIANTS
 from tests.processes.nodes import SHORT
+from tests.soak import SOAK
 
 AUTO = ("--auto",)
+TABLES = [(game, players) for game, most in (("spicy", 6), ("ginny-o", 4)) for players in range(2, most + 1)]
 
 
-@pytest.mark.parametrize("players", range(2, 7))
-def test_processes_finish_a_whole_game_of_spicy_with_identical_transcripts(room, players):
-    nodes = room.table(("spicy", "--players", players, *AUTO), *[AUTO] * (players - 1))
-    assert room.agree(*nodes)["players"] == [f"P{seat}" for seat in range(players)]
+def assert_all_saw_one_game(room, nodes):
+    assert room.agree(*nodes)["players"] == [f"P{seat}" for seat in range(len(nodes))]
     assert all(node.of_type("event") == nodes[0].of_type("event") for node in nodes)
 
 
-@pytest.mark.parametrize("players", range(2, 5))
-def test_processes_finish_a_whole_game_of_ginny_o_with_identical_transcripts(room, players):
-    nodes = room.table(("ginny-o", "--players", players, *AUTO), *[AUTO] * (players - 1))
-    room.agree(*nodes)
-    assert nodes[0].expect("event", event="placed")
+@pytest.mark.parametrize(("game", "players"), [table for table in TABLES if SOAK or table[1] == 2])
+def test_processes_finish_a_whole_game_with_identical_transcripts(room, game, players):
+    nodes = room.table((game, "--players", players, *AUTO), *[AUTO] * (players - 1))
+    assert_all_saw_one_game(room, nodes)
+    assert nodes[0].expect("event", event="placed" if game == "ginny-o" else "played")
+
+
+@pytest.mark.parametrize(("game", "players"), [table for table in TABLES if table[1] > 2])
+def test_larger_tables_finish_a_short_game_with_identical_transcripts(room, game, players):
+    nodes = room.table((*SHORT[game], "--players", players), *[()] * (players - 1))
+    assert_all_saw_one_game(room, [node.play() for node in nodes])
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

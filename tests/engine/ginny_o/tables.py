@@ -1,6 +1,5 @@
 """Positions and games, set up in a line."""
 
-import os
 from collections import Counter
 from dataclasses import replace
 from random import Random
@@ -14,10 +13,6 @@ from engine.ginny_o.position import Position
 from engine.options import read_options
 
 SMALL = "R.Y..R/.B..G./..*.../Y...B./.G..../R..Y.R"
-
-
-def how_many(quick, soak):
-    return soak if os.environ.get("NODEALER_SOAK") == "1" else quick
 
 
 def place(text):

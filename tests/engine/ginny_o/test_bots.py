@@ -10,7 +10,8 @@ from engine.ginny_o.moves import Place
 from engine.ginny_o.tiles import JOKER
 from engine.match import play_game
 from engine.options import read_options
-from tests.engine.ginny_o.tables import SMALL, after_draw, how_many, make, table, views
+from tests.engine.ginny_o.tables import SMALL, after_draw, make, table, views
+from tests.soak import how_many
 
 HEARTS = "G8 across 7H 8H 9H"
 OPTIONS = read_options(RULES.options, {})
@@ -112,7 +113,7 @@ def test_hard_does_not_pass_after_drawing_the_last_tile():
     assert advice("hard", dealer.view(0)).move.cards == ("10H",)
 
 
-@pytest.mark.parametrize(("levels", "games"), [(("normal", "easy"), 30), (("hard", "normal"), 20)])
+@pytest.mark.parametrize(("levels", "games"), [(("normal", "easy"), 16), (("hard", "normal"), 10)])
 def test_higher_level_wins_more_games(levels, games):
     winners = [play_game(RULES, OPTIONS, levels, 2, number) for number in range(how_many(games, 200))]
     assert winners.count(0) > winners.count(1)

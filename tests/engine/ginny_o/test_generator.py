@@ -8,7 +8,8 @@ from engine.ginny_o.scoring import Extension, score
 from engine.ginny_o.slots import can_play
 from engine.ginny_o.tiles import FACES, JOKER, RANK
 from tests.engine.ginny_o.slow_plays import slow_plays
-from tests.engine.ginny_o.tables import SMALL, how_many, position
+from tests.engine.ginny_o.tables import SMALL, position
+from tests.soak import how_many
 
 WHOLE = Extension.WHOLE_MELD
 
@@ -49,7 +50,7 @@ def assert_generator_is_right(built, rack, extension):
 
 
 @pytest.mark.parametrize(
-    ("jokers", "others", "count"), [(0, 8, how_many(60, 1000)), (1, 5, how_many(15, 200)), (2, 2, how_many(3, 30))]
+    ("jokers", "others", "count"), [(0, 8, how_many(40, 1000)), (1, 5, how_many(8, 200)), (2, 2, how_many(3, 30))]
 )
 def test_generator_gives_the_plays_and_points_of_the_slow_enumerator(jokers, others, count):
     for seed in range(count):

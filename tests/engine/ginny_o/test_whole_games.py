@@ -11,7 +11,8 @@ from engine.ginny_o.events import Ended, Placed, ShowedRack
 from engine.ginny_o.moves import Draw
 from engine.ginny_o.notation import parse
 from tests.engine.ginny_o.slow_plays import is_meld
-from tests.engine.ginny_o.tables import SMALL, happened, how_many, new_game
+from tests.engine.ginny_o.tables import SMALL, happened, new_game
+from tests.soak import how_many
 
 MOST_ASKS = 5000
 

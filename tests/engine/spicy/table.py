@@ -1,6 +1,5 @@
 """A game with the hands that a test wants, played in the notation."""
 
-import os
 from dataclasses import replace
 from random import Random
 
@@ -11,8 +10,6 @@ from engine.dealer import PlainDealer
 from engine.options import read_options
 from engine.spicy import RULES
 from engine.text import IllegalMove
-
-SOAK = os.environ.get("NODEALER_SOAK") == "1"
 
 
 def new_game(players, *, first=0, coin=0, **options):

@@ -16,9 +16,10 @@ from engine.spicy.moves import Challenge, Pass
 from engine.spicy.state import false_traits
 from engine.spicy.variants import CHOICES
 from tests.engine.spicy.chaos import LosingDealer
-from tests.engine.spicy.table import SOAK, Table, new_game
+from tests.engine.spicy.table import Table, new_game
+from tests.soak import how_many
 
-SCALE = 10 if SOAK else 1
+SCALE = how_many(1, 10)
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,10 @@ from engine.spicy.notation import parse
 from engine.spicy.variants import CHOICES
 from engine.text import IllegalMove
 from tests.engine.spicy.chaos import LosingDealer
-from tests.engine.spicy.table import SOAK, Table, new_game
+from tests.engine.spicy.table import Table, new_game
+from tests.soak import how_many
 
-SCALE = 10 if SOAK else 1
+SCALE = how_many(1, 10)
 ALL_CARDS = sorted(DECK)
 # A pass or a challenge draws a card, and no more cards can be played than were dealt or drawn.
 MOST_MOVES = 2 * len(DECK)

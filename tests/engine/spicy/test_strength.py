@@ -8,7 +8,7 @@ from engine.match import play_game
 from engine.options import read_options
 from engine.spicy import RULES
 from tests.engine.spicy.habits import CREATURES
-from tests.engine.spicy.table import SOAK
+from tests.soak import SOAK, how_many
 
 # Bots are tuned on seeds from a million up, and measured on one that they have never met.
 SEED = 1 if SOAK else 1_000_000
@@ -16,7 +16,7 @@ SEED = 1 if SOAK else 1_000_000
 
 def share_won(*levels, quick):
     """Of the games, by the first level alone."""
-    rules, games = replace(RULES, bots=RULES.bots | CREATURES), 2000 if SOAK else quick
+    rules, games = replace(RULES, bots=RULES.bots | CREATURES), how_many(quick, 2000)
     options = read_options(RULES.options, {})
     wins = sum(play_game(rules, options, levels, SEED, number) == 0 for number in range(games))
     print(f"{' v '.join(levels)}: {wins} of {games}, seed {SEED}")

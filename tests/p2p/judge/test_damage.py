@@ -1,6 +1,5 @@
 """With NODEALER_SOAK=1 these try every byte. Otherwise they take a sample."""
 
-import os
 from itertools import accumulate
 from random import Random
 
@@ -11,8 +10,7 @@ from p2p.judge.records import PREFIX_SIZE, frame
 from p2p.judge.verify import Verdict
 from tests.p2p.judge.short import at, short_game
 from tests.p2p.judge.sitting import silent
-
-SOAK = os.environ.get("NODEALER_SOAK") == "1"
+from tests.soak import SOAK
 
 
 def honest():

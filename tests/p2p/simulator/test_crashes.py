@@ -24,12 +24,13 @@ STEPS = [
 @pytest.mark.parametrize("after", [0, 3], ids=["in the journal write", "after the first send"])
 @pytest.mark.parametrize(("game", "kind"), STEPS)
 def test_a_crash_while_speaking_never_leads_to_a_second_signature(game, kind, after):
-    world = small_world(game, ["scripted"] * 4, {"first": "P0"})
+    needs_a_leaver = kind.startswith(("rebuild", "blind"))
+    world = small_world(game, ["scripted"] * (4 if needs_a_leaver else 3), {"first": "P0"})
     crashed = []
 
     def strike(computer):
         table = computer.table
-        if computer.seat == 3 and table.steps > 8 and not computer.leaving and kind.startswith(("rebuild", "blind")):
+        if computer.seat == 3 and table.steps > 8 and not computer.leaving:
             world.later(0, computer.leave)
         if not crashed and computer.seat < 3 and computer.member._own_round() and kind_of_step(table) == kind:
             crashed.append(computer.seat)

@@ -14,11 +14,11 @@ SHORT = {"spicy": ("spicy", "--set", "worlds-end=9"), "ginny-o": ("ginny-o", "--
 
 
 def plain_move(ask):
-    """It plays now and then, and otherwise does what brings the end nearer."""
+    """It plays early on, and otherwise does what brings the end nearer."""
     moves = ask["moves"]
-    if ask["id"] % 3 == 1 and ask["id"] < 6 and moves[0].startswith(("play", "draw")):
+    if (ask["id"] in (1, 4) and moves[0].startswith("play")) or (ask["id"] < 6 and moves[0].startswith("place")):
         return moves[0]
-    return next((move for move in ("pass", "wait") if move in moves), moves[0])
+    return next((move for move in moves if move.startswith(("pass", "wait", "discard"))), moves[0])
 
 
 class Node:

@@ -18,7 +18,8 @@ def port_of(node):
 
 @pytest.mark.parametrize("game", SHORT)
 def test_a_killed_guest_comes_back_on_a_new_port_with_its_hand_and_the_whole_log(room, game):
-    host, guest = room.table((*SHORT[game], "--players", 3, "--bots", 1, *AUTO), ())
+    host, guest, other = room.table((*SHORT[game], "--players", 3), (), ())
+    host.play(), other.play()
     ask = guest.hold_at_ask(2)
     guest.kill()
     assert room.verify(guest.transcript)["verdict"] == "unfinished"
@@ -26,7 +27,7 @@ def test_a_killed_guest_comes_back_on_a_new_port_with_its_hand_and_the_whole_log
     assert back.expect("ask")["view"] == ask["view"]
     assert back.of_type("start") == guest.of_type("start")
     assert back.of_type("event") == guest.of_type("event")
-    room.agree(host, back.play())
+    room.agree(host, back.play(), other)
 
 
 def test_a_killed_host_comes_back_with_its_bots(room):

@@ -28,7 +28,7 @@ from p2p.seat.status import HEARTBEAT
 from p2p.wire import Malformed
 
 _LINGER = 10.0  # at most, for peers that may lack the last signatures
-_FAREWELL = 3.0  # at most, for the others to take in that we leave
+_FAREWELL = 3.0  # at most, for the others to take in that we leave, and again for them to sign the result
 
 
 class Sitting:
@@ -37,7 +37,7 @@ class Sitting:
         self._keys = SeatKeys(saved.seed)
         self._member = Member(charter, saved.seat, self._keys, node.me.control, Random(), monotonic())
         self._transcript: Transcript | None = None
-        self._left_at = self._finished_at = inf
+        self._left_at = self._result_at = self._finished_at = inf
         self._tidy_at = 0.0
 
     def play(self, journal: Journal, listener: Listener, *, resumed: bool, hints: Sequence[Address]) -> None:
@@ -126,11 +126,12 @@ class Sitting:
         member, table, leavers = self._member, self._member.table, set(self._member.leavers)
         if member.seat in leavers or any((out.seat, out.reason) == (member.seat, Reason.LEFT) for out in table.outs):
             self._left_at = min(self._left_at, now)
-        has_left, overdue = self._left_at < inf, now > self._left_at + _FAREWELL
         if member.seat in table.seats:
-            return overdue or leavers.issuperset(table.seats)
-        if has_left and table.protocol.result:
-            return overdue  # only the last signatures are to come, and they complete our transcript too
+            return now > self._left_at + _FAREWELL or leavers.issuperset(table.seats)
+        has_left = self._left_at < inf
+        if has_left and table.protocol.result:  # only the last signatures are to come, and they complete our transcript
+            self._result_at = min(self._result_at, now)
+            return now > self._result_at + _FAREWELL
         # A host that is out stays for its bots, unless it is going home and someone would have to wait for that.
         runners = {self._charter.players[seat].run_by for seat in table.seats}
         in_a_hurry = has_left and (len(runners) > 1 or self._node.me.control is Control.PERSON)

@@ -1,3 +1,6 @@
+import signal
+import time
+
 import pytest
 
 from engine.spicy.variants import VARIANTS
@@ -63,10 +66,14 @@ def test_one_of_two_who_leaves_still_gets_the_whole_transcript(room):
     assert room.agree(host, guest)["winners"] == [0]
 
 
-def test_a_program_that_leaves_a_table_of_its_own_bots_sees_them_finish(room):
+def test_a_program_that_leaves_a_table_of_its_own_bots_sees_them_finish_however_long_they_take(room):
     node = room.sit("play", *SHORT["spicy"])
     node.hold_at_ask(1)
     node.say("leave")
+    node.expect("event", event="went-out")
+    node.process.send_signal(signal.SIGSTOP)
+    time.sleep(3.5)  # longer than a leaver's farewell
+    node.process.send_signal(signal.SIGCONT)
     assert [out["seat"] for out in room.agree(node)["out"]] == [0]
 
 

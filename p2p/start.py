@@ -17,7 +17,7 @@ from p2p.files.transcript import check_new
 from p2p.judge.header import Charter, Games
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.verify import read_charter
-from p2p.listener import Listener
+from p2p.listener import Listener, PortInUse
 from p2p.lobby.door import Hello
 from p2p.lobby.gathering import Lobby, OwnSeat
 from p2p.lobby.seating import SeatingPlan
@@ -53,7 +53,12 @@ def rematch(last: Node, tell: Tell) -> Node:
         assert saved and charter
         node.me = replace(node.me, name=saved.names[saved.seat], bind=saved.bind, port=saved.port, transcript=None)
         if saved.seat:
-            return _join(node, saved.peers[0][0], saved.code, {charter.rules.name: charter.rules}, patient=True)
+            games = {charter.rules.name: charter.rules}
+            rejoin = partial(_join, node, saved.peers[0][0], saved.code, games, patient=True)
+            with suppress(PortInUse):
+                return rejoin()
+            node.me = replace(node.me, port=0)  # only the host has to be where it was
+            return rejoin()
         levels = tuple(bot.level for bot in node.me.home.seats_at(charter) if bot.level)
         guests = tuple(each.entry.identity for seat, each in enumerate(charter.players) if each.run_by == seat > 0)
         plan = Plan(charter.rules, charter.options, len(charter.players), code=saved.code, invited=guests)

@@ -211,6 +211,16 @@ def test_a_rematch_seats_the_same_players_and_nobody_else(club):
     assert second.report.charter.id != first.report.charter.id
 
 
+def test_a_guest_whose_port_has_been_taken_still_gets_its_rematch(club):
+    host = club.hosted(players=2, me={"control": "easy"})
+    guest = club.join(control="easy")
+    guest.next(Finished)
+    guest.node.wait()
+    with socket.create_server(("127.0.0.1", guest.node.saved.port)):
+        club.open(lambda tell: start.rematch(host.node, tell))
+        assert club.open(lambda tell: start.rematch(guest.node, tell)).next(Finished).report.finished
+
+
 def test_a_frame_that_is_too_long_is_refused_at_its_first_byte():
     with pytest.raises(Malformed):
         list(Frames().feed(b"G"))

@@ -90,8 +90,12 @@ def test_a_rematch_keeps_the_players_and_a_tally(terminal):
         ola.press("p")
         ola.see(rf"Jan wins![\s\S]*Games won: +Ola 0 +Jan {games}")
         jan.see(rf"You win![\s\S]*Games won: +Ola 0 +Jan {games}")
-        for screen in (jan, ola):
-            screen.press("r" if games == 1 else "q")
+        if games == 1:
+            jan.press("r")
+            jan.see("Waiting for Ola to start")
+            ola.press("r")
+            jan.see("Waiting for Ola to move")
+    ola.press("q"), jan.press("q")
     assert [screen.finish()[0] for screen in (ola, jan)] == [0, 0]
 
 

@@ -17,7 +17,7 @@ from p2p.files.transcript import check_new
 from p2p.judge.header import Charter, Games
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.verify import read_charter
-from p2p.listener import Listener, PortInUse
+from p2p.listener import Listener
 from p2p.lobby.door import Hello
 from p2p.lobby.gathering import Lobby, OwnSeat
 from p2p.lobby.seating import SeatingPlan
@@ -53,12 +53,7 @@ def rematch(last: Node, tell: Tell) -> Node:
         assert saved and charter
         node.me = replace(node.me, name=saved.names[saved.seat], bind=saved.bind, port=saved.port, transcript=None)
         if saved.seat:
-            games = {charter.rules.name: charter.rules}
-            rejoin = partial(_join, node, saved.peers[0][0], saved.code, games, patient=True)
-            with suppress(PortInUse):
-                return rejoin()
-            node.me = replace(node.me, port=0)  # only the host has to be where it was
-            return rejoin()
+            return _join(node, saved.peers[0][0], saved.code, {charter.rules.name: charter.rules}, last=saved)
         levels = tuple(bot.level for bot in node.me.home.seats_at(charter) if bot.level)
         guests = tuple(each.entry.identity for seat, each in enumerate(charter.players) if each.run_by == seat > 0)
         plan = Plan(charter.rules, charter.options, len(charter.players), code=saved.code, invited=guests)
@@ -71,7 +66,8 @@ def _host(node: Node, plan: Plan, levels: Sequence[str] = ()) -> None:
     plan = replace(plan, code=plan.code and read_code(plan.code))
     seating = SeatingPlan(plan)
     with ExitStack() as stack:
-        listener = _prepare(node.me, 0 if plan.private else DEFAULT_PORT, stack)
+        _prepare(node.me)
+        listener = _listen(node.me, 0 if plan.private else DEFAULT_PORT, stack)
         taken: list[Taken] = []
 
         def save(charter: Charter, peers: Peers, own: dict[Seat, OwnSeat]) -> None:
@@ -84,10 +80,12 @@ def _host(node: Node, plan: Plan, levels: Sequence[str] = ()) -> None:
         _sit(node, taken)
 
 
-def _join(node: Node, address: Address, code: str | None, games: Games, *, patient: bool = False) -> None:
+def _join(node: Node, address: Address, code: str | None, games: Games, *, last: SavedSeat | None = None) -> None:
+    """For a rematch, `last` is our seat in the game before, and we wait for the door to open."""
     code = code and read_code(code)
     with ExitStack() as stack:
-        own = OwnSeat(new_seed(), _prepare(node.me, 0, stack))
+        _prepare(node.me)
+        own = OwnSeat(new_seed(), _listen_again(last, None, None, stack) if last else _listen(node.me, 0, stack))
         hello = Hello(node.me.name, SeatKeys(own.seed).entry(node.me.home.identity()), own.listener.addresses())
         taken: list[Taken] = []
 
@@ -99,7 +97,7 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, patie
             try:
                 Visit(node, address, code, hello, games).attend(save)
             except NoTable:
-                if not patient:
+                if not last:
                     raise
                 time.sleep(0.2)
         _sit(node, taken)
@@ -131,7 +129,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
         _sit(node, taken, resumed=True, hints=[found for hint in hints for found in resolve(hint)])
 
 
-def _prepare(me: Me, default_port: int, stack: ExitStack) -> Listener:
+def _prepare(me: Me) -> None:
     """Whatever can fail on this computer fails before anyone else is kept waiting."""
     me.home.identity()
     if me.transcript:
@@ -139,6 +137,9 @@ def _prepare(me: Me, default_port: int, stack: ExitStack) -> Listener:
     with writing(me.home.folder):
         (me.home.folder / "seats").mkdir(0o700, exist_ok=True)
     check_new(me.home.folder / "seats" / "new")
+
+
+def _listen(me: Me, default_port: int, stack: ExitStack) -> Listener:
     return stack.enter_context(closing(Listener(read_bind(me.bind), default_port if me.port is None else me.port)))
 
 

@@ -18,9 +18,7 @@ class Lan:
             self._wire_slowly(delay, loss) if delay else self._wire()
         except (OSError, subprocess.SubprocessError) as error:
             self.close()
-            if os.environ.get("CI"):
-                raise
-            pytest.skip(f"cannot make network namespaces here: {error}")
+            skip_outside_ci(f"cannot make network namespaces here: {error}")
 
     @staticmethod
     def address(host):
@@ -34,7 +32,10 @@ class Lan:
 
     def drop(self, host, rule):
         """Incoming packets that match an nftables rule."""
-        self.run(self.hosts[host], "nft add table inet test")
+        try:
+            self.run(self.hosts[host], "nft add table inet test")
+        except (OSError, subprocess.SubprocessError) as error:
+            skip_outside_ci(f"cannot filter packets here, which needs nftables: {error}")
         self.run(self.hosts[host], "nft add chain inet test input { type filter hook input priority 0 ; }")
         self.run(self.hosts[host], f"nft add rule inet test input {rule} drop")
 
@@ -73,6 +74,10 @@ class Lan:
         self.run(inside, f"ip address add {self.address(host)}/24 dev eth{host}")
         self.run(inside, f"ip link set eth{host} up")
         self.run(inside, "ip link set lo up")
+
+
+def skip_outside_ci(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def _with_sbin():

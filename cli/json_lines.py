@@ -7,20 +7,20 @@ from pathlib import Path
 from cli.words import describe
 from engine.contract import Event, HandEvent, Rules, Seat
 from engine.options import Options
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.options import all_options
 from p2p.judge.verify import Report
 
 Fields = dict[str, object]
 
 
-def start_line(charter: Charter, seat: Seat | None) -> Fields:
+def start_line(header: Header, seat: Seat | None) -> Fields:
     return {
         "type": "start",
-        "game": charter.rules.name,
+        "game": header.rules.name,
         "seat": seat,
-        "players": charter.names,
-        "options": option_values(charter.rules, charter.options),
+        "players": header.names,
+        "options": option_values(header.rules, header.options),
     }
 
 
@@ -30,12 +30,12 @@ def option_values(rules: Rules, options: Options) -> Fields:
     return {option.name: option.write(value) if is_dataclass(value) else value for option, value in values}
 
 
-def event_line(charter: Charter, event: Event) -> Fields:
+def event_line(header: Header, event: Event) -> Fields:
     facts = _facts(event)
     if isinstance(event, HandEvent) and not event.cards:
         del facts["cards"]
     name = re.sub(r"(?<=.)(?=[A-Z])", "-", type(event).__name__).lower()
-    return {"type": "event", "event": name, **facts, "text": describe(charter.rules.name, event, charter.names)}
+    return {"type": "event", "event": name, **facts, "text": describe(header.rules.name, event, header.names)}
 
 
 def public(event: Event) -> Event:

@@ -43,7 +43,7 @@ def plural(one: str, many: str, count: int, /, **facts: object) -> str:
 
 def say(text: Text) -> str:
     """A sentence from the engine or a node. Its facts may quote what anyone typed, so they are made safe to show."""
-    from p2p.names import clean
+    from p2p.wire.names import clean
 
     facts = {
         name: fact if isinstance(fact, Text | int | float) else clean(str(fact)) for name, fact in text.facts.items()

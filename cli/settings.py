@@ -3,10 +3,10 @@
 import getpass
 
 from cli.language import LANGUAGES
-from p2p import limits
-from p2p.files import stored
-from p2p.files.home import Home
-from p2p.names import clean
+from p2p.storage import stored
+from p2p.storage.home import Home
+from p2p.wire import limits
+from p2p.wire.names import clean
 
 VERSION = 1
 

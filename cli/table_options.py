@@ -10,7 +10,7 @@ from engine.options import Option, Options, read_options
 from engine.text import BadOption, Problem
 from engine.typed import fold
 from p2p.judge.options import all_options
-from p2p.limits import KIB
+from p2p.wire.limits import KIB
 
 LARGEST_FILE = 256 * KIB
 

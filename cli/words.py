@@ -8,15 +8,15 @@ from cli.language import _, listed, plural, say
 from cli.wording import Names
 from engine.contract import Event, Rules, Seat
 from engine.options import Option, Options, write_options
-from p2p.addresses import is_loopback
 from p2p.judge.blame import DEEDS
 from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.options import all_options
 from p2p.judge.rounds import Task
 from p2p.judge.verify import Report, Verdict
-from p2p.names import clean
+from p2p.net.addresses import is_loopback
 from p2p.notices import Listening, Waiting
+from p2p.wire.names import clean
 
 
 def describe(game: str, event: Event, names: Names) -> str:
@@ -70,7 +70,7 @@ def describe_report(report: Report, transcript: Path) -> list[str]:
 
 def describe_result(report: Report) -> list[str]:
     """Who won, who went out and who cheated."""
-    names = report.charter.names if report.charter else ()
+    names = report.header.names if report.header else ()
     lines = []
     if winners := [names[seat] for seat in report.winners]:
         lines.append(plural("{names} wins!", "{names} share the win!", len(winners), names=listed(winners)))
@@ -104,8 +104,8 @@ def explain_scores(game: str, names: Names, moments: Sequence[Moment]) -> list[s
     ]
 
 
-def describe_table(charter: Charter) -> str:
-    return f"{charter.rules.title}: {listed(seat_names(charter.names, [player.run_by for player in charter.players]))}."
+def describe_table(header: Header) -> str:
+    return f"{header.rules.title}: {listed(seat_names(header.names, [player.run_by for player in header.players]))}."
 
 
 def seat_names(names: Names, run_by: Sequence[Seat]) -> list[str]:
@@ -119,11 +119,11 @@ def seat_names(names: Names, run_by: Sequence[Seat]) -> list[str]:
 def describe_ending(report: Report, transcript: Path, moments: Sequence[Moment]) -> list[str]:
     """The last page of a game in plain text."""
     lines = []
-    if report.charter and moments:
-        game = report.charter.rules.name
+    if report.header and moments:
+        game = report.header.rules.name
         lines += wording(game).show_board(moments[-1].state)
         lines.append(_("Scores:") if report.finished else _("Scores so far:"))
-        lines += ("  " + line for line in explain_scores(game, report.charter.names, moments))
+        lines += ("  " + line for line in explain_scores(game, report.header.names, moments))
     return [*lines, *describe_report(report, transcript)]
 
 

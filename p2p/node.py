@@ -9,10 +9,10 @@ from threading import Thread
 from engine.contract import Move, Seat
 from engine.text import Problem
 from p2p.commands import AddBot, Answer, Chat, Command, Drop, HandToBot, Leave, Remove, SetFirst, Start, Stop
-from p2p.files.home import SavedSeat
-from p2p.judge.header import Charter
+from p2p.config import NodeConfig
+from p2p.judge.header import Header
 from p2p.notices import Asked, Notice, Refused, Stopped
-from p2p.plans import Me
+from p2p.storage.home import SavedSeat
 
 Tell = Callable[[Notice], None]
 
@@ -24,9 +24,9 @@ class Cancelled(Exception):
 class Node:
     """The commands may be given from any thread, and return at once. `tell` is called from the node's."""
 
-    def __init__(self, me: Me, tell: Tell, run: Callable[["Node"], object]) -> None:
-        self.me, self.tell = me, tell
-        self.charter: Charter | None = None
+    def __init__(self, config: NodeConfig, tell: Tell, run: Callable[["Node"], object]) -> None:
+        self.config, self.tell = config, tell
+        self.header: Header | None = None
         self.saved: SavedSeat | None = None  # both, once it has a seat
         self._commands: deque[Command] = deque()
         self.bell, self._bell_pull = socket.socketpair()  # readable while commands wait
@@ -87,7 +87,7 @@ class Node:
                 case Leave():
                     raise Cancelled
                 case HandToBot(level):
-                    self.me = self.me.played_by(level)
+                    self.config = self.config.played_by(level)
                 case Answer() | Chat() | Drop():
                     self.tell(Refused(Problem("The game has not started yet.")))
                 case _:

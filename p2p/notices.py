@@ -12,11 +12,11 @@ from pathlib import Path
 from engine.contract import Priority, Rules, Seat, State, View
 from engine.options import Options
 from engine.text import Problem
-from p2p.addresses import Address
 from p2p.judge.events import Moment
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.rounds import Task
 from p2p.judge.verify import Report
+from p2p.net.addresses import Address
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Listening:
 
 
 @dataclass(frozen=True)
-class Seating:
+class LobbyChanged:
     """The lobby as it stands. Seat 0 is the host."""
 
     rules: Rules
@@ -44,7 +44,7 @@ class Seating:
 class Started:
     """The seats are fixed. The first `past` moments happened before a resume, and need no ceremony."""
 
-    charter: Charter
+    header: Header
     seat: Seat
     transcript: Path
     past: int = 0
@@ -124,7 +124,7 @@ class Stopped:
 
 Notice = (
     Listening
-    | Seating
+    | LobbyChanged
     | Started
     | CheckWords
     | Moment

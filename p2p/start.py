@@ -9,39 +9,41 @@ from pathlib import Path
 
 from engine.contract import Seat
 from engine.text import Problem
-from p2p.addresses import DEFAULT_PORT, Address, read_bind, resolve
-from p2p.files.home import Home, SavedSeat
-from p2p.files.journal import Journal, SeatTaken
-from p2p.files.stored import writing
-from p2p.files.transcript import check_new
-from p2p.judge.header import Charter, Games
+from p2p.config import NodeConfig, TableConfig
+from p2p.judge.header import Games, Header
 from p2p.judge.keys import SeatKeys, new_seed
-from p2p.judge.verify import read_charter
-from p2p.listener import Listener
-from p2p.lobby.door import Hello
-from p2p.lobby.gathering import Lobby, OwnSeat
-from p2p.lobby.seating import SeatingPlan
-from p2p.lobby.visit import NoTable, Visit
+from p2p.judge.verify import read_header
+from p2p.lobby.guest import GuestLobby, NoTable
+from p2p.lobby.host import HostLobby, OwnSeat
+from p2p.lobby.roster import Roster
+from p2p.net.addresses import DEFAULT_PORT, Address, read_bind, resolve
+from p2p.net.handshake import Hello
+from p2p.net.listener import Listener
 from p2p.node import Node, Tell
 from p2p.notices import Listening, Notice, Stopped
-from p2p.plans import Me, Plan
-from p2p.sitting import Sitting
-from p2p.words import read_code
+from p2p.runner import SeatRunner
+from p2p.storage.home import Home, SavedSeat
+from p2p.storage.journal import Journal, SeatTaken
+from p2p.storage.stored import writing
+from p2p.storage.transcript import check_new
+from p2p.wire.wordlist import read_code
 
 Peers = tuple[tuple[Address, ...], ...]
 Taken = tuple[SavedSeat, Journal, Listener]  # a seat that this process holds
 
 
-def host(me: Me, plan: Plan, tell: Tell) -> Node:
-    return Node(me, tell, partial(_host, plan=plan))
+def host(config: NodeConfig, plan: TableConfig, tell: Tell) -> Node:
+    return Node(config, tell, partial(_host, plan=plan))
 
 
-def join(me: Me, address: Address, code: str | None, games: Games, tell: Tell) -> Node:
-    return Node(me, tell, partial(_join, address=address, code=code, games=games))
+def join(config: NodeConfig, address: Address, code: str | None, games: Games, tell: Tell) -> Node:
+    return Node(config, tell, partial(_join, address=address, code=code, games=games))
 
 
-def resume(me: Me, transcript: Path | None, games: Games, tell: Tell, peers: Sequence[Address] = ()) -> Node:
-    return Node(me, tell, partial(_resume, transcript=transcript, games=games, hints=peers))
+def resume(
+    config: NodeConfig, transcript: Path | None, games: Games, tell: Tell, peers: Sequence[Address] = ()
+) -> Node:
+    return Node(config, tell, partial(_resume, transcript=transcript, games=games, hints=peers))
 
 
 def rematch(last: Node, tell: Tell) -> Node:
@@ -49,34 +51,36 @@ def rematch(last: Node, tell: Tell) -> Node:
 
     def run(node: Node) -> None:
         last.wait()
-        saved, charter = last.saved, last.charter
-        assert saved and charter
-        node.me = replace(node.me, name=saved.names[saved.seat], bind=saved.bind, port=saved.port, transcript=None)
+        saved, header = last.saved, last.header
+        assert saved and header
+        node.config = replace(
+            node.config, name=saved.names[saved.seat], bind=saved.bind, port=saved.port, transcript=None
+        )
         if saved.seat:
-            return _join(node, saved.peers[0][0], saved.code, {charter.rules.name: charter.rules}, last=saved)
-        levels = tuple(bot.level for bot in node.me.home.seats_at(charter) if bot.level)
-        guests = tuple(each.entry.identity for seat, each in enumerate(charter.players) if each.run_by == seat > 0)
-        plan = Plan(charter.rules, charter.options, len(charter.players), code=saved.code, invited=guests)
+            return _join(node, saved.peers[0][0], saved.code, {header.rules.name: header.rules}, last=saved)
+        levels = tuple(bot.level for bot in node.config.home.seats_at(header) if bot.level)
+        guests = tuple(each.entry.identity for seat, each in enumerate(header.players) if each.run_by == seat > 0)
+        plan = TableConfig(header.rules, header.options, len(header.players), code=saved.code, invited=guests)
         return _host(node, replace(plan, private=not guests), levels)
 
-    return Node(last.me, tell, run)
+    return Node(last.config, tell, run)
 
 
-def _host(node: Node, plan: Plan, levels: Sequence[str] = ()) -> None:
+def _host(node: Node, plan: TableConfig, levels: Sequence[str] = ()) -> None:
     plan = replace(plan, code=plan.code and read_code(plan.code))
-    seating = SeatingPlan(plan)
+    seating = Roster(plan)
     with ExitStack() as stack:
-        _prepare(node.me)
-        listener = _listen(node.me, 0 if plan.private else DEFAULT_PORT, stack)
+        _prepare(node.config)
+        listener = _listen(node.config, 0 if plan.private else DEFAULT_PORT, stack)
         taken: list[Taken] = []
 
-        def save(charter: Charter, peers: Peers, own: dict[Seat, OwnSeat]) -> None:
-            node.charter = charter
+        def save(header: Header, peers: Peers, own: dict[Seat, OwnSeat]) -> None:
+            node.header = header
             # The host's own seat comes last: once it can be resumed, so can its bots.
             for seat in sorted(own, reverse=True):
-                taken.insert(0, _take_seat(node.me, charter, seat, own[seat], peers, plan.code, stack))
+                taken.insert(0, _take_seat(node.config, header, seat, own[seat], peers, plan.code, stack))
 
-        Lobby(node, plan, seating, listener, stack).gather(levels or [plan.level] * plan.bots, save)
+        HostLobby(node, plan, seating, listener, stack).gather(levels or [plan.level] * plan.bots, save)
         _sit(node, taken)
 
 
@@ -84,18 +88,18 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
     """For a rematch, `last` is our seat in the game before, and we wait for the door to open."""
     code = code and read_code(code)
     with ExitStack() as stack:
-        _prepare(node.me)
-        own = OwnSeat(new_seed(), _listen_again(last, None, None, stack) if last else _listen(node.me, 0, stack))
-        hello = Hello(node.me.name, SeatKeys(own.seed).entry(node.me.home.identity()), own.listener.addresses())
+        _prepare(node.config)
+        own = OwnSeat(new_seed(), _listen_again(last, None, None, stack) if last else _listen(node.config, 0, stack))
+        hello = Hello(node.config.name, SeatKeys(own.seed).entry(node.config.home.identity()), own.listener.addresses())
         taken: list[Taken] = []
 
-        def save(charter: Charter, seat: Seat, peers: Peers) -> None:
-            node.charter = charter
-            taken.append(_take_seat(node.me, charter, seat, own, peers, code, stack))
+        def save(header: Header, seat: Seat, peers: Peers) -> None:
+            node.header = header
+            taken.append(_take_seat(node.config, header, seat, own, peers, code, stack))
 
         while not taken:
             try:
-                Visit(node, address, code, hello, games).attend(save)
+                GuestLobby(node, address, code, hello, games).attend(save)
             except NoTable:
                 if not last:
                     raise
@@ -104,21 +108,25 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
 
 
 def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[Address]) -> None:
-    me = node.me
+    config = node.config
     with ExitStack() as stack:
-        saved, journal = _find_seat(me.home, transcript, games)
+        saved, journal = _find_seat(config.home, transcript, games)
         stack.callback(journal.close)
-        charter = node.charter = Charter(saved.header, games)
-        if me.transcript and me.transcript.resolve() != saved.transcript:
-            check_new(me.transcript)
-            saved = replace(saved, transcript=me.transcript.resolve())
+        header = node.header = Header(saved.header, games)
+        if config.transcript and config.transcript.resolve() != saved.transcript:
+            check_new(config.transcript)
+            saved = replace(saved, transcript=config.transcript.resolve())
         elif transcript and not (saved.transcript and saved.transcript.exists()):  # it has been moved
             saved = replace(saved, transcript=transcript.resolve())
-        taken = [(saved, journal, _listen_again(saved, me.bind, me.port, stack))]
-        for bot in me.home.seats_at(charter):
-            if bot.level and charter.players[bot.seat].run_by == saved.seat and not bot.outcome:
+        taken = [(saved, journal, _listen_again(saved, config.bind, config.port, stack))]
+        for bot in config.home.seats_at(header):
+            if bot.level and header.players[bot.seat].run_by == saved.seat and not bot.outcome:
                 taken.append(
-                    (bot, stack.enter_context(closing(Journal(bot.folder))), _listen_again(bot, me.bind, None, stack))
+                    (
+                        bot,
+                        stack.enter_context(closing(Journal(bot.folder))),
+                        _listen_again(bot, config.bind, None, stack),
+                    )
                 )
         here = {each.seat: listener.addresses() for each, _, listener in taken}
         for at, (each, journal, listener) in enumerate(taken):
@@ -129,32 +137,34 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
         _sit(node, taken, resumed=True, hints=[found for hint in hints for found in resolve(hint)])
 
 
-def _prepare(me: Me) -> None:
+def _prepare(config: NodeConfig) -> None:
     """Whatever can fail on this computer fails before anyone else is kept waiting."""
-    me.home.identity()
-    if me.transcript:
-        check_new(me.transcript)
-    with writing(me.home.folder):
-        (me.home.folder / "seats").mkdir(0o700, exist_ok=True)
-    check_new(me.home.folder / "seats" / "new")
+    config.home.identity()
+    if config.transcript:
+        check_new(config.transcript)
+    with writing(config.home.folder):
+        (config.home.folder / "seats").mkdir(0o700, exist_ok=True)
+    check_new(config.home.folder / "seats" / "new")
 
 
-def _listen(me: Me, default_port: int, stack: ExitStack) -> Listener:
-    return stack.enter_context(closing(Listener(read_bind(me.bind), default_port if me.port is None else me.port)))
+def _listen(config: NodeConfig, default_port: int, stack: ExitStack) -> Listener:
+    return stack.enter_context(
+        closing(Listener(read_bind(config.bind), default_port if config.port is None else config.port))
+    )
 
 
 def _take_seat(
-    me: Me, charter: Charter, seat: Seat, own: OwnSeat, peers: Peers, code: str | None, stack: ExitStack
+    config: NodeConfig, header: Header, seat: Seat, own: OwnSeat, peers: Peers, code: str | None, stack: ExitStack
 ) -> Taken:
-    folder, game, listener = me.home.seat_folder(charter, seat), charter.rules.name, own.listener
-    default = me.home.folder / "games" / f"{time.strftime('%Y-%m-%d')}-{game}-{charter.id[:4].hex()}-{seat}.nodealer"
-    transcript = None if own.level else (me.transcript or default).resolve()
+    folder, game, listener = config.home.seat_folder(header, seat), header.rules.name, own.listener
+    default = config.home.folder / "games" / f"{time.strftime('%Y-%m-%d')}-{game}-{header.id[:4].hex()}-{seat}.nodealer"
+    transcript = None if own.level else (config.transcript or default).resolve()
     journal = stack.enter_context(closing(Journal(folder)))
     saved = SavedSeat(
         folder,
-        charter.raw,
+        header.raw,
         game,
-        charter.names,
+        header.names,
         seat,
         own.seed,
         time.time(),
@@ -172,7 +182,7 @@ def _take_seat(
 def _find_seat(home: Home, transcript: Path | None, games: Games) -> tuple[SavedSeat, Journal]:
     if transcript:
         seats = [saved for saved in home.games() if saved.transcript == transcript.resolve()][:1]
-        seats = seats or [saved for saved in home.seats_at(_charter_of(transcript, games)) if saved.transcript]
+        seats = seats or [saved for saved in home.seats_at(_header_of(transcript, games)) if saved.transcript]
         problem = Problem("No seat of that game is kept in {home}. Resume it where you played it.", home=home.folder)
     else:
         seats = [saved for saved in home.games() if not saved.outcome]
@@ -187,13 +197,13 @@ def _find_seat(home: Home, transcript: Path | None, games: Games) -> tuple[Saved
     raise problem
 
 
-def _charter_of(transcript: Path, games: Games) -> Charter:
+def _header_of(transcript: Path, games: Games) -> Header:
     try:
         if not transcript.is_file():
             raise Problem("There is no file {path}. Check its name and folder.", path=transcript)
         with transcript.open("rb") as file:
             try:
-                return read_charter(file, games)
+                return read_header(file, games)
             except Problem as problem:
                 raise Problem("{path} cannot be resumed. {flaw}", path=transcript, flaw=problem.text) from None
     except OSError as error:
@@ -211,8 +221,8 @@ def _listen_again(saved: SavedSeat, bind: str | None, port: int | None, stack: E
 
 def _sit(node: Node, taken: Sequence[Taken], *, resumed: bool = False, hints: Sequence[Address] = ()) -> None:
     """Play the first seat, and run the others as bots, each a whole node with its own thread and sockets."""
-    charter, troubles = node.charter, []
-    assert charter
+    header, troubles = node.header, []
+    assert header
 
     def watch(notice: Notice) -> None:
         if isinstance(notice, Stopped) and notice.problem:
@@ -220,9 +230,9 @@ def _sit(node: Node, taken: Sequence[Taken], *, resumed: bool = False, hints: Se
             node.stop()
 
     def run(seat: Taken, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
-        return lambda runner: Sitting(runner, charter, seat[0], bots).play(*seat[1:], resumed=resumed, hints=hints)
+        return lambda runner: SeatRunner(runner, header, seat[0], bots).play(*seat[1:], resumed=resumed, hints=hints)
 
-    bots = [Node(node.me.played_by(str(seat[0].level)), watch, run(seat)) for seat in taken[1:]]
+    bots = [Node(node.config.played_by(str(seat[0].level)), watch, run(seat)) for seat in taken[1:]]
     node.saved = taken[0][0]
     try:
         run(taken[0], bots)(node)

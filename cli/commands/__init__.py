@@ -12,7 +12,7 @@ from cli.files import typed_path
 from cli.language import set_language
 from cli.settings import Settings
 from engine.text import Problem
-from p2p.files.home import Home
+from p2p.storage.home import Home
 
 
 def run(arguments: Arguments) -> int:

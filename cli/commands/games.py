@@ -11,8 +11,8 @@ from cli.json_lines import Fields
 from cli.language import _, listed, plural
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.files.home import Home, Outcome, SavedSeat
-from p2p.names import clean
+from p2p.storage.home import Home, Outcome, SavedSeat
+from p2p.wire.names import clean
 
 
 def run(arguments: Arguments) -> int:

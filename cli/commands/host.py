@@ -7,9 +7,9 @@ from cli.arguments import Arguments, Usage
 from cli.commands.seating import sit, who
 from cli.table_options import check_table, read_pairs
 from engine.games import GAMES
-from p2p.plans import Plan
+from p2p.config import TableConfig
 from p2p.start import host
-from p2p.words import new_code, read_code
+from p2p.wire.wordlist import new_code, read_code
 
 
 def run(arguments: Arguments) -> int:
@@ -22,6 +22,6 @@ def run(arguments: Arguments) -> int:
     if players is not None and bots >= players:
         raise Usage("--players counts you and the bots, so it must be more than --bots.")
     code = None if arguments.code is None else read_code(arguments.code) if arguments.code else new_code()
-    plan = Plan(rules, options, players, bots, arguments.level, code)
-    me, settings = who(arguments)
-    return sit(arguments, partial(host, me, plan), me, settings)
+    plan = TableConfig(rules, options, players, bots, arguments.level, code)
+    config, settings = who(arguments)
+    return sit(arguments, partial(host, config, plan), config, settings)

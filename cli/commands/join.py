@@ -9,10 +9,10 @@ from cli.commands.seating import sit, who
 from cli.language import _, plural
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.addresses import read_invitation
-from p2p.names import clean
+from p2p.net.addresses import read_invitation
 from p2p.start import join
-from p2p.words import read_code
+from p2p.wire.names import clean
+from p2p.wire.wordlist import read_code
 
 _SEARCH = 3.0  # seconds
 
@@ -21,19 +21,19 @@ def run(arguments: Arguments) -> int:
     address, pasted_code = read_invitation(" ".join(arguments.address)) if arguments.address else (None, None)
     typed_code = arguments.code or pasted_code
     code = read_code(typed_code) if typed_code else None
-    me, settings = who(arguments)
+    config, settings = who(arguments)
     if address:
-        return sit(arguments, partial(join, me, address, code, GAMES), me, settings)
+        return sit(arguments, partial(join, config, address, code, GAMES), config, settings)
     if wants_full_screen(arguments):
         from cli.screen import run_finder
 
-        return run_finder(me, settings, code)
-    _list_tables(me.bind, as_json=arguments.json)
+        return run_finder(config, settings, code)
+    _list_tables(config.bind, as_json=arguments.json)
     return 0
 
 
 def _list_tables(bind: str | None, *, as_json: bool) -> None:
-    from p2p.lobby.discovery import find_tables
+    from p2p.net.discovery import find_tables
 
     tables = find_tables(bind, _SEARCH)
     if not tables:

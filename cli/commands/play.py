@@ -8,8 +8,8 @@ from cli.arguments import Arguments
 from cli.commands.seating import sit, who
 from cli.table_options import check_table, read_pairs
 from engine.games import GAMES
-from p2p.addresses import LOOPBACK
-from p2p.plans import Plan
+from p2p.config import TableConfig
+from p2p.net.addresses import LOOPBACK
 from p2p.start import host
 
 BOTS = 2
@@ -20,7 +20,7 @@ def run(arguments: Arguments) -> int:
     bots = BOTS if arguments.bots is None else arguments.bots
     options = read_pairs(rules, arguments.options)
     check_table(rules, options, 1 + bots)
-    plan = Plan(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
-    me, settings = who(arguments)
-    me = replace(me, bind=LOOPBACK, port=me.port or 0)
-    return sit(arguments, partial(host, me, plan), me, settings)
+    plan = TableConfig(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
+    config, settings = who(arguments)
+    config = replace(config, bind=LOOPBACK, port=config.port or 0)
+    return sit(arguments, partial(host, config, plan), config, settings)

@@ -15,8 +15,8 @@ from cli.words import describe, describe_ending, describe_options, describe_tabl
 from engine.contract import Seat
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.files.home import Home
-from p2p.judge.verify import Report, read_charter, verify
+from p2p.judge.verify import Report, read_header, verify
+from p2p.storage.home import Home
 
 
 def run(arguments: Arguments) -> int:
@@ -24,22 +24,20 @@ def run(arguments: Arguments) -> int:
     path = find_transcript(home, arguments.file) if arguments.file else _latest(home)
     with open_file(path), Progress(_("Verifying"), path.stat().st_size) as progress:
         report, seat = read_game(home, path, progress.reach)
-    charter = report.charter
-    assert charter
+    header = report.header
+    assert header
     if wants_full_screen(arguments):
         from cli.screen import run_replay
 
         return run_replay(report, seat, path)
     if arguments.json:
-        console.write_json(start_line(charter, seat))
+        console.write_json(start_line(header, seat))
         for moment in report.moments:
-            console.write_json(event_line(charter, moment.event))
+            console.write_json(event_line(header, moment.event))
         console.write_json(end_line(report, path))
     else:
-        console.show(
-            describe_table(charter), *("  " + line for line in describe_options(charter.rules, charter.options))
-        )
-        console.show("", *(describe(charter.rules.name, moment.event, charter.names) for moment in report.moments))
+        console.show(describe_table(header), *("  " + line for line in describe_options(header.rules, header.options)))
+        console.show("", *(describe(header.rules.name, moment.event, header.names) for moment in report.moments))
         console.show("", *describe_ending(report, path, report.moments))
     return 0
 
@@ -50,10 +48,10 @@ def read_game(
     """The game with all its moments, and the seat that was played from this home."""
     with open_file(path) as file:
         try:
-            charter = read_charter(file, GAMES)
+            header = read_header(file, GAMES)
         except Problem as problem:
             raise Problem("{path} cannot be replayed. {flaw}", path=path, flaw=problem.text) from None
-        own = home.secrets(charter, path)
+        own = home.secrets(header, path)
         report = verify(file, GAMES, own, progress)
         if report.open_keys.keys() - own.keys():  # they come at the very end, so it takes a second reading
             report = verify(file, GAMES, {**report.open_keys, **own}, progress)

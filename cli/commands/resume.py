@@ -6,12 +6,12 @@ from cli.arguments import Arguments
 from cli.commands.games import find_transcript
 from cli.commands.seating import sit, who
 from engine.games import GAMES
-from p2p.addresses import read_invitation
+from p2p.net.addresses import read_invitation
 from p2p.start import resume
 
 
 def run(arguments: Arguments) -> int:
     peers = [read_invitation(typed)[0] for typed in arguments.peers]
-    me, settings = who(arguments)
-    transcript = find_transcript(me.home, arguments.file) if arguments.file else None
-    return sit(arguments, partial(resume, me, transcript, GAMES, peers=peers), me, settings)
+    config, settings = who(arguments)
+    transcript = find_transcript(config.home, arguments.file) if arguments.file else None
+    return sit(arguments, partial(resume, config, transcript, GAMES, peers=peers), config, settings)

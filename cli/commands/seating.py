@@ -8,13 +8,13 @@ from cli.arguments import Arguments
 from cli.commands import home_of, wants_full_screen
 from cli.files import typed_path
 from cli.settings import Settings
-from p2p.addresses import read_bind
-from p2p.names import checked_name
+from p2p.config import Control, NodeConfig
+from p2p.net.addresses import read_bind
 from p2p.node import Node, Tell
-from p2p.plans import Control, Me
+from p2p.wire.names import checked_name
 
 
-def who(arguments: Arguments) -> tuple[Me, Settings]:
+def who(arguments: Arguments) -> tuple[NodeConfig, Settings]:
     home = home_of(arguments)
     bind = None if arguments.bind is None else read_bind(arguments.bind)
     settings = Settings(home)
@@ -27,27 +27,27 @@ def who(arguments: Arguments) -> tuple[Me, Settings]:
     if arguments.auto is not None:
         control = arguments.auto or arguments.level
     transcript = typed_path(arguments.transcript) if arguments.transcript else None
-    return Me(home, settings.name, control, bind, arguments.port, transcript), settings
+    return NodeConfig(home, settings.name, control, bind, arguments.port, transcript), settings
 
 
-def sit(arguments: Arguments, opener: Callable[[Tell], Node], me: Me, settings: Settings) -> int:
+def sit(arguments: Arguments, opener: Callable[[Tell], Node], config: NodeConfig, settings: Settings) -> int:
     """Each interface is imported only when it is used: a program's node is spared prompt_toolkit's memory."""
     stand_in = arguments.level if arguments.command == "play" else None
     inviting = arguments.command == "host"
     if arguments.json:
         from cli.lines.json_seat import JsonSeat
 
-        return JsonSeat(me, stand_in).run(opener)
+        return JsonSeat(config, stand_in).run(opener)
     if wants_full_screen(arguments):
         from cli.screen import run_table
 
-        return run_table(opener, me, settings)
+        return run_table(opener, config, settings)
     if console.can_draw() and (arguments.auto is None or (inviting and arguments.players is None)):
         from cli.lines.prompted import PromptedSeat
 
-        seat = PromptedSeat(me, inviting=inviting)
+        seat = PromptedSeat(config, inviting=inviting)
         seat.bell = settings.bell
         return seat.run(opener)
     from cli.lines.plain import PlainSeat
 
-    return PlainSeat(me, stand_in, inviting=inviting).run(opener)
+    return PlainSeat(config, stand_in, inviting=inviting).run(opener)

@@ -18,11 +18,11 @@ from cli.progress import Progress
 from cli.words import describe_result, describe_verdict
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.files.home import Home
 from p2p.judge.blame import DEEDS
 from p2p.judge.verify import Report, Verdict, verify
-from p2p.limits import KIB
-from p2p.names import clean
+from p2p.storage.home import Home
+from p2p.wire.limits import KIB
+from p2p.wire.names import clean
 
 STATUS = {Verdict.VALID: 0, Verdict.UNFINISHED: 3, Verdict.CHEAT: 4, Verdict.INVALID: 1}
 _WORTH_A_PROCESS = 256 * KIB  # takes about as long to check as a process takes to start
@@ -73,12 +73,12 @@ def check(path: Path, progress: Callable[[int], object] = lambda offset: None) -
 
 
 def _fields(path: Path, report: Report) -> Fields:
-    charter = report.charter
+    header = report.header
     fields: Fields = {
         "file": str(path),
         "verdict": report.verdict,
-        "game": charter and charter.rules.name,
-        "players": charter.names if charter else (),
+        "game": header and header.rules.name,
+        "players": header.names if header else (),
         "scores": report.scores,
         "winners": report.winners,
         "steps": report.steps,
@@ -99,12 +99,12 @@ def _fields(path: Path, report: Report) -> Fields:
 
 
 def _details(report: Report) -> list[str]:
-    if report.verdict is Verdict.INVALID or not report.charter:
+    if report.verdict is Verdict.INVALID or not report.header:
         return [describe_verdict(report)]
-    names = report.charter.names
+    names = report.header.names
     scores = ", ".join(f"{name} {score}" for name, score in zip(names, report.scores, strict=True))
     lines = [
-        plural("{game}, {count} step.", "{game}, {count} steps.", report.steps, game=report.charter.rules.title),
+        plural("{game}, {count} step.", "{game}, {count} steps.", report.steps, game=report.header.rules.title),
         _("Scores: {scores}.", scores=scores) if report.finished else _("Scores so far: {scores}.", scores=scores),
         *describe_result(report),
     ]

@@ -12,7 +12,7 @@ from cli.words import describe_waiting
 from engine.contract import MOVES_LISTED
 from engine.text import Problem
 from p2p.judge.events import Moment
-from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
+from p2p.notices import Asked, CheckWords, Finished, Listening, LobbyChanged, Notice, Rewound, Said, Started, Waiting
 
 
 class JsonSeat(LineSeat):
@@ -24,14 +24,14 @@ class JsonSeat(LineSeat):
             case Listening(addresses, code):
                 every = [str(address) for address in addresses]
                 write_json({"type": "listening", "address": every[0], "addresses": every, "code": code})
-            case Seating():
+            case LobbyChanged():
                 write_json(_lobby_line(notice))
-            case Started(charter, seat):
-                write_json(start_line(charter, seat) | {"transcript": str(notice.transcript)})
+            case Started(header, seat):
+                write_json(start_line(header, seat) | {"transcript": str(notice.transcript)})
             case CheckWords(words):
                 write_json({"type": "check", "words": words})
             case Moment(event) if self.started:
-                write_json(event_line(self.started.charter, public(event)))
+                write_json(event_line(self.started.header, public(event)))
             case Rewound(kept):
                 write_json({"type": "rewound", "kept": kept})
             case Asked():
@@ -70,7 +70,7 @@ class JsonSeat(LineSeat):
         if order.ask is not None and order.ask > self.asked.number:
             raise Problem("There has been no ask {id}. The open one is {open}.", id=order.ask, open=self.asked.number)
         if order.ask in (None, self.asked.number):
-            self.move(self.asked, self.started.charter.rules.parse(order.text))
+            self.move(self.asked, self.started.header.rules.parse(order.text))
 
     def tick(self) -> None:
         """A program keeps its own time."""
@@ -86,7 +86,7 @@ class JsonSeat(LineSeat):
         }
 
 
-def _lobby_line(seating: Seating) -> Fields:
+def _lobby_line(seating: LobbyChanged) -> Fields:
     return {
         "type": "lobby",
         "game": seating.rules.name,

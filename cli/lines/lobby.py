@@ -2,10 +2,10 @@
 
 from cli.language import _, listed, plural
 from cli.words import describe_options, seat_names
-from p2p.notices import Seating
+from p2p.notices import LobbyChanged
 
 
-def lobby_lines(before: Seating | None, now: Seating) -> list[str]:
+def lobby_lines(before: LobbyChanged | None, now: LobbyChanged) -> list[str]:
     lines = []
     if not before:
         lines.append(_("A table of {game}, hosted by {name}:", game=now.rules.title, name=now.names[0]))
@@ -24,7 +24,7 @@ def lobby_lines(before: Seating | None, now: Seating) -> list[str]:
     return lines
 
 
-def _outlook(seating: Seating) -> str:
+def _outlook(seating: LobbyChanged) -> str:
     if seating.wanted:
         missing = seating.wanted - len(seating.names)
         waiting = plural("Waiting for {count} more player.", "Waiting for {count} more players.", missing)

@@ -14,44 +14,44 @@ from cli.rulebook import rules_text
 from cli.words import describe, describe_ending, describe_table, describe_waiting, invitation
 from engine.contract import Move, Priority, Rules, State, View, Wait
 from engine.text import Problem
+from p2p.config import NodeConfig
 from p2p.judge.events import Moment
 from p2p.judge.rounds import Task
-from p2p.notices import Asked, CheckWords, Finished, Listening, Notice, Rewound, Said, Seating, Started, Waiting
-from p2p.plans import Me
+from p2p.notices import Asked, CheckWords, Finished, Listening, LobbyChanged, Notice, Rewound, Said, Started, Waiting
 
 _WORTH_TELLING = 2.0  # seconds of waiting for the same thing
 _REMINDER = 30.0  # seconds between lines about someone who cannot be reached
 
 
 class PlainSeat(LineSeat):
-    def __init__(self, me: Me, bot_if_no_input: str | None = None, *, inviting: bool = False) -> None:
-        super().__init__(me, bot_if_no_input)
+    def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None, *, inviting: bool = False) -> None:
+        super().__init__(config, bot_if_no_input)
         self.write: Callable[..., None] = console.show
         self.moments: list[Moment] = []
         self.waiting: Waiting | None = None
         self._inviting = inviting
         self._tell_waiting_at: float | None = None
-        self._lobby_told: Seating | None = None
+        self._lobby_told: LobbyChanged | None = None
         self._subjects: dict[int, int] = {}  # of each ask
 
     @property
     def rules(self) -> Rules | None:
-        return self.started.charter.rules if self.started else self.seating.rules if self.seating else None
+        return self.started.header.rules if self.started else self.seating.rules if self.seating else None
 
     def show(self, notice: Notice) -> None:
         match notice:
             case Listening() if self._inviting:
                 line, *others = invitation(notice)
                 self.write(_("The others join by typing:"), "", "    " + line, "", *others)
-            case Seating() if self._inviting or notice.seat:
+            case LobbyChanged() if self._inviting or notice.seat:
                 self.write(*lobby_lines(self._lobby_told, notice))
                 self._lobby_told = notice
-            case Started(charter, seat):
-                self.write(describe_table(charter) + " " + _("You are {name}.", name=charter.names[seat]))
+            case Started(header, seat):
+                self.write(describe_table(header) + " " + _("You are {name}.", name=header.names[seat]))
                 if not self.by_bot:
                     self.write(_("Type 'help' for the commands, 'rules' to learn the game, or 'hint'."))
             case CheckWords(words) if self.started:
-                if any(player.run_by != self.started.seat for player in self.started.charter.players):
+                if any(player.run_by != self.started.seat for player in self.started.header.players):
                     self.write(_("Check words, the same on every screen: {words}", words=words))
             case Moment(event) if self.rules:
                 self.moments.append(notice)

@@ -8,9 +8,9 @@ from cli.lines.plain import PlainSeat
 from cli.lines.prompt import Prompt
 from cli.lines.seat import Input
 from engine.contract import LEVELS, Priority, Wait
-from p2p.names import clean
 from p2p.node import Node, Tell
 from p2p.notices import Asked
+from p2p.wire.names import clean
 
 
 class PromptedSeat(PlainSeat):

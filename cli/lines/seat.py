@@ -16,10 +16,10 @@ from cli.lines.reader import input_lines
 from engine.contract import LEVELS, Move
 from engine.text import Problem
 from engine.typed import fold, meaning
-from p2p.names import find_player
+from p2p.config import Control, NodeConfig
 from p2p.node import Node, Tell
-from p2p.notices import Asked, AskOver, Finished, Notice, Refused, Seating, Started, Stopped
-from p2p.plans import Control, Me
+from p2p.notices import Asked, AskOver, Finished, LobbyChanged, Notice, Refused, Started, Stopped
+from p2p.wire.names import find_player
 
 _READ_AHEAD = 1000  # lines, so that endless input cannot fill the memory
 _TICK = 0.5  # seconds; on Windows, Ctrl-C cannot break a wait that has no end
@@ -36,14 +36,14 @@ class LineSeat(ABC):
     node: Node
     answers_every_ask = False  # even one that went by before the next came
 
-    def __init__(self, me: Me, bot_if_no_input: str | None = None) -> None:
-        self.me = me
+    def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None) -> None:
+        self.config = config
         self.inbox: SimpleQueue[Notice | Order | Problem | Input] = SimpleQueue()
-        self.seating: Seating | None = None
+        self.seating: LobbyChanged | None = None
         self.started: Started | None = None
         self.asked: Asked | None = None  # open, and not yet answered
-        self.is_person = me.control is Control.PERSON
-        self.by_bot = not isinstance(me.control, Control)
+        self.is_person = config.control is Control.PERSON
+        self.by_bot = not isinstance(config.control, Control)
         self._bot_if_no_input = bot_if_no_input
         self._backlog: deque[Order] = deque()
         self._missed: deque[Asked] = deque()  # they went by, and a program may still be answering them
@@ -72,7 +72,7 @@ class LineSeat(ABC):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.started.charter.names if self.started else self.seating.names if self.seating else ()
+        return self.started.header.names if self.started else self.seating.names if self.seating else ()
 
     def run(self, opener: Callable[[Tell], Node]) -> int:
         self.node = opener(self.inbox.put)
@@ -142,7 +142,7 @@ class LineSeat(ABC):
 
     def _note(self, notice: Notice) -> None:
         match notice:
-            case Seating():
+            case LobbyChanged():
                 self.seating = notice
                 wording(notice.rules.name)  # loaded now, and not between the deal and the first hand
             case Started():
@@ -154,7 +154,7 @@ class LineSeat(ABC):
                 if not self.answers_every_ask:
                     self._missed.clear()
             case AskOver(number) if self.asked and self.asked.number == number:
-                if self.me.control is Control.PROGRAM:
+                if self.config.control is Control.PROGRAM:
                     self._missed.append(self.asked)
                 self.asked = None
             case Refused(problem):
@@ -166,7 +166,7 @@ class LineSeat(ABC):
 
     def _take(self, order: Order) -> None:
         is_urgent = order.verb in URGENT or (order.verb is Verb.QUIT and not self._backlog)
-        if is_urgent or self.me.control is not Control.PROGRAM:
+        if is_urgent or self.config.control is not Control.PROGRAM:
             self._try(order)
         elif order.verb or order.ask is not None or not self._is_late(order.text):
             self._backlog.append(order)
@@ -179,7 +179,7 @@ class LineSeat(ABC):
         while self.started and self._missed:
             missed = self._missed.popleft()
             with suppress(Problem):
-                missed.view.check(self.started.charter.rules.parse(typed))
+                missed.view.check(self.started.header.rules.parse(typed))
                 return True
         return False
 
@@ -250,9 +250,9 @@ class LineSeat(ABC):
     def _check_needs_no_input(self) -> None:
         """A script may end long before its last move is due. It fails only when the table needs one line more."""
         by_hand = self.seating and not (self.seating.seat or self.seating.wanted or self._starting)
-        if self.started and (self.asked or self.me.control is not Control.PROGRAM):
+        if self.started and (self.asked or self.config.control is not Control.PROGRAM):
             raise Problem("The input closed in mid-game; 'nodealer resume' returns to it, with --auto for a bot.")
         if not self.started and by_hand:
             raise Problem("The input closed before the start; with --players N a table starts by itself.")
-        if self.me.control is not Control.PROGRAM:
+        if self.config.control is not Control.PROGRAM:
             raise Problem("The input closed before the start; run the command again to take a seat.")

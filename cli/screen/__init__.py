@@ -13,23 +13,23 @@ from cli.screen.visit import Visit
 from cli.settings import Settings
 from cli.words import describe_ending
 from engine.contract import Seat
+from p2p.config import NodeConfig
 from p2p.judge.verify import Report
 from p2p.node import Node, Tell
-from p2p.plans import Me
 
 
-def run_menu(me: Me, settings: Settings) -> int:
-    app = App(me, settings)
+def run_menu(config: NodeConfig, settings: Settings) -> int:
+    app = App(config, settings)
     return app.run(lambda: app.shell.open(Menu(app)), forgiving=True)
 
 
-def run_table(opener: Callable[[Tell], Node], me: Me, settings: Settings) -> int:
-    app = App(me, settings)
+def run_table(opener: Callable[[Tell], Node], config: NodeConfig, settings: Settings) -> int:
+    app = App(config, settings)
     return app.run(lambda: Visit(app, opener))
 
 
-def run_finder(me: Me, settings: Settings, code: str | None) -> int:
-    app = App(me, settings)
+def run_finder(config: NodeConfig, settings: Settings, code: str | None) -> int:
+    app = App(config, settings)
     return app.run(lambda: app.shell.open(Finder(app, code)))
 
 

@@ -10,16 +10,16 @@ from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.shell import Shell
 from cli.settings import Settings
 from engine.text import Problem
-from p2p.names import checked_name
-from p2p.plans import Me
+from p2p.config import NodeConfig
+from p2p.wire.names import checked_name
 
 FAILED = 1
 
 
 class App:
-    def __init__(self, me: Me, settings: Settings) -> None:
+    def __init__(self, config: NodeConfig, settings: Settings) -> None:
         self.shell = Shell()
-        self.me = me
+        self.config = config
         self.settings = settings
         self.connections: list[Connection] = []
 
@@ -36,9 +36,9 @@ class App:
 
     def rename(self, name: str) -> None:
         """Raises `Problem` if it is no name."""
-        if name != self.me.name:
-            self.me = replace(self.me, name=checked_name(name))
-            self.settings.name = self.me.name
+        if name != self.config.name:
+            self.config = replace(self.config, name=checked_name(name))
+            self.settings.name = self.config.name
             self.save()
 
     def toggle_bell(self) -> None:

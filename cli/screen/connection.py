@@ -8,9 +8,9 @@ from cli.screen.kit.shell import Shell
 from cli.words import describe_ending
 from engine.text import Problem
 from p2p.judge.events import Moment
-from p2p.names import clean
 from p2p.node import Node, Tell
 from p2p.notices import Finished, Notice, Started, Stopped
+from p2p.wire.names import clean
 
 Opener = Callable[[Tell], Node]
 

@@ -17,20 +17,20 @@ from cli.screen.scene import Scene
 from cli.words import describe, describe_result, describe_verdict
 from p2p.judge.events import WentOut
 from p2p.judge.verify import Verdict
-from p2p.names import clean
 from p2p.notices import Finished
+from p2p.wire.names import clean
 
 _CONFETTI = "★ · ● ▲ · ■ ★ ·"
 
 
 class End(Page):
     def __init__(self, app: App, finished: Finished, scene: Scene[Any], tally: Counter[str], rematch: Action) -> None:
-        assert finished.report.charter
+        assert finished.report.header
         self._app, self._scene, self._tally, self._rematch = app, scene, tally, rematch
         self._report, self._transcript, self._rules = (
             finished.report,
             finished.transcript,
-            finished.report.charter.rules,
+            finished.report.header.rules,
         )
 
     def heading(self) -> tuple[str, str]:

@@ -16,13 +16,13 @@ from cli.screen.kit.page import Page
 from cli.screen.visit import Visit
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.addresses import Address, read_invitation
-from p2p.lobby.visit import CodeMismatch
-from p2p.names import clean
+from p2p.lobby.guest import CodeMismatch
+from p2p.net.addresses import Address, read_invitation
 from p2p.start import join
+from p2p.wire.names import clean
 
 if TYPE_CHECKING:
-    from p2p.lobby.discovery import Found
+    from p2p.net.discovery import Found
 
 _SEARCH, _REST = 1.5, 3.0  # seconds
 _ADDRESS_ROW, _CODE_ROW, _FIRST_TABLE = range(3)
@@ -89,9 +89,9 @@ class Finder(Page):
             shell.post(self._search, _REST)
 
     def _find(self) -> list[Found]:
-        from p2p.lobby.discovery import find_tables  # slow to load, and only this page needs it
+        from p2p.net.discovery import find_tables  # slow to load, and only this page needs it
 
-        return find_tables(self._app.me.bind, _SEARCH)
+        return find_tables(self._app.config.bind, _SEARCH)
 
     def _show(self, found: list[Found]) -> None:
         """The cursor stays with its table as others come and go, and goes to the first table that appears."""
@@ -126,7 +126,9 @@ class Finder(Page):
 
     def _join(self, address: Address, typed: str) -> None:
         code = typed.strip() or None
-        Visit(self._app, partial(join, self._app.me, address, code, GAMES), self, remedy=partial(self._remedy, code))
+        Visit(
+            self._app, partial(join, self._app.config, address, code, GAMES), self, remedy=partial(self._remedy, code)
+        )
 
     def _remedy(self, code: str | None, problem: Problem) -> bool:
         if not isinstance(problem, CodeMismatch):

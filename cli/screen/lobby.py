@@ -14,19 +14,19 @@ from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
 from cli.screen.levels import level_names
 from cli.words import describe_options, invitation
-from p2p.notices import Listening, Seating
+from p2p.notices import Listening, LobbyChanged
 
 
 class Lobby(Page):
     def __init__(
-        self, app: App, connection: Connection, seating: Seating, listening: Listening | None, leave: Action
+        self, app: App, connection: Connection, seating: LobbyChanged, listening: Listening | None, leave: Action
     ) -> None:
         self._app, self._node, self._listening, self._leave = app, connection.node, listening, leave
         self._seating = seating
         self._chosen = 0
         self.refusal = ""
 
-    def update(self, seating: Seating) -> None:
+    def update(self, seating: LobbyChanged) -> None:
         self._seating, self._chosen = seating, min(self._chosen, len(seating.names) - 1)
 
     def heading(self) -> tuple[str, str]:

@@ -20,8 +20,8 @@ from cli.screen.past import PastGames, return_to, unfinished
 from cli.screen.setup import Setup
 from engine.games import GAMES
 from engine.text import Problem
-from p2p import limits
-from p2p.files.home import SavedSeat
+from p2p.storage.home import SavedSeat
+from p2p.wire import limits
 
 _LANGUAGE_NAMES = {"en": "English", "pl": "polski"}  # each in itself, for one who cannot read the other
 
@@ -29,7 +29,7 @@ _LANGUAGE_NAMES = {"en": "English", "pl": "polski"}  # each in itself, for one w
 class Menu(Page):
     def __init__(self, app: App) -> None:
         self._app = app
-        self._name = Field(app.me.name, limits.NAME_LENGTH)
+        self._name = Field(app.config.name, limits.NAME_LENGTH)
         self._form = Form(self._rows)
         self._looked: tuple[int, SavedSeat | None] = (-1, None)
 
@@ -93,16 +93,16 @@ class Menu(Page):
     def _unfinished(self) -> SavedSeat | None:
         """The disk is read again only when a node has stopped."""
         if self._looked[0] != (stopped := sum(each.stopped for each in self._app.connections)):
-            self._looked = stopped, unfinished(self._app.me.home)
+            self._looked = stopped, unfinished(self._app.config.home)
         return self._looked[1]
 
     def _go(self, action: Action) -> None:
         if not self._name.text.strip():
-            self._name.text = self._app.me.name
+            self._name.text = self._app.config.name
         try:
             self._app.rename(self._name.text)
         except Problem as problem:
-            self._name.text = self._app.me.name
+            self._name.text = self._app.config.name
             self._app.complain(problem)
         else:
             action()

@@ -15,9 +15,9 @@ from cli.screen.replay import watch
 from cli.screen.visit import Visit
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.files.home import Home, Outcome, SavedSeat
-from p2p.names import clean
 from p2p.start import resume
+from p2p.storage.home import Home, Outcome, SavedSeat
+from p2p.wire.names import clean
 
 
 def unfinished(home: Home) -> SavedSeat | None:
@@ -26,13 +26,13 @@ def unfinished(home: Home) -> SavedSeat | None:
 
 
 def return_to(app: App, saved: SavedSeat, origin: Page | None = None) -> None:
-    Visit(app, partial(resume, app.me, saved.transcript, GAMES), origin)
+    Visit(app, partial(resume, app.config, saved.transcript, GAMES), origin)
 
 
 class PastGames(Page):
     def __init__(self, app: App) -> None:
         self._app = app
-        self._games = _games(app.me.home)
+        self._games = _games(app.config.home)
         self._rows = [
             Row(_summary(saved, outcome), help=clean(str(path)), choose=partial(watch, app, path))
             for saved, outcome in self._games

@@ -39,20 +39,20 @@ def watch(app: App, transcript: Path) -> None:
 
     shell.open(busy)
     shell.work(
-        partial(read_game, app.me.home, transcript), lambda game: shell.close(busy, then=Replay(shell, *game)), fail
+        partial(read_game, app.config.home, transcript), lambda game: shell.close(busy, then=Replay(shell, *game)), fail
     )
 
 
 class Replay(Page):
     def __init__(self, shell: Shell, report: Report, seat: Seat | None) -> None:
-        assert report.charter
-        self._shell, self._report, self._charter = shell, report, report.charter
-        game, moments = report.charter.rules.name, report.moments
+        assert report.header
+        self._shell, self._report, self._header = shell, report, report.header
+        game, moments = report.header.rules.name, report.moments
         self._known = sorted({seat for moment in moments for seat in moment.hands})  # whose cards may be shown
         self._scene: Scene[Any] = Scene(
-            report.charter.names, seat if seat in self._known else min(self._known, default=None)
+            report.header.names, seat if seat in self._known else min(self._known, default=None)
         )
-        self._log = Log(game, report.charter.names)
+        self._log = Log(game, report.header.names)
         for moment in moments:
             self._log.add_event(moment.event)
         self._running: object | None = None  # stands for one press of Space, so that an old timer does nothing
@@ -60,7 +60,7 @@ class Replay(Page):
 
     def heading(self) -> tuple[str, str]:
         subtitle = self._screen.subtitle() if self._screen else ""
-        return self._charter.rules.title + subtitle, _("replay")
+        return self._header.rules.title + subtitle, _("replay")
 
     def draw(self, area: Area) -> None:
         body, strip = area.part(height=area.height - 3), area.part(y=area.height - 3).inset(1)
@@ -107,7 +107,7 @@ class Replay(Page):
         forward = count == len(scene.moments) + 1
         scene.moments = list(self._report.moments[: max(count, 1)])
         scene.shown_at = {count - 1: time.monotonic()} if forward else {}
-        self._screen = display_of(self._charter.rules.name).screen(scene) if scene.moments else None
+        self._screen = display_of(self._header.rules.name).screen(scene) if scene.moments else None
         if self._screen:
             self._screen.update()
 
@@ -131,6 +131,6 @@ class Replay(Page):
         self._step(0)
 
     def _help(self) -> None:
-        charter = self._charter
-        about = [describe_table(charter), "", *describe_options(charter.rules, charter.options)]
-        self._shell.open(Help(self._shell, charter.rules, about))
+        header = self._header
+        about = [describe_table(header), "", *describe_options(header.rules, header.options)]
+        self._shell.open(Help(self._shell, header.rules, about))

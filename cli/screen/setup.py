@@ -19,12 +19,12 @@ from cli.table_options import check_table, read_pairs
 from engine.contract import Rules
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.addresses import LOOPBACK
+from p2p.config import NodeConfig, TableConfig
 from p2p.judge.options import all_options
-from p2p.listener import PortInUse
-from p2p.plans import Me, Plan
+from p2p.net.addresses import LOOPBACK
+from p2p.net.listener import PortInUse
 from p2p.start import host
-from p2p.words import new_code
+from p2p.wire.wordlist import new_code
 
 
 class _Knob:
@@ -92,7 +92,7 @@ class Setup(Page):
 
     def _table_dials(self) -> list[Dial]:
         times = {"off": _("no limit")} | {seconds: f"{seconds} s" for seconds in ("120", "60", "30", "15")}
-        first = Dial("first", _("Who starts"), {"": _("chance decides"), self._app.me.name: _("you")})
+        first = Dial("first", _("Who starts"), {"": _("chance decides"), self._app.config.name: _("you")})
         return [
             Dial("turn-time", _("Time for a move"), times),
             Dial("open-hands", _("Open hands in the replay"), {"no": _("no"), "yes": _("yes")}),
@@ -132,7 +132,7 @@ class Setup(Page):
         self._app.shell.open(Help(self._app.shell, self._rules))
 
     def _start(self) -> None:
-        rules, me, bots = self._rules, self._app.me, int(self._bots.value)
+        rules, config, bots = self._rules, self._app.config, int(self._bots.value)
         values: dict[str, list[str]] = {}
         for knob in self._options:
             values.setdefault(knob.dial.option, []).append(knob.value)
@@ -142,14 +142,16 @@ class Setup(Page):
         except Problem as problem:
             self._problem = say(problem.text)
             return
-        plan = Plan(rules, options, bots=bots, level=self._level.value, code=new_code() if self._code.value else None)
+        plan = TableConfig(
+            rules, options, bots=bots, level=self._level.value, code=new_code() if self._code.value else None
+        )
         if not self._hosting:
-            plan, me = replace(plan, players=1 + bots, private=True), replace(me, bind=LOOPBACK)
-        Visit(self._app, partial(host, me, plan), self, remedy=partial(self._use_any_port, me, plan))
+            plan, config = replace(plan, players=1 + bots, private=True), replace(config, bind=LOOPBACK)
+        Visit(self._app, partial(host, config, plan), self, remedy=partial(self._use_any_port, config, plan))
 
-    def _use_any_port(self, me: Me, plan: Plan, problem: Problem) -> bool:
+    def _use_any_port(self, config: NodeConfig, plan: TableConfig, problem: Problem) -> bool:
         """The usual port is only a convenience, as the lobby shows the one that friends need."""
-        if me.port is not None or not isinstance(problem, PortInUse):
+        if config.port is not None or not isinstance(problem, PortInUse):
             return False
-        Visit(self._app, partial(host, replace(me, port=0), plan), self)
+        Visit(self._app, partial(host, replace(config, port=0), plan), self)
         return True

@@ -22,20 +22,20 @@ from cli.screen.scene import GameScreen, Scene, display_of
 from cli.screen.status import draw_shuffle, draw_status, draw_trouble
 from cli.words import describe_options, describe_table
 from engine.contract import Advice, Priority, Seat
-from p2p import limits
+from p2p.config import Control
 from p2p.judge.events import Moment
 from p2p.notices import Asked, AskOver, CheckWords, Notice, Refused, Rewound, Said, Started, Waiting
-from p2p.plans import Control
+from p2p.wire import limits
 
 
 class Table(Page):
     def __init__(self, app: App, connection: Connection, started: Started, part: Callable[[bool], object]) -> None:
         self._app, self._node, self._started, self._part = app, connection.node, started, part
-        self._charter, self._display = started.charter, display_of(started.charter.rules.name)
-        plays = isinstance(app.me.control, Control)
-        self.scene: Scene[Any] = Scene(self._charter.names, started.seat, self._node.move if plays else None)
+        self._header, self._display = started.header, display_of(started.header.rules.name)
+        plays = isinstance(app.config.control, Control)
+        self.scene: Scene[Any] = Scene(self._header.names, started.seat, self._node.move if plays else None)
         self._screen: GameScreen[Any] | None = None
-        self._log = Log(self._charter.rules.name, self._charter.names)
+        self._log = Log(self._header.rules.name, self._header.names)
         self._waiting: Waiting | None = None
         self._chat: Field | None = None
         self._check_words = ""
@@ -71,7 +71,7 @@ class Table(Page):
         return suspense
 
     def heading(self) -> tuple[str, str]:
-        return self._charter.rules.title + (self._screen.subtitle() if self._screen else ""), self._check_words
+        return self._header.rules.title + (self._screen.subtitle() if self._screen else ""), self._check_words
 
     def draw(self, area: Area) -> None:
         body, strip = area.part(height=area.height - 3), area.part(y=area.height - 3).inset(1)
@@ -99,7 +99,7 @@ class Table(Page):
             return [scroll]
         hint = [key("h", _("hint"), self._hint)] if self.scene.open_ask and self._screen else []
         urgent = self._waiting and (self._waiting.unreachable or any(self._waiting.wishes.values()))
-        company = any(player.run_by != self.scene.seat for player in self._charter.players)
+        company = any(player.run_by != self.scene.seat for player in self._header.players)
         vote = key("v", _("vote out") if company or urgent else "", self._vote)
         return [
             *[vote] * bool(urgent),
@@ -143,7 +143,7 @@ class Table(Page):
     def _hint(self) -> None:
         if asked := self.scene.open_ask:
             self.scene.note = [(styles.MUTED, _("Thinking…"))]
-            job = partial(advise, self._charter.rules, tuple(self.scene.moments), asked)
+            job = partial(advise, self._header.rules, tuple(self.scene.moments), asked)
             self._app.shell.work(job, partial(self._show_hint, asked), self._app.complain)
 
     def _show_hint(self, asked: Asked, advice: Advice) -> None:
@@ -164,9 +164,9 @@ class Table(Page):
         self._chat = None
 
     def _help(self) -> None:
-        charter, words = self._charter, _("Check words: {words}", words=self._check_words)
-        about = [describe_table(charter), words, "", *describe_options(charter.rules, charter.options)]
-        self._app.shell.open(Help(self._app.shell, charter.rules, about, self._news))
+        header, words = self._header, _("Check words: {words}", words=self._check_words)
+        about = [describe_table(header), words, "", *describe_options(header.rules, header.options)]
+        self._app.shell.open(Help(self._app.shell, header.rules, about, self._news))
 
     def _news(self) -> str:
         asked = self.scene.open_ask

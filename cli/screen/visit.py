@@ -16,7 +16,7 @@ from cli.screen.lobby import Lobby
 from cli.screen.table import Table
 from engine.text import Problem
 from p2p.judge.events import Moment
-from p2p.notices import Finished, Listening, Notice, Refused, Seating, Started, Stopped
+from p2p.notices import Finished, Listening, LobbyChanged, Notice, Refused, Started, Stopped
 from p2p.start import rematch
 
 
@@ -65,12 +65,12 @@ class Visit:
         match notice:
             case Listening():
                 self._listening = notice
-            case Seating() if isinstance(page, Lobby):
+            case LobbyChanged() if isinstance(page, Lobby):
                 page.update(notice)
-            case Seating():
+            case LobbyChanged():
                 self._turn_to(Lobby(self._app, self._connection, notice, self._listening, self._give_up))
             case Started():
-                self._app.me = replace(self._app.me, transcript=None)  # a file that was named holds one game
+                self._app.config = replace(self._app.config, transcript=None)  # a file that was named holds one game
                 self._page = Table(self._app, self._connection, notice, self._part)
                 self._app.shell.close(self._origin or page, then=self._page)
             case Finished() if isinstance(page, Table):

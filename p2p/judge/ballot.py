@@ -7,7 +7,7 @@ from crypto.hashing import digest
 from engine.contract import Seat
 from p2p.judge.events import Reason
 from p2p.judge.message import Kind, Message
-from p2p.wire import unpack
+from p2p.wire.encoding import unpack
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.text import Text
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.message import Message, read_message
-from p2p.wire import pack, unpack
+from p2p.wire.encoding import pack, unpack
 
 
 class Offence(StrEnum):
@@ -67,5 +67,5 @@ def is_evidence(raw: bytes) -> bool:
     return raw[:1] in (b"\x91", b"\x92")
 
 
-def read_evidence(charter: Charter, raw: bytes) -> tuple[Message, ...]:
-    return tuple(read_message(charter, each) for each in unpack(tuple[bytes, ...], raw))
+def read_evidence(header: Header, raw: bytes) -> tuple[Message, ...]:
+    return tuple(read_message(header, each) for each in unpack(tuple[bytes, ...], raw))

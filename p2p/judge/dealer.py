@@ -20,8 +20,8 @@ from engine.text import Problem
 from p2p.judge.blame import Cheating, Offence
 from p2p.judge.message import Kind, Message
 from p2p.judge.rebuild import open_list, rebuild
-from p2p.judge.rounds import Provided, Round, Rounds, Speaker, Speech, Task, lock_for_all, share, shuffle
-from p2p.wire import Malformed
+from p2p.judge.rounds import Deferred, Round, Rounds, Speaker, Speech, Task, lock_for_all, share, shuffle
+from p2p.wire.encoding import Malformed
 
 
 @dataclass(frozen=True)
@@ -173,13 +173,13 @@ class Dealer:
         )
         return Kind.MOVE, said, proof, b"".join(commitments)
 
-    def _read_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Provided[_Made]:
+    def _read_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Deferred[_Made]:
         seat, context = message.seat, message.context
         move = self._legal_move(message, state, priorities)
         count, hand = len(move.cards), self.hands[seat]
         if not count:
             message.parts(Kind.MOVE, 1)
-            return Provided(_Made(move, hand), ())
+            return Deferred(_Made(move, hand), ())
         _, proof, last = message.parts(Kind.MOVE, 3)
         mixed, equations = read_mix(context, self.keys[seat], hand, proof)
         picked, rest = mixed[:count], mixed[count:]
@@ -187,11 +187,11 @@ class Dealer:
             shown = self._unlock(message, picked, last)
             if tuple(self._deck[index] for index in shown) != move.cards:
                 raise Cheating(Offence.CARD_NOT_HELD)
-            return Provided(_Made(move, rest, face_up=shown), equations)
+            return Deferred(_Made(move, rest, face_up=shown), equations)
         if len(last) != count * DIGEST_SIZE:
             raise Malformed
         laid = [FaceDown(card, last[at * DIGEST_SIZE :][:DIGEST_SIZE], context, at) for at, card in enumerate(picked)]
-        return Provided(_Made(move, rest, face_down=laid), equations)
+        return Deferred(_Made(move, rest, face_down=laid), equations)
 
     def _legal_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Move:
         if message.kind is not Kind.MOVE or not message.body:

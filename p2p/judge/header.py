@@ -7,11 +7,11 @@ from crypto.hashing import digest
 from engine.contract import Game, Rules, Setup
 from engine.options import Options, read_options, write_options
 from engine.text import BadOption, Problem
-from p2p import limits
 from p2p.judge.keys import Entry
 from p2p.judge.options import all_options
-from p2p.names import clean
-from p2p.wire import Malformed, pack, unpack
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed, pack, unpack
+from p2p.wire.names import clean
 
 PRODUCT = "nodealer"
 VERSION = 1  # of the protocol, and so of the transcript
@@ -32,7 +32,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderFields:
     product: str
     version: int
     game: str
@@ -58,12 +58,12 @@ def find_rules(games: Games, name: str, version: int) -> Rules:
     return games[name]
 
 
-class Charter:
+class Header:
     """A header that has been read and checked. Raises `Problem` if it is not sound."""
 
     def __init__(self, raw: bytes, games: Games) -> None:
         try:
-            header = unpack(Header, raw)
+            header = unpack(HeaderFields, raw)
         except Malformed:
             header = None
         start = pack(PRODUCT)

@@ -9,7 +9,7 @@ from crypto.group import ORDER
 from crypto.hashing import digest
 from crypto.keys import CardKey
 from crypto.signing import SigningKey, is_signed
-from p2p.wire import Bytes32, Bytes64, pack
+from p2p.wire.encoding import Bytes32, Bytes64, pack
 
 SEED_SIZE = 32
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from crypto.hashing import digest
 from crypto.signing import SIGNATURE_SIZE, SigningKey, is_signed
-from p2p import limits
-from p2p.judge.header import Charter
-from p2p.wire import Bytes32, Bytes64, Malformed, pack, unpack
+from p2p.judge.header import Header
+from p2p.wire import limits
+from p2p.wire.encoding import Bytes32, Bytes64, Malformed, pack, unpack
 
 _SIGNATURE_FIELD = len(pack(bytes(SIGNATURE_SIZE)))
 
@@ -37,7 +37,7 @@ ASIDES = frozenset((Kind.STATUS, Kind.LEAVE, Kind.VOTE, Kind.REFUSAL))
 Slot = tuple[int, int]  # epoch and step
 
 
-class Position(NamedTuple):
+class StepPosition(NamedTuple):
     """A step in one particular history. Each removal starts an epoch, and steps count from 0 within it."""
 
     epoch: int
@@ -69,8 +69,8 @@ class Message:
         return pack(self)
 
     @cached_property
-    def position(self) -> Position:
-        return Position(self.epoch, self.step, self.history)
+    def position(self) -> StepPosition:
+        return StepPosition(self.epoch, self.step, self.history)
 
     @property
     def context(self) -> bytes:
@@ -82,22 +82,22 @@ class Message:
         return self.body
 
 
-def sign(key: SigningKey, table: bytes, position: Position, seat: int, kind: Kind, *body: bytes) -> Message:
+def sign(key: SigningKey, table: bytes, position: StepPosition, seat: int, kind: Kind, *body: bytes) -> Message:
     fields = (table, position.epoch, position.step, seat, position.history, kind, body)
     unsigned = pack((*fields, bytes(SIGNATURE_SIZE)))[:-_SIGNATURE_FIELD]
     return Message(*fields, key.sign("message", unsigned))
 
 
-def read_message(charter: Charter, raw: bytes) -> Message:
+def read_message(header: Header, raw: bytes) -> Message:
     """Raises `Malformed` for anything that a seat at this table did not sign. That convicts nobody."""
     message = unpack(Message, raw)
     if (
         len(raw) > (limits.PACKET_BYTES if message.kind is Kind.VOTE else limits.MESSAGE_BYTES)
-        or message.table != charter.id
-        or message.seat >= len(charter.players)
+        or message.table != header.id
+        or message.seat >= len(header.players)
     ):
         raise Malformed
-    key = charter.players[message.seat].entry.signing_key
+    key = header.players[message.seat].entry.signing_key
     if not is_signed(key, "message", raw[:-_SIGNATURE_FIELD], message.signature):
         raise Malformed
     vars(message)["raw"] = raw  # saves encoding it again

@@ -7,7 +7,7 @@ from engine.contract import Rules
 from engine.options import Option
 from engine.text import BadOption, Text
 from engine.typed import fold
-from p2p import limits
+from p2p.wire import limits
 
 _YES = ("true", "yes", "on", "1", "tak")
 _NO = ("false", "no", "off", "0", "nie")

@@ -11,12 +11,12 @@ from engine.contract import Ask, Deal, Event, HandEvent, NewDeck, PutBack, Seat,
 from p2p.judge.blame import Cheating, Offence
 from p2p.judge.dealer import Dealer
 from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.keys import commit_to_key
 from p2p.judge.message import Kind, Message
 from p2p.judge.race import race
 from p2p.judge.rounds import Round, Rounds, Speaker, Speech, Task
-from p2p.wire import pack
+from p2p.wire.encoding import pack
 
 T = TypeVar("T")
 
@@ -35,11 +35,11 @@ class Result:
 
 
 class Protocol:
-    def __init__(self, charter: Charter, secrets: Mapping[Seat, int], read_quote: Callable[[bytes], Message]) -> None:
-        self._charter, self._secrets, self._read_quote = charter, secrets, read_quote
-        self.seats = tuple(range(len(charter.players)))  # still at the table
+    def __init__(self, header: Header, secrets: Mapping[Seat, int], read_quote: Callable[[bytes], Message]) -> None:
+        self._header, self._secrets, self._read_quote = header, secrets, read_quote
+        self.seats = tuple(range(len(header.players)))  # still at the table
         self.coin = b""
-        self.game = charter.new_game(coin=0)  # stands in until the coin is tossed
+        self.game = header.new_game(coin=0)  # stands in until the coin is tossed
         self.dealer: Dealer | None = None
         self.result: Result | None = None
         self.open_keys: Mapping[Seat, int] = {}
@@ -51,7 +51,7 @@ class Protocol:
         yield from self._play()
         self.result = Result(self.game.state.scores, self.game.state.winners())
         yield from self._despite_removals(self._sign_result)
-        if self._charter.options["open-hands"] and self.dealer:
+        if self._header.options["open-hands"] and self.dealer:
             yield from self._despite_removals(self._open_hands)
 
     def _despite_removals(self, rounds: Callable[[], Rounds[None]]) -> Rounds[None]:
@@ -69,20 +69,20 @@ class Protocol:
 
         def read(message: Message) -> tuple[Point, bytes]:
             encoded, toss, proof = message.parts(Kind.KEY, 3)
-            entry, key = self._charter.players[message.seat].entry, Point.decode(encoded)
+            entry, key = self._header.players[message.seat].entry, Point.decode(encoded)
             if commit_to_key(entry.signing_key, encoded, toss) != entry.commitment:
                 raise Cheating(Offence.FALSE_KEY)
             verify_key(message.context, key, proof)
             return key, toss
 
         shown = yield Round(Task.KEY, self.seats, write, read, Offence.FALSE_KEY)
-        self.coin = digest("coin", self._charter.id, *(shown[seat][1] for seat in self.seats))
-        self.game = self._charter.new_game(int.from_bytes(self.coin))
+        self.coin = digest("coin", self._header.id, *(shown[seat][1] for seat in self.seats))
+        self.game = self._header.new_game(int.from_bytes(self.coin))
         for seat in self.game.state.playing:
             if seat not in self.seats:
                 self.game.remove(seat)
         keys = {seat: shown[seat][0] for seat in self.seats}
-        self.dealer = Dealer(self._charter.rules, self.game.deck, keys, self._secrets)
+        self.dealer = Dealer(self._header.rules, self.game.deck, keys, self._secrets)
 
     def _play(self) -> Rounds[None]:
         flow, answer = self.game.flow(), None

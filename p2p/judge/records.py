@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from p2p import limits
+from p2p.wire import limits
 
 _PREFIX = struct.Struct(">2sIsI")
 MARK = b"\x92\xce"

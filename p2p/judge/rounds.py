@@ -50,7 +50,7 @@ class Speaker:
 
 
 @dataclass(frozen=True)
-class Provided(Generic[T]):
+class Deferred(Generic[T]):
     """What a message was read as, provided that the equations hold. The table checks them in batches."""
 
     value: T
@@ -90,7 +90,7 @@ def shuffle(task: Task, keys: Keys, cards: Sequence[Locked]) -> Rounds[list[Lock
             task,
             [seats[place]],
             write,
-            read=lambda message: Provided(*read_mix(message.context, joint, inputs, *message.parts(Kind.MIX, 1))),
+            read=lambda message: Deferred(*read_mix(message.context, joint, inputs, *message.parts(Kind.MIX, 1))),
             offence=Offence.FALSE_MIX,
             prepare=prepare,
             more_mixes=place + 1 < len(seats),

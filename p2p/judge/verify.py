@@ -8,15 +8,15 @@ from typing import BinaryIO
 
 from engine.contract import Seat
 from engine.text import Problem, Text
-from p2p import limits
 from p2p.judge.ballot import read_ballot
 from p2p.judge.blame import Cheating, Conviction, is_evidence, read_evidence
 from p2p.judge.events import Moment, WentOut
-from p2p.judge.header import Charter, Games
+from p2p.judge.header import Games, Header
+from p2p.judge.judge import BatchFailed, Checking, Judge
 from p2p.judge.message import Kind, Message, read_message
 from p2p.judge.records import Damaged, read_records
-from p2p.judge.table import Checking, Spoilt, Table
-from p2p.wire import Malformed
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed
 
 
 class Verdict(StrEnum):
@@ -31,7 +31,7 @@ class Verdict(StrEnum):
 @dataclass(frozen=True)
 class Report:
     verdict: Verdict
-    charter: Charter | None = None
+    header: Header | None = None
     scores: tuple[int, ...] = ()
     winners: tuple[Seat, ...] = ()
     steps: int = 0
@@ -44,26 +44,26 @@ class Report:
     moments: tuple[Moment, ...] = ()
 
 
-def report_on(table: Table, convictions: tuple[Conviction, ...], moments: tuple[Moment, ...] = ()) -> Report:
-    protocol, finished = table.protocol, table.round is None
+def report_on(judge: Judge, convictions: tuple[Conviction, ...], moments: tuple[Moment, ...] = ()) -> Report:
+    protocol, finished = judge.protocol, judge.round is None
     return Report(
         Verdict.CHEAT if convictions else Verdict.VALID if finished else Verdict.UNFINISHED,
-        table.charter,
+        judge.header,
         protocol.result.scores if protocol.result else protocol.game.state.scores,
         protocol.result.winners if protocol.result and finished else (),
-        table.steps,
+        judge.steps,
         finished,
-        table.awaited,
-        tuple(table.outs),
+        judge.awaited,
+        tuple(judge.outs),
         convictions,
         protocol.open_keys,
         moments=moments,
     )
 
 
-def read_charter(file: BinaryIO, games: Games) -> Charter:
+def read_header(file: BinaryIO, games: Games) -> Header:
     try:
-        return Charter(next(read_records(file)), games)
+        return Header(next(read_records(file)), games)
     except (Damaged, StopIteration):
         raise Problem("It does not start with the header of a nodealer transcript.") from None
 
@@ -80,7 +80,7 @@ def verify(
         return Report(Verdict.INVALID, flaw=flaw)
     try:
         return _Reader(file, games, secrets, progress).read(Checking.IN_BULK)
-    except Spoilt:
+    except BatchFailed:
         return _Reader(file, games, secrets, progress).read(Checking.AT_ONCE)
 
 
@@ -96,28 +96,28 @@ class _Reader:
     def read(self, checking: Checking) -> Report:
         self.file.seek(0)
         try:
-            charter = read_charter(self.file, self.games)
+            header = read_header(self.file, self.games)
         except Problem as problem:
             return Report(Verdict.INVALID, flaw=problem.text)
-        table = Table(charter, self.secrets or {}, checking)
+        judge = Judge(header, self.secrets or {}, checking)
         self.number, self.offset = 1, self.file.tell()
         try:
             for record in self._records():
-                self._take(table, record)
+                self._take(judge, record)
                 if self.secrets is None:
-                    table.protocol.moments.clear()
-            if not table.round and self.file.tell() > self.offset:
+                    judge.protocol.moments.clear()
+            if not judge.round and self.file.tell() > self.offset:
                 raise Damaged
         except (Damaged, Malformed):
-            table.settle()  # a record only seems out of place if a false mix before it was taken on trust
+            judge.settle()  # a record only seems out of place if a false mix before it was taken on trust
             flaw = Text(
                 "Record {number}, at byte {offset}, is damaged, forged or out of place.",
                 number=self.number,
                 offset=self.offset,
             )
-            return Report(Verdict.INVALID, charter, steps=table.steps, flaw=flaw)
-        table.settle()
-        return report_on(table, tuple(self.convictions.values()), tuple(table.protocol.moments))
+            return Report(Verdict.INVALID, header, steps=judge.steps, flaw=flaw)
+        judge.settle()
+        return report_on(judge, tuple(self.convictions.values()), tuple(judge.protocol.moments))
 
     def _records(self) -> Iterator[bytes]:
         for record in read_records(self.file):
@@ -125,39 +125,39 @@ class _Reader:
             self.number, self.offset = self.number + 1, self.file.tell()
             self.progress(self.offset)
 
-    def _take(self, table: Table, record: bytes) -> None:
+    def _take(self, judge: Judge, record: bytes) -> None:
         if is_evidence(record):
-            return self._convict(table, read_evidence(table.charter, record))
-        message = read_message(table.charter, record)
+            return self._convict(judge, read_evidence(judge.header, record))
+        message = read_message(judge.header, record)
         if message.kind is Kind.VOTE or self.votes:
-            return self._count(table, message)
-        if message.position != table.position or (message.seat,) != table.awaited[:1]:
-            if message.seat in table.heard:
-                return self._convict(table, tuple(sorted((message, table.heard[message.seat]), key=lambda m: m.raw)))
-            return self._convict(table, (message,))
+            return self._count(judge, message)
+        if message.position != judge.position or (message.seat,) != judge.awaited[:1]:
+            if message.seat in judge.heard:
+                return self._convict(judge, tuple(sorted((message, judge.heard[message.seat]), key=lambda m: m.raw)))
+            return self._convict(judge, (message,))
         try:
-            table.accept(message)
+            judge.accept(message)
         except Cheating:
-            self._convict(table, (message,))
+            self._convict(judge, (message,))
         return None
 
-    def _count(self, table: Table, vote: Message) -> None:
-        voters = read_ballot(vote).voters(table.seats)
+    def _count(self, judge: Judge, vote: Message) -> None:
+        voters = read_ballot(vote).voters(judge.seats)
         self.votes.append(vote)
         if (
-            table.heard
-            or not table.round
-            or vote.position != table.position
+            judge.heard
+            or not judge.round
+            or vote.position != judge.position
             or tuple(v.seat for v in self.votes) != voters[: len(self.votes)]
         ):
             raise Malformed
         if len(self.votes) == len(voters):
-            for conviction in table.remove(self.votes):
+            for conviction in judge.remove(self.votes):
                 self.convictions.setdefault(conviction.seat, conviction)
             self.votes = []
 
-    def _convict(self, table: Table, evidence: tuple[Message, ...]) -> None:
-        conviction = table.convict(evidence)
+    def _convict(self, judge: Judge, evidence: tuple[Message, ...]) -> None:
+        conviction = judge.convict(evidence)
         if not conviction or conviction.seat in self.convictions:
             raise Malformed
         self.convictions[conviction.seat] = conviction

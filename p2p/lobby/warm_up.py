@@ -6,10 +6,10 @@ from crypto.cards import card_point
 from crypto.shuffle import expect_mix
 from engine.contract import Setup
 from engine.text import BadOption
-from p2p.notices import Seating
+from p2p.notices import LobbyChanged
 
 
-def warm_up(seating: Seating) -> None:
+def warm_up(seating: LobbyChanged) -> None:
     rules = seating.rules
     players = min(max(seating.wanted or len(seating.names), rules.players[0]), rules.players[-1])
     with suppress(BadOption):  # the host hears of that when it starts

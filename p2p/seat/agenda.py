@@ -8,16 +8,16 @@ from engine.contract import Seat
 from p2p.judge.ballot import Ballot, Out, has_quorum, read_ballot
 from p2p.judge.blame import Conviction, Offence
 from p2p.judge.events import Reason
-from p2p.judge.message import Message, Position
+from p2p.judge.message import Message, StepPosition
 from p2p.seat.history import History
 from p2p.seat.status import Peer
 from p2p.seat.voting import Voting
-from p2p.wire import Malformed
+from p2p.wire.encoding import Malformed
 
 
 @dataclass(frozen=True)
 class Motion:
-    position: Position
+    position: StepPosition
     outs: tuple[Out, ...]
     voters: tuple[Seat, ...]  # the first of them proposes it, so that rival ballots are rare
 
@@ -30,8 +30,8 @@ class Agenda:
     @property
     def leaves(self) -> dict[Seat, Message]:
         """Of seats that are still at the table."""
-        table = self._history.table
-        return {seat: leave for seat, leave in self._leaves.items() if seat in table.seats and table.is_leave(leave)}
+        judge = self._history.judge
+        return {seat: leave for seat, leave in self._leaves.items() if seat in judge.seats and judge.is_leave(leave)}
 
     @property
     def held(self) -> frozenset[Seat]:
@@ -39,7 +39,7 @@ class Agenda:
         return frozenset(seat for vote in self._voting.open_votes for seat in read_ballot(vote).seats)
 
     def receive_leave(self, leave: Message) -> bool:
-        if leave.seat in self._leaves or not self._history.table.is_leave(leave):
+        if leave.seat in self._leaves or not self._history.judge.is_leave(leave):
             return False
         self._leaves[leave.seat] = leave
         return True
@@ -47,14 +47,14 @@ class Agenda:
     def motion(self, wishes: Collection[Seat], now: float) -> Motion | None:
         """All who left or are convicted, and as many silent seats as every other voter wishes out too."""
         history, leaves, held = self._history, self.leaves, self.held
-        if not history.table.round or not (wishes or leaves or held or history.accused):
+        if not history.judge.round or not (wishes or leaves or held or history.accused):
             return None
         position = self._last_shared_position({*wishes, *leaves, *history.convictions})
         proven = {seat: Out(seat, Reason.LEFT, leave.raw) for seat, leave in leaves.items()}
         for conviction in history.accused:
-            if position == history.table.position or _holds_back_at(conviction, position):
+            if position == history.judge.position or _holds_back_at(conviction, position):
                 proven[conviction.seat] = Out(conviction.seat, Reason.CONVICTED, conviction.raw)
-        seats = history.table.seats
+        seats = history.judge.seats
         wished = [seat for seat in seats if seat in wishes and seat not in proven and seat not in held]
         for count in reversed(range(len(wished) + 1)):
             for more in combinations(wished, count):
@@ -73,11 +73,11 @@ class Agenda:
         """Whether we may vote for this ballot."""
         history, ballot = self._history, read_ballot(vote)
         history.settle()
-        table = history.table
-        if not table.round or vote.epoch != table.position.epoch or not table.has_been_at(vote.position):
+        judge = history.judge
+        if not judge.round or vote.epoch != judge.position.epoch or not judge.has_been_at(vote.position):
             return False
         try:
-            proven = table.judge_ballot(vote)
+            proven = judge.judge_ballot(vote)
         except Malformed:
             return False
         unwanted = {*wishes, *self.held, *self.leaves, *history.convictions}
@@ -85,28 +85,28 @@ class Agenda:
             o.reason is Reason.SILENT and o.seat not in unwanted for o in ballot.outs
         ):
             return False
-        if vote.position == table.position:
+        if vote.position == judge.position:
             return {each.seat for each in history.accused} <= {each.seat for each in proven}
         return self._may_go_back(vote.position, ballot, proven)
 
-    def _may_go_back(self, position: Position, ballot: Ballot, proven: Collection[Conviction]) -> bool:
+    def _may_go_back(self, position: StepPosition, ballot: Ballot, proven: Collection[Conviction]) -> bool:
         """Only after a double signature, and not far."""
         return (
             any(conviction.offence is Offence.DOUBLE_SIGNATURE for conviction in proven)
             and all(_holds_back_at(conviction, position) for conviction in proven)
-            and self._history.is_within_reach(position, ballot.voters(self._history.table.seats))
+            and self._history.is_within_reach(position, ballot.voters(self._history.judge.seats))
         )
 
-    def _last_shared_position(self, unwanted: Collection[Seat]) -> Position:
-        history, table = self._history, self._history.table
-        voters = [seat for seat in table.seats if seat not in unwanted]
+    def _last_shared_position(self, unwanted: Collection[Seat]) -> StepPosition:
+        history, judge = self._history, self._history.judge
+        voters = [seat for seat in judge.seats if seat not in unwanted]
         positions = [self._peers[seat].position for seat in voters if seat != self._seat]
-        split = any(position and not table.has_been_at(position) for position in positions)
+        split = any(position and not judge.has_been_at(position) for position in positions)
         if split and any(conviction.offence is Offence.DOUBLE_SIGNATURE for conviction in history.accused):
             for [first, *_] in history.steps[history.shared_by(voters, len(history.steps)) :]:
-                if first.epoch == table.position.epoch and first.position.slot in history.forks:
+                if first.epoch == judge.position.epoch and first.position.slot in history.forks:
                     return first.position
-        return table.position
+        return judge.position
 
     def _wishes_out(self, voter: Seat, silent: frozenset[Seat], now: float) -> bool:
         if voter == self._seat:
@@ -115,7 +115,7 @@ class Agenda:
         return bool(peer.status and peer.is_reachable(now) and silent.issubset(peer.status.wishes))
 
 
-def _holds_back_at(conviction: Conviction, position: Position) -> bool:
+def _holds_back_at(conviction: Conviction, position: StepPosition) -> bool:
     """Whether a judge that has gone back to this position still finds the evidence good."""
     return conviction.offence is Offence.DOUBLE_SIGNATURE or (
         conviction.offence is Offence.OUT_OF_TURN and conviction.evidence[0].position.slot <= position.slot

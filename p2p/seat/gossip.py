@@ -5,9 +5,9 @@ from itertools import islice
 
 from engine.contract import Seat
 from p2p.judge.message import Message
-from p2p.rate import Allowance
 from p2p.seat.history import History
 from p2p.seat.status import SILENCE, Peer
+from p2p.wire.rate import Allowance
 
 _IN_FLIGHT = 0.25  # seconds for which a new message is taken to be on its way to the others too
 _REPAIR_MESSAGES = 48
@@ -16,7 +16,7 @@ _REPAIR_MESSAGES = 48
 class Gossip:
     def __init__(self, history: History, seat: Seat, send: Callable[[Seat, bytes], None], now: float) -> None:
         self._history, self._send = history, send
-        others = [other for other in history.table.seats if other != seat]
+        others = [other for other in history.judge.seats if other != seat]
         self.peers = {other: Peer(other, now, now) for other in others}  # those that are out too
         self._repairs = {other: Allowance(2, 4) for other in others}
         self._recent: dict[bytes, float] = {}
@@ -26,7 +26,7 @@ class Gossip:
 
     def broadcast(self, raw: bytes, now: float) -> None:
         for seat, peer in self.peers.items():
-            if seat in self._history.table.seats or peer.is_reachable(now):
+            if seat in self._history.judge.seats or peer.is_reachable(now):
                 self._send(seat, raw)
 
     def spread(self, message: Message, sender: Seat | None, now: float) -> None:
@@ -52,18 +52,18 @@ class Gossip:
                 self._send(peer.seat, message.raw)
 
     def _lacking(self, peer: Peer) -> Iterator[Message]:
-        history, table = self._history, self._history.table
+        history, judge = self._history, self._history.judge
         if not peer.status or not peer.position or peer.status.over:
             return
-        if table.has_been_at(peer.position):
+        if judge.has_been_at(peer.position):
             start = history.place_of(peer.position)
-        elif peer.position.slot <= table.position.slot or history.forks:
+        elif peer.position.slot <= judge.position.slot or history.forks:
             # It is on another history. Ours, from where they last agreed, shows it who signed twice.
             start = history.last_signed(peer.seat, len(history.steps))
         else:
             return
         for step in history.steps[start:]:
             yield from step
-        for seat, message in table.heard.items():
-            if peer.position != table.position or seat not in peer.status.heard:
+        for seat, message in judge.heard.items():
+            if peer.position != judge.position or seat not in peer.status.heard:
                 yield message

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from engine.contract import Seat
-from p2p import limits
-from p2p.addresses import Address
-from p2p.judge.message import Kind, Message, Position
-from p2p.rate import Allowance
-from p2p.wire import Bytes32, Malformed, unpack
+from p2p.judge.message import Kind, Message, StepPosition
+from p2p.net.addresses import Address
+from p2p.wire import limits
+from p2p.wire.encoding import Bytes32, Malformed, unpack
+from p2p.wire.rate import Allowance
 
 HEARTBEAT = 1.0
 SILENCE = 3.5  # seconds without one, after which a seat or a link counts as lost
@@ -54,7 +54,7 @@ class Peer:
     heard_at: float  # its latest status, by any route
     linked_at: float  # its latest packet, straight from it
     status: Status | None = None
-    position: Position | None = None
+    position: StepPosition | None = None
     chats: Allowance = field(default_factory=lambda: Allowance(limits.CHATS_A_SECOND, 2 * CHAT_LINES))
     _counts: dict[bytes, int] = field(default_factory=dict)  # for each life
     _allowance: Allowance = field(default_factory=lambda: Allowance(limits.STATUSES_A_SECOND, 30))
@@ -62,7 +62,7 @@ class Peer:
     def is_reachable(self, now: float) -> bool:
         return now - self.heard_at < SILENCE
 
-    def update(self, status: Status, position: Position, now: float) -> bool:
+    def update(self, status: Status, position: StepPosition, now: float) -> bool:
         """Returns whether the status is fresh. Anyone can repeat an old one."""
         if status.count <= self._counts.get(status.life, -1) or not self._allowance.take(now):
             return False

@@ -9,12 +9,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
 from engine.contract import Seat
-from p2p import limits
 from p2p.judge.ballot import Ballot, ballot_id, read_ballot
 from p2p.judge.message import Kind, Message
-from p2p.rate import Allowance
 from p2p.seat.history import History
-from p2p.wire import Malformed
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed
+from p2p.wire.rate import Allowance
 
 
 class Voting:
@@ -39,7 +39,7 @@ class Voting:
     def missing_voters(self) -> tuple[Seat, ...]:
         """Of the largest ballot that we have voted for."""
         vote = max(self.open_votes, key=lambda vote: len(read_ballot(vote).outs))
-        voters = read_ballot(vote).voters(self._history.table.seats)
+        voters = read_ballot(vote).voters(self._history.judge.seats)
         return tuple(seat for seat in voters if seat not in self._votes[ballot_id(vote)])
 
     def refusal_of(self, vote: Message) -> Message | None:
@@ -48,7 +48,7 @@ class Voting:
     def receive_vote(self, vote: Message, now: float | None) -> bool:
         """Returns whether it is news. Records from the journal come with no time, and pass every limit."""
         key, seat = ballot_id(vote), vote.seat
-        if seat not in self._history.table.seats or seat not in self._voters(vote) or seat in self._votes.get(key, ()):
+        if seat not in self._history.judge.seats or seat not in self._voters(vote) or seat in self._votes.get(key, ()):
             return False
         if seat == self._seat:
             self.answered.add(key)
@@ -100,18 +100,18 @@ class Voting:
 
     def _may_carry(self, vote: Message, ballot: Ballot) -> bool:
         history, voters = self._history, self._voters(vote)
-        if not history.table.round or self._liars.issuperset(voters):
+        if not history.judge.round or self._liars.issuperset(voters):
             return False
         if self._seat in ballot.seats:  # even if we took a smaller ballot: being out, we sign nothing more
-            binding = self._seat in history.table.seats
+            binding = self._seat in history.judge.seats
         else:
             larger = (read_ballot(own).seats > ballot.seats for own in self.open_votes)
-            binding = vote.epoch == history.table.position.epoch and not any(larger)
+            binding = vote.epoch == history.judge.position.epoch and not any(larger)
         if binding:
             history.settle()
-        if not binding or not history.table.has_been_at(vote.position):
+        if not binding or not history.judge.has_been_at(vote.position):
             return False
-        if vote.position == history.table.position or ballot_id(vote) in map(ballot_id, self.open_votes):
+        if vote.position == history.judge.position or ballot_id(vote) in map(ballot_id, self.open_votes):
             return True
         if self._seat in ballot.seats and any(
             seat in voters and len(conviction.evidence) == 1 for seat, conviction in history.convictions.items()
@@ -121,7 +121,7 @@ class Voting:
         return history.is_within_reach(vote.position, voters)
 
     def _living(self) -> Iterator[dict[Seat, Message]]:
-        epoch = self._history.table.position.epoch
+        epoch = self._history.judge.position.epoch
         for key, votes in self._votes.items():
             if key not in self._refusals and next(iter(votes.values())).epoch == epoch:
                 yield votes

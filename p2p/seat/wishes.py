@@ -3,15 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from engine.contract import Seat
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.seat.status import HEARTBEAT, Peer
 
 _LAPSE = 30.0  # a seat that moves this long after we wished it out is back, and forgiven
 
 
 class Wishes:
-    def __init__(self, charter: Charter, seat: Seat, peers: Mapping[Seat, Peer], now: float) -> None:
-        self._charter, self._seat, self._peers = charter, seat, peers
+    def __init__(self, header: Header, seat: Seat, peers: Mapping[Seat, Peer], now: float) -> None:
+        self._header, self._seat, self._peers = header, seat, peers
         self._typed: dict[Seat, float] = {}
         self._silence = dict.fromkeys(peers, 0.0)
         self._lost: set[Seat] = set()
@@ -38,7 +38,7 @@ class Wishes:
 
     def current(self, seats: Sequence[Seat], *, automatic: bool, grace: float) -> frozenset[Seat]:
         """`grace` is added to the table's patience."""
-        players, patience = self._charter.players, self._charter.options["patience"] + grace
+        players, patience = self._header.players, self._header.options["patience"] + grace
         overdue = {seat for seat in self._peers if self._silence[seat] >= patience}
         owner = players[self._seat].run_by
         owners = [seat for seat in seats if players[seat].run_by == seat]

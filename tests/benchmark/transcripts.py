@@ -3,26 +3,26 @@
 import tracemalloc
 
 from engine.ginny_o.moves import Discard, Draw
-from p2p.judge.table import Checking
+from p2p.judge.judge import Checking
 from p2p.judge.verify import Verdict
 from tests.benchmark.unit import Row, cost, in_M, repeated
-from tests.p2p.judge.sitting import Sitting
+from tests.p2p.judge.lockstep import Lockstep
 
 
 def played(game, players, options=(), **more):
-    return Sitting(game, players, dict(options), checking=Checking.IN_BULK, **more).play()
+    return Lockstep(game, players, dict(options), checking=Checking.IN_BULK, **more).play()
 
 
-def timings(sitting, times=3):
-    transcript = sitting.transcript
-    assert sitting.verify(transcript).verdict is Verdict.VALID
-    return repeated(lambda: sitting.verify(transcript), times)
+def timings(lockstep, times=3):
+    transcript = lockstep.transcript
+    assert lockstep.verify(transcript).verdict is Verdict.VALID
+    return repeated(lambda: lockstep.verify(transcript), times)
 
 
-def peak(sitting):
-    transcript = sitting.transcript
+def peak(lockstep):
+    transcript = lockstep.transcript
     tracemalloc.start()
-    sitting.verify(transcript)
+    lockstep.verify(transcript)
     _, most = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return most

@@ -5,7 +5,7 @@ import pytest
 from cli.language import set_language
 from cli.main import main
 from tests.cli.running import Result
-from tests.p2p.judge.sitting import Sitting
+from tests.p2p.judge.lockstep import Lockstep
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def nodealer(home, capsys, monkeypatch):
 
 @pytest.fixture(scope="session")
 def spicy_sitting():
-    return Sitting("spicy", 2, {"worlds-end": "6", "open-hands": "yes"}).play()
+    return Lockstep("spicy", 2, {"worlds-end": "6", "open-hands": "yes"}).play()
 
 
 @pytest.fixture

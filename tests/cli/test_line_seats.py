@@ -17,11 +17,11 @@ from engine.spicy.cards import DECK, Declaration
 from engine.spicy.state import SpicyState, Top
 from engine.spicy.variants import VARIANTS
 from engine.text import Problem
+from p2p.config import Control, NodeConfig
 from p2p.judge.events import Moment
 from p2p.judge.rounds import Task
-from p2p.notices import Asked, AskOver, Rewound, Seating, Started, Stopped, Waiting
-from p2p.plans import Control, Me
-from tests.p2p.judge.sitting import Sitting
+from p2p.notices import Asked, AskOver, LobbyChanged, Rewound, Started, Stopped, Waiting
+from tests.p2p.judge.lockstep import Lockstep
 
 HAND = ("7-wasabi", "1-chili")
 OUR_TURN = SpicyState(0, (0, 1, 2), (), (2, 6, 6), (0, 0, 0), (0, 0, 0), until_end=9)
@@ -40,11 +40,11 @@ def answer(move, **more):
 def stage(capsys):
     """Runs a seat over notices and lines, and returns what it asked of the node and what it wrote."""
     set_language("en")
-    charter = Sitting("spicy", 3).charter
-    opening = (Started(charter, 0, Path("game")), Moment(Drew(0, 2, cards=HAND), OUR_TURN, {0: HAND}))
+    header = Lockstep("spicy", 3).header
+    opening = (Started(header, 0, Path("game")), Moment(Drew(0, 2, cards=HAND), OUR_TURN, {0: HAND}))
 
     def run(kind, *script, control=Control.PROGRAM, opening=opening):
-        seat, node = kind(Me(None, "P0", control)), Mock()
+        seat, node = kind(NodeConfig(None, "P0", control)), Mock()
         seat.listen = lambda: None
         for item in (*opening, *script, Stopped()):
             try:
@@ -130,8 +130,8 @@ def test_closed_input_is_a_failure_only_when_a_line_is_needed(stage):
 
 
 def test_a_host_runs_the_lobby_by_lines(stage, spicy_sitting):
-    charter = spicy_sitting.charter
-    lobby = Seating(charter.rules, charter.options, ("Ola", "Jan Kos"), (0, 1), 0, None)
+    header = spicy_sitting.header
+    lobby = LobbyChanged(header.rules, header.options, ("Ola", "Jan Kos"), (0, 1), 0, None)
     node, _ = stage(PlainSeat, "bot HARD", lobby, "first Ola", "usuń jan", "start", Input.CLOSED, opening=())
     assert [(call[0], *call.args) for call in node.method_calls[:4]] == [
         ("add_bot", "hard"),

@@ -1,7 +1,7 @@
 import pytest
 
 from cli.settings import Settings
-from p2p.files.home import Home
+from p2p.storage.home import Home
 from tests.cli.running import SHORT_SPICY, run_process
 
 

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from p2p.addresses import Address
-from p2p.lobby import discovery
+from p2p.net import discovery
+from p2p.net.addresses import Address
 from tests.cli.running import (
     DOCS,
     LOCAL,

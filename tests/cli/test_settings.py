@@ -2,7 +2,7 @@ import pytest
 
 from cli.settings import Settings
 from engine.text import Problem
-from p2p.files.home import Home
+from p2p.storage.home import Home
 
 
 def test_settings_are_remembered(home):

@@ -3,7 +3,7 @@ import pytest
 from cli.commands import verify
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Task
-from tests.p2p.judge.sitting import Sitting, transcript_of
+from tests.p2p.judge.lockstep import Lockstep, transcript_of
 
 
 @pytest.fixture
@@ -14,9 +14,9 @@ def cut_file(spicy_sitting, tmp_path):
 
 @pytest.fixture
 def cheat_file(tmp_path):
-    sitting = Sitting("spicy", 2).play(until=lambda table: table.round.task is Task.SHUFFLE)
-    sitting.records.append(sitting.sign(0, Kind.MIX, b"no proof").raw)
-    (path := tmp_path / "cheat.nodealer").write_bytes(sitting.transcript)
+    lockstep = Lockstep("spicy", 2).play(until=lambda table: table.round.task is Task.SHUFFLE)
+    lockstep.records.append(lockstep.sign(0, Kind.MIX, b"no proof").raw)
+    (path := tmp_path / "cheat.nodealer").write_bytes(lockstep.transcript)
     return path
 
 

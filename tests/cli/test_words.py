@@ -16,10 +16,10 @@ from engine.ginny_o import events as ginny_o
 from engine.options import read_options
 from engine.spicy import events as spicy
 from engine.spicy.cards import Declaration
-from p2p.addresses import Address
 from p2p.judge.blame import Offence
 from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
 from p2p.judge.rounds import Task
+from p2p.net.addresses import Address
 from p2p.notices import Listening, Waiting
 from tests.cli.running import DOCS
 

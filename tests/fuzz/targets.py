@@ -15,21 +15,21 @@ from crypto.group import Invalid
 from engine.games import GAMES
 from engine.ginny_o.board import DEFAULT_BOARD, read_board, write_board
 from engine.text import Problem
-from p2p.addresses import Address, read_invitation
+from p2p.config import Control
 from p2p.judge.ballot import Ballot
 from p2p.judge.header import PRODUCT, VERSION, write_settings
 from p2p.judge.message import Kind
 from p2p.judge.records import frame
 from p2p.judge.verify import Verdict, verify
-from p2p.lobby.door import Frames, Greeting, Hello, Knock, Letter, Places, Roster, Subject
-from p2p.lobby.doorway import read_hello
-from p2p.lobby.visit import read_places, read_roster
-from p2p.plans import Control
-from p2p.seat.member import Member
+from p2p.lobby.guest import read_places, read_roster
+from p2p.net.acceptor import read_hello
+from p2p.net.addresses import Address, read_invitation
+from p2p.net.handshake import Envelope, Frames, Greeting, Hello, Knock, Places, RosterMessage, Subject
+from p2p.seat.machine import SeatMachine
 from p2p.seat.status import Line, Status
-from p2p.wire import Malformed, pack, unpack
+from p2p.wire.encoding import Malformed, pack, unpack
+from tests.p2p.judge.lockstep import Lockstep, silent
 from tests.p2p.judge.short import at, short_game
-from tests.p2p.judge.sitting import Sitting, silent
 from tests.p2p.simulator.world import seeded_secrets
 
 KINDS = list(Kind)
@@ -47,15 +47,15 @@ def sittings():
     """Tables that have stopped at each kind of step."""
     with seeded_secrets(0):
         stopped = [short_game(game) for game, _ in STEPS]
-        for sitting, (_, kind) in zip(stopped, STEPS, strict=True):
+        for lockstep, (_, kind) in zip(stopped, STEPS, strict=True):
             if kind == "blinding":
-                sitting.play(at("race")).remove(sitting.leaving(2))
-            sitting.play(at(kind))
+                lockstep.play(at("race")).remove(lockstep.leaving(2))
+            lockstep.play(at(kind))
     return stopped
 
 
-def spoken(data, sitting, seat):
-    return sitting.sign(seat, KINDS[data[0] % len(KINDS)], *(data[1:].split(SEPARATOR) if data[1:] else ()))
+def spoken(data, lockstep, seat):
+    return lockstep.sign(seat, KINDS[data[0] % len(KINDS)], *(data[1:].split(SEPARATOR) if data[1:] else ()))
 
 
 def speech(kind, *body):
@@ -68,28 +68,28 @@ def wire(data):
         return
     mode, data = data[0] % (len(STEPS) + 2), data[1:]
     if mode < len(STEPS):
-        sitting = sittings()[mode]
-        sitting.table.convict([spoken(data, sitting, sitting.table.awaited[0])])
+        lockstep = sittings()[mode]
+        lockstep.judge.convict([spoken(data, lockstep, lockstep.judge.awaited[0])])
         return
-    sitting = sittings()[0]
-    member = Member(sitting.charter, 0, sitting.keys[0], Control.PROGRAM, Random(0), 0)
-    member.receive(1, data if mode == len(STEPS) else spoken(data, sitting, 1).raw, 0)
-    while member.work(0):
+    lockstep = sittings()[0]
+    machine = SeatMachine(lockstep.header, 0, lockstep.keys[0], Control.PROGRAM, Random(0), 0)
+    machine.receive(1, data if mode == len(STEPS) else spoken(data, lockstep, 1).raw, 0)
+    while machine.work(0):
         pass
-    assert member.history.convictions.keys() <= {1}
+    assert machine.history.convictions.keys() <= {1}
 
 
 def wire_seeds():
-    for mode, sitting in enumerate(sittings()):
-        honest = sitting.honest(sitting.table.awaited[0])
+    for mode, lockstep in enumerate(sittings()):
+        honest = lockstep.honest(lockstep.judge.awaited[0])
         yield bytes([mode]) + speech(honest.kind, *honest.body)
-    sitting = sittings()[0]
-    twice = pack(sorted(sitting.honest(1).raw for _ in range(2)))
+    lockstep = sittings()[0]
+    twice = pack(sorted(lockstep.honest(1).raw for _ in range(2)))
     status = Status(bytes(32), 1, (1,), (0, 2), (2,), HERE, True, False, (Line(1, "hello"),))
-    yield from (bytes([len(STEPS)]) + packet for packet in (sitting.honest(1).raw, twice))
+    yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice))
     for kind, *body in (
         (Kind.STATUS, pack(status)),
-        (Kind.VOTE, pack(Ballot(0, (sitting.leaving(2),)))),
+        (Kind.VOTE, pack(Ballot(0, (lockstep.leaving(2),)))),
         (Kind.VOTE, pack(Ballot(0, (silent(0), silent(2))))),
         (Kind.REFUSAL, bytes(32)),
         (Kind.LEAVE,),
@@ -100,10 +100,10 @@ def wire_seeds():
 @cache
 def door_talk():
     with seeded_secrets(0):
-        charter = Sitting("ginny-o", 2).charter
-    settings = write_settings(charter.rules, charter.options)
-    roster = Roster("ginny-o", charter.rules.version, settings, charter.names, (0, 1), 1, 2)
-    return Hello("P1", charter.players[1].entry, HERE), roster, Places(charter.raw, (HERE, HERE))
+        header = Lockstep("ginny-o", 2).header
+    settings = write_settings(header.rules, header.options)
+    roster = RosterMessage("ginny-o", header.rules.version, settings, header.names, (0, 1), 1, 2)
+    return Hello("P1", header.players[1].entry, HERE), roster, Places(header.raw, (HERE, HERE))
 
 
 def answer(greeting):
@@ -123,8 +123,8 @@ def door(data):
             for read in (
                 lambda piece: answer(unpack(Greeting, piece)),
                 lambda piece: read_hello(unpack(Knock, piece).hello, "127.0.0.1"),
-                lambda piece: read_roster(unpack(Roster, unpack(Letter, piece).body), GAMES),
-                lambda piece: read_places(unpack(Letter, piece).body, roster, hello, GAMES),
+                lambda piece: read_roster(unpack(RosterMessage, unpack(Envelope, piece).body), GAMES),
+                lambda piece: read_places(unpack(Envelope, piece).body, roster, hello, GAMES),
             ):
                 with suppress(Malformed, Problem, Invalid):
                     read(piece)
@@ -133,7 +133,7 @@ def door(data):
 def door_seeds():
     hello, roster, places = door_talk()
     greeting = Greeting(PRODUCT, VERSION, CodeChannel("code", host=True).opening)
-    letters = Letter(Subject.SEATING, pack(roster)), Letter(Subject.START, pack(places))
+    letters = Envelope(Subject.SEATING, pack(roster)), Envelope(Subject.START, pack(places))
     for each in (greeting, Knock(b"", pack(hello)), *letters):
         yield len(pack(each)).to_bytes(4) + pack(each)
     yield from (b"nodealer join 192.168.1.20:7455 --code a-b", b"tcp://[fd77::1]:9")
@@ -141,19 +141,19 @@ def door_seeds():
 
 def transcript(data):
     """A file as it is, or a true beginning and then records that its seats have signed."""
-    sitting = sittings()[0]
+    lockstep = sittings()[0]
     if data[:1] == b"S":
-        records = (spoken(part[1:], sitting, part[0] % 3) for part in data[1:].split(NEXT_RECORD)[:5] if part[1:])
-        data = sitting.transcript + b"".join(frame(record.raw) for record in records)
+        records = (spoken(part[1:], lockstep, part[0] % 3) for part in data[1:].split(NEXT_RECORD)[:5] if part[1:])
+        data = lockstep.transcript + b"".join(frame(record.raw) for record in records)
     report = verify(BytesIO(data), GAMES)
     assert report.verdict is not Verdict.INVALID or (report.flaw and not report.convictions)
 
 
 def transcript_seeds():
-    sitting = sittings()[0]
-    yield from (sittings()[1].transcript, sitting.transcript, frame(door_talk()[2].header))
-    yield sitting.transcript + frame(pack(sorted(sitting.honest(1).raw for _ in range(2))))
-    for messages in (map(sitting.honest, range(3)), sitting.votes(sitting.leaving(2)), sitting.votes(silent(0))):
+    lockstep = sittings()[0]
+    yield from (sittings()[1].transcript, lockstep.transcript, frame(door_talk()[2].header))
+    yield lockstep.transcript + frame(pack(sorted(lockstep.honest(1).raw for _ in range(2))))
+    for messages in (map(lockstep.honest, range(3)), lockstep.votes(lockstep.leaving(2)), lockstep.votes(silent(0))):
         yield b"S" + NEXT_RECORD.join(bytes([each.seat]) + speech(each.kind, *each.body) for each in messages)
 
 
@@ -172,8 +172,8 @@ def board_seeds():
 
 
 def moves(data):
-    for sitting in (sittings()[4], sittings()[8]):
-        rules, state = sitting.rules, sitting.table.protocol.game.state
+    for lockstep in (sittings()[4], sittings()[8]):
+        rules, state = lockstep.rules, lockstep.judge.protocol.game.state
         try:
             move = rules.parse(data.decode(errors="replace"))
         except Problem:

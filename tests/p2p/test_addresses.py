@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from engine.text import Problem
-from p2p.addresses import Address, own_addresses, read_bind, read_invitation
+from p2p.net.addresses import Address, own_addresses, read_bind, read_invitation
 
 LAN = Address("192.168.1.20", 7455)
 

@@ -3,10 +3,10 @@ from dataclasses import dataclass
 import msgpack
 import pytest
 
-from p2p import limits
-from p2p.names import clean, find_player, free_name
-from p2p.wire import Bytes32, Malformed, pack, unpack
-from p2p.words import WORDS, check_words, new_code, read_code
+from p2p.wire import limits
+from p2p.wire.encoding import Bytes32, Malformed, pack, unpack
+from p2p.wire.names import clean, find_player, free_name
+from p2p.wire.wordlist import WORDS, check_words, new_code, read_code
 
 
 @dataclass(frozen=True)

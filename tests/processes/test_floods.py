@@ -10,11 +10,11 @@ import zmq
 from zmq.utils import z85
 
 from engine.games import GAMES
-from p2p import limits
-from p2p.files.home import Home
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import Kind, Position, sign
+from p2p.storage.home import Home
+from p2p.wire import limits
 from tests.processes.nodes import SHORT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc")
@@ -35,15 +35,15 @@ def pour(stack, address, openings):
 
 def dealer_to(context, node, secret):
     [saved] = Home(node.home).games()
-    charter = Charter(saved.header, GAMES)
+    header = Header(saved.header, GAMES)
     dealer = context.socket(zmq.DEALER)
     dealer.linger, dealer.sndhwm, dealer.sndtimeo = 0, 10, 5000
     dealer.curve_secretkey, dealer.curve_publickey = z85.encode(secret), zmq.curve_public(z85.encode(secret))
-    dealer.curve_serverkey = z85.encode(charter.players[saved.seat].entry.link_key)
+    dealer.curve_serverkey = z85.encode(header.players[saved.seat].entry.link_key)
     events = dealer.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_HANDSHAKE_FAILED_AUTH)
     dealer.connect("tcp://{}:{}".format(*where(node)))
     assert events.poll(30_000)
-    return dealer, charter, int.from_bytes(events.recv()[:2], sys.byteorder) == zmq.EVENT_HANDSHAKE_SUCCEEDED
+    return dealer, header, int.from_bytes(events.recv()[:2], sys.byteorder) == zmq.EVENT_HANDSHAKE_SUCCEEDED
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def context():
 def test_strangers_at_the_door_keep_nobody_out(room):
     host = room.sit("host", *SHORT["spicy"], "--players", 2)
     with ExitStack() as stack:
-        longest = (limits.DOOR_FRAME_BYTES).to_bytes(4) + bytes(limits.DOOR_FRAME_BYTES - 1)
+        longest = (limits.HANDSHAKE_FRAME_BYTES).to_bytes(4) + bytes(limits.HANDSHAKE_FRAME_BYTES - 1)
         pour(stack, where(host), [b"", b"GET / HTTP/1.1\r\n\r\n", os.urandom(100_000), longest] * 100)
         guest = room.sit("join", host.expect("listening")["address"], *AUTO)
         host.hold_at_ask(1)
@@ -81,11 +81,11 @@ def test_a_seated_peer_that_floods_does_not_stop_the_game(room, context):
     host, flooder = room.table((*SHORT["spicy"], "--players", 2), AUTO)
     host.hold_at_ask(1)
     keys = SeatKeys(Home(flooder.home).games()[0].seed)
-    dealer, charter, admitted = dealer_to(context, host, keys.link.private_bytes_raw())
+    dealer, header, admitted = dealer_to(context, host, keys.link.private_bytes_raw())
     assert admitted
     with closing(dealer):
         for number in range(600):
-            early = sign(keys.signing, charter.id, Position(7, number, bytes(32)), 1, Kind.MIX, bytes(60_000)).raw
+            early = sign(keys.signing, header.id, Position(7, number, bytes(32)), 1, Kind.MIX, bytes(60_000)).raw
             for packet in (early, os.urandom(300_000), b"\x91" * 5000, b"", *[b"\x98"] * 20):
                 size = limits.LINK_FRAME_BYTES
                 dealer.send_multipart([packet[at : at + size] for at in range(0, len(packet) or 1, size)])

@@ -9,7 +9,7 @@ from engine.spicy.bots import reasons
 from engine.spicy.bots.claims import Claim, copies, plays, spare_cards
 from engine.spicy.bots.dice import Dice
 from engine.spicy.bots.memory import Memory
-from engine.spicy.bots.prospects import Position
+from engine.spicy.bots.prospects import Prospects
 from engine.spicy.cards import Trait
 from engine.spicy.moves import Challenge, Pass
 from engine.spicy.state import SpicyState, Top
@@ -62,7 +62,7 @@ class Decision:
     def __init__(self, view: View[SpicyState], memory: Memory) -> None:
         self._view, self._state, self._seat = view, view.state, view.seat
         self._opponents = memory.opponents
-        self._now = Position.of(view.state)
+        self._now = Prospects.of(view.state)
 
     def plans(self) -> Iterator[Plan]:
         state, seat, top = self._state, self._seat, self._state.top
@@ -108,7 +108,7 @@ class Decision:
             move = claim.move(() if claim.false else spare_cards(self._view, claim))
             yield Plan(chance, move, reasons.to_lay(claim, caught, raids=raids, last=not laid.hands[seat]))
 
-    def _threats(self, laid: Position, stack: int) -> Iterator[Threat]:
+    def _threats(self, laid: Prospects, stack: int) -> Iterator[Threat]:
         seat, unchallenged = self._seat, 1.0
         for other in self._state.after(seat)[:-1]:
             opponent = self._opponents[other]
@@ -121,7 +121,7 @@ class Decision:
             )
             unchallenged *= 1 - habit.chance
 
-    def _after_raid(self, position: Position) -> Position:
+    def _after_raid(self, position: Prospects) -> Prospects:
         """A raid that is not challenged comes off, if the game lasts that long."""
         state, top = self._state, self._state.top
         if top and state.raids(top.declared) and position.until_end:

@@ -12,7 +12,7 @@ LUCK = 1.3  # the points that chance moves, for the root of the number of cards 
 LUCK_AT_THE_END = 0.1  # next to none: the higher score wins
 
 
-class Position(NamedTuple):
+class Prospects(NamedTuple):
     """The counts that decide a game. Unlike the state, it can be moved on by guesswork."""
 
     playing: tuple[Seat, ...]

@@ -81,7 +81,7 @@ def test_a_table_that_was_found_is_joined_with_one_key(terminal):
     jan = terminal(
         "join",
         name="Jan",
-        command=with_changes(f"import p2p.lobby.discovery as d\nd.find_tables = lambda *_: [{found}]"),
+        command=with_changes(f"import p2p.net.discovery as d\nd.find_tables = lambda *_: [{found}]"),
     )
     jan.see("▶ Ginny-O · Ola · 1 player")
     jan.press(ENTER)

@@ -7,7 +7,7 @@ from cli.language import set_language
 from cli.screen.end import End
 from cli.screen.kit.canvas import Canvas
 from cli.screen.scene import Scene
-from p2p.files.home import Home
+from p2p.storage.home import Home
 
 CONVICTION = Path(__file__).parents[2] / "fixtures" / "v1" / "conviction.nodealer"
 
@@ -15,7 +15,7 @@ CONVICTION = Path(__file__).parents[2] / "fixtures" / "v1" / "conviction.nodeale
 def test_the_result_names_a_cheat_and_the_deed_once(home):
     set_language("en")
     report, _ = read_game(Home(home), CONVICTION)
-    scene, canvas = Scene(report.charter.names, 1, None), Canvas(80, 21, 0, plain=False)
+    scene, canvas = Scene(report.header.names, 1, None), Canvas(80, 21, 0, plain=False)
     scene.moments.extend(report.moments)
     End(Mock(), Mock(report=report, transcript=CONVICTION), scene, Counter(), Mock()).draw(canvas.whole)
     text = "".join(text for y in range(21) for _, text in canvas.line(y))

@@ -9,7 +9,7 @@ from engine.spicy.cards import Trait
 from engine.spicy.moves import Challenge, Play
 from p2p.judge.blame import Offence
 from p2p.judge.rounds import Task
-from tests.p2p.judge.sitting import SMALL, Sitting
+from tests.p2p.judge.lockstep import SMALL, Lockstep
 
 
 def thinned(name, size):
@@ -45,11 +45,11 @@ def short_game(name, players=3, options=(), **more):
         rules, choose, own = thinned(name, 6 * players + 4), play_and_challenge, {"worlds-end": "2", "first": "P1"}
     else:
         rules, choose, own = thinned(name, 7 * players + 6), put_tiles_back, SMALL[name]
-    return Sitting(rules, players, own | dict(options), **{"choose": choose} | more)
+    return Lockstep(rules, players, own | dict(options), **{"choose": choose} | more)
 
 
-def kind_of_step(table):
-    round = table.round
+def kind_of_step(judge):
+    round = judge.round
     if round.ask:
         return "race" if len(round.ask.choices) > 1 else "move"
     if round.task is Task.REBUILD:
@@ -63,8 +63,8 @@ def at(kind, nth=1):
     """For `Sitting.play`: stop at the nth step of this kind from now on."""
     seen = []
 
-    def until(table):
-        seen.append(kind_of_step(table))
+    def until(judge):
+        seen.append(kind_of_step(judge))
         return seen.count(kind) == nth
 
     return until

@@ -8,8 +8,8 @@ import pytest
 from p2p.judge.message import Kind
 from p2p.judge.records import PREFIX_SIZE, frame
 from p2p.judge.verify import Verdict
+from tests.p2p.judge.lockstep import silent
 from tests.p2p.judge.short import at, short_game
-from tests.p2p.judge.sitting import silent
 from tests.soak import SOAK
 
 
@@ -18,21 +18,21 @@ def honest():
 
 
 def with_a_removal():
-    sitting = short_game("spicy").play(until=at("shuffle"))
-    sitting.remove(silent(2))
-    return sitting.play()
+    lockstep = short_game("spicy").play(until=at("shuffle"))
+    lockstep.remove(silent(2))
+    return lockstep.play()
 
 
 def with_a_conviction():
-    sitting = short_game("spicy", 2).play(until=at("deal"))
-    sitting.remove(sitting.convicted(sitting.sign(0, Kind.SHARES, b"false")))
-    return sitting.play()
+    lockstep = short_game("spicy", 2).play(until=at("deal"))
+    lockstep.remove(lockstep.convicted(lockstep.sign(0, Kind.SHARES, b"false")))
+    return lockstep.play()
 
 
 def with_a_double_signature_last():
-    sitting = short_game("spicy", 2)
-    sitting.convicted(*sorted((sitting.honest(0), sitting.honest(0)), key=lambda message: message.raw))
-    return sitting
+    lockstep = short_game("spicy", 2)
+    lockstep.convicted(*sorted((lockstep.honest(0), lockstep.honest(0)), key=lambda message: message.raw))
+    return lockstep
 
 
 @pytest.fixture(scope="module", params=[honest, with_a_removal, with_a_conviction, with_a_double_signature_last])

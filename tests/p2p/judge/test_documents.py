@@ -13,7 +13,7 @@ from crypto.shuffle import generator
 from engine.spicy.cards import DECK
 from engine.spicy.variants import CHOICES
 from p2p.judge.blame import Offence
-from p2p.judge.message import Kind, Position
+from p2p.judge.message import Kind, StepPosition
 from tests.p2p.judge.short import at, short_game
 
 DOCS = Path(__file__).resolve().parents[3] / "docs"
@@ -27,9 +27,9 @@ def test_the_worked_example_adds_up():
         columns = [line.split()[:2] for line in lines.splitlines()]
         assert sha256(bytes.fromhex("".join(size + part for size, part in columns))).hexdigest() == result
         values.append([bytes.fromhex(each) for each in (*(part for _, part in columns[1:]), result)])
-    [table, epoch, step, seat, history, context], [same_context, index, salt, commitment] = values
-    position = Position(int.from_bytes(epoch), int.from_bytes(step), history)
-    assert position.context(table, int.from_bytes(seat)) == context == same_context
+    [judge, epoch, step, seat, history, context], [same_context, index, salt, commitment] = values
+    position = StepPosition(int.from_bytes(epoch), int.from_bytes(step), history)
+    assert position.context(judge, int.from_bytes(seat)) == context == same_context
     assert commit_to_card(context, int.from_bytes(index), salt) == commitment
     assert f"showed `{DECK[int.from_bytes(index)]}`" in PROTOCOL
 
@@ -47,23 +47,23 @@ def H(tag, *parts):
 
 def test_a_stranger_can_follow_the_signatures_the_history_and_the_coin():
     """With msgpack, SHA-256 and Ed25519 alone."""
-    sitting = short_game("spicy", options={"variants": "random", "first": ""}).play(until=at("move"))
-    began = sitting.table.protocol.game.state
-    sitting.remove(sitting.leaving(0))
+    lockstep = short_game("spicy", options={"variants": "random", "first": ""}).play(until=at("move"))
+    began = lockstep.judge.protocol.game.state
+    lockstep.remove(lockstep.leaving(0))
     unpacker = msgpack.Unpacker()
-    unpacker.feed(sitting.play().transcript)
+    unpacker.feed(lockstep.play().transcript)
     header, *records = (content for _, content in unpacker)
     entries = [entry for _, _, entry in msgpack.unpackb(header)[5]]
     for identity, *vouched, certificate in entries:
         Ed25519PublicKey.from_public_bytes(identity).verify(certificate, H("certificate", msgpack.packb(vouched)))
 
-    table = H("table", header)
-    position, tosses = (0, 0, table), []
+    judge = H("table", header)
+    position, tosses = (0, 0, judge), []
     for _, group in groupby(records, lambda raw: msgpack.unpackb(raw)[1:3]):
         raws = list(group)
         for raw in raws:
             table_id, epoch, step, seat, history, kind, parts, signature = msgpack.unpackb(raw)
-            assert (table_id, (epoch, step, history)) == (table, position)
+            assert (table_id, (epoch, step, history)) == (judge, position)
             Ed25519PublicKey.from_public_bytes(entries[seat][1]).verify(signature, H("message", raw[:-66]))
             if kind == "key":
                 assert H("key-commitment", entries[seat][1], *parts[:2]) == entries[seat][3]
@@ -73,7 +73,7 @@ def test_a_stranger_can_follow_the_signatures_the_history_and_the_coin():
         else:
             position = epoch, step + 1, H("history", history, *raws)
 
-    rest, first = divmod(int.from_bytes(H("coin", table, *tosses)), 3)
+    rest, first = divmod(int.from_bytes(H("coin", judge, *tosses)), 3)
     assert (began.turn, tuple(variant.name for variant in began.variants)) == (first, CHOICES[rest % 21])
-    report = sitting.verify()
+    report = lockstep.verify()
     assert (kind, msgpack.unpackb(*parts)) == ("end", [list(report.scores), list(report.winners)])

@@ -7,33 +7,33 @@ import pytest
 
 from p2p.judge.ballot import Out
 from p2p.judge.events import Reason
+from p2p.judge.judge import Checking, Judge
 from p2p.judge.message import Kind, read_message
-from p2p.judge.table import Checking, Table
 from p2p.judge.verify import Verdict
-from p2p.wire import Malformed, pack
+from p2p.wire.encoding import Malformed, pack
+from tests.p2p.judge.lockstep import silent, transcript_of
 from tests.p2p.judge.short import at, short_game
-from tests.p2p.judge.sitting import silent, transcript_of
 
 
 @pytest.fixture(scope="module")
 def game():
     """Two epochs, so that step numbers occur twice."""
-    sitting = short_game("spicy").play(until=at("race", 2))
-    sitting.remove(sitting.leaving(0))
-    return sitting.play()
+    lockstep = short_game("spicy").play(until=at("race", 2))
+    lockstep.remove(lockstep.leaving(0))
+    return lockstep.play()
 
 
 def test_no_honest_message_or_pair_is_evidence_at_any_step(game):
-    messages, table, votes = game.messages(), Table(game.charter, {}, Checking.AT_ONCE), []
+    messages, judge, votes = game.messages(), Judge(game.header, {}, Checking.AT_ONCE), []
     for message in messages:
-        assert not any(table.convict(pair) for pair in product(messages, repeat=2))
-        assert not any(table.convict([each]) for each in messages)
+        assert not any(judge.convict(pair) for pair in product(messages, repeat=2))
+        assert not any(judge.convict([each]) for each in messages)
         if message.kind is not Kind.VOTE:
-            table.accept(message)
+            judge.accept(message)
         elif len(votes := [*votes, message]) == 2:
-            table.remove(votes)
-    assert not table.round
-    assert not any(table.convict([each]) for each in messages)
+            judge.remove(votes)
+    assert not judge.round
+    assert not any(judge.convict([each]) for each in messages)
 
 
 def test_rearranged_records_convict_nobody(game):
@@ -54,43 +54,43 @@ def test_rearranged_records_convict_nobody(game):
 
 
 def test_messages_that_stand_outside_the_steps_are_no_evidence():
-    sitting = short_game("spicy").play(until=at("shuffle"))
+    lockstep = short_game("spicy").play(until=at("shuffle"))
     for kind in (Kind.STATUS, Kind.LEAVE, Kind.VOTE, Kind.REFUSAL):
-        aside = sitting.sign(1, kind)
-        assert not sitting.table.convict([aside])
-        assert not sitting.table.convict(sorted([aside, sitting.sign(1, kind, b"other")], key=lambda each: each.raw))
+        aside = lockstep.sign(1, kind)
+        assert not lockstep.judge.convict([aside])
+        assert not lockstep.judge.convict(sorted([aside, lockstep.sign(1, kind, b"other")], key=lambda each: each.raw))
 
 
 def test_a_message_on_another_history_is_no_fault():
-    sitting = short_game("spicy").play(until=at("shuffle"))
-    elsewhere = sitting.table.position._replace(history=bytes(32))
-    assert not sitting.table.convict([sitting.sign(0, Kind.MIX, b"", position=elsewhere)])
-    assert not sitting.table.convict([sitting.sign(1, Kind.MIX, b"", position=elsewhere)])
+    lockstep = short_game("spicy").play(until=at("shuffle"))
+    elsewhere = lockstep.judge.position._replace(history=bytes(32))
+    assert not lockstep.judge.convict([lockstep.sign(0, Kind.MIX, b"", position=elsewhere)])
+    assert not lockstep.judge.convict([lockstep.sign(1, Kind.MIX, b"", position=elsewhere)])
 
 
 def test_a_message_from_another_table_is_not_read(game, monkeypatch):
     keys = list(game.keys)
-    monkeypatch.setattr("tests.p2p.judge.sitting.SeatKeys", lambda seed: keys.pop(0))
+    monkeypatch.setattr("tests.p2p.judge.lockstep.SeatKeys", lambda seed: keys.pop(0))
     with pytest.raises(Malformed):
-        read_message(game.charter, short_game("spicy").honest(0).raw)
+        read_message(game.header, short_game("spicy").honest(0).raw)
 
 
 def test_a_seat_goes_out_only_on_a_sound_ballot_with_every_vote():
-    sitting = short_game("spicy", 4).play(until=at("shuffle"))
-    honest, anothers_fault = sitting.honest(0), sitting.sign(1, Kind.MIX)
-    sound = sitting.votes(silent(0))
+    lockstep = short_game("spicy", 4).play(until=at("shuffle"))
+    honest, anothers_fault = lockstep.honest(0), lockstep.sign(1, Kind.MIX)
+    sound = lockstep.votes(silent(0))
     for votes in (
-        sitting.votes(Out(0, Reason.CONVICTED, pack([honest.raw]))),
-        sitting.votes(Out(0, Reason.CONVICTED, pack([anothers_fault.raw]))),
-        sitting.votes(Out(0, Reason.LEFT, sitting.leaving(1).proof)),
-        sitting.votes(Out(0, Reason.LEFT, honest.raw)),
-        sitting.votes(silent(0), silent(1)),
-        sitting.votes(silent(0), silent(0)),
+        lockstep.votes(Out(0, Reason.CONVICTED, pack([honest.raw]))),
+        lockstep.votes(Out(0, Reason.CONVICTED, pack([anothers_fault.raw]))),
+        lockstep.votes(Out(0, Reason.LEFT, lockstep.leaving(1).proof)),
+        lockstep.votes(Out(0, Reason.LEFT, honest.raw)),
+        lockstep.votes(silent(0), silent(1)),
+        lockstep.votes(silent(0), silent(0)),
         sound[:2],
         [sound[0], sound[1], sound[1]],
-        [*sound[:2], sitting.votes(silent(1))[-1]],
+        [*sound[:2], lockstep.votes(silent(1))[-1]],
     ):
         with pytest.raises(Malformed):
-            sitting.table.remove(votes)
-    sitting.table.remove(sound)
-    assert sitting.table.seats == (1, 2, 3)
+            lockstep.judge.remove(votes)
+    lockstep.judge.remove(sound)
+    assert lockstep.judge.seats == (1, 2, 3)

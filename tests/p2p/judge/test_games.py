@@ -5,25 +5,25 @@ from engine.games import GAMES
 from engine.spicy.cards import Trait
 from engine.spicy.moves import Challenge, Copy
 from p2p.judge.events import Reason
+from p2p.judge.judge import Checking
 from p2p.judge.message import Kind
-from p2p.judge.table import Checking
 from p2p.judge.verify import Verdict
+from tests.p2p.judge.lockstep import Lockstep, silent
 from tests.p2p.judge.short import at, play_and_challenge, short_game
-from tests.p2p.judge.sitting import Sitting, silent
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_an_honest_game_verifies_with_its_scores(game):
-    sitting = Sitting(game, 2, checking=Checking.BY_SHUFFLE).play()
-    report, state = sitting.verify(), sitting.table.protocol.game.state
+    lockstep = Lockstep(game, 2, checking=Checking.BY_SHUFFLE).play()
+    report, state = lockstep.verify(), lockstep.judge.protocol.game.state
     assert (report.verdict, report.scores, report.winners) == (Verdict.VALID, state.scores, state.winners())
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_goes_on_without_a_silent_seat(game):
-    sitting = Sitting(game, 3).play(until=lambda table: table.steps == 8)
-    sitting.remove(silent(1))
-    report = sitting.play().verify()
+    lockstep = Lockstep(game, 3).play(until=lambda judge: judge.steps == 8)
+    lockstep.remove(silent(1))
+    report = lockstep.play().verify()
     assert report.verdict is Verdict.VALID
     assert [(out.seat, out.reason, out.step, out.voters) for out in report.outs] == [(1, Reason.SILENT, 8, (0, 2))]
 
@@ -34,8 +34,8 @@ def test_a_challenge_beats_a_copy_and_a_turn_and_only_its_move_is_sent():
             return Challenge(Trait.SPICE)
         return Copy(cards=view.hand[:1]) if view.seat == 3 else play_and_challenge(view)
 
-    sitting = short_game("spicy", 4, {"variants": "copy-cat"}, choose=choose).play(until=at("show"))
-    assert [(message.seat, message.kind, *message.body) for message in sitting.messages()[-4:]] == [
+    lockstep = short_game("spicy", 4, {"variants": "copy-cat"}, choose=choose).play(until=at("show"))
+    assert [(message.seat, message.kind, *message.body) for message in lockstep.messages()[-4:]] == [
         (0, Kind.CLAIM, bytes([Priority.CHALLENGE])),
         (2, Kind.CLAIM, bytes([Priority.TURN])),
         (3, Kind.CLAIM, bytes([Priority.CUT_IN])),
@@ -47,10 +47,10 @@ def test_of_equal_claims_the_next_in_turn_order_wins():
     def choose(view):
         return Challenge(Trait.SPICE) if view.state.top else play_and_challenge(view)
 
-    assert short_game("spicy", choose=choose).play(until=at("move", 2)).table.awaited == (2,)
+    assert short_game("spicy", choose=choose).play(until=at("move", 2)).judge.awaited == (2,)
 
 
 def test_open_hands_publishes_the_card_keys_only_after_the_result_is_signed():
-    sitting = short_game("spicy", 2, {"open-hands": "yes"}).play()
-    assert [message.kind for message in sitting.messages()[-4:]] == [Kind.END] * 2 + [Kind.CARD_KEY] * 2
-    assert sitting.verify().open_keys == {seat: keys.card.secret for seat, keys in enumerate(sitting.keys)}
+    lockstep = short_game("spicy", 2, {"open-hands": "yes"}).play()
+    assert [message.kind for message in lockstep.messages()[-4:]] == [Kind.END] * 2 + [Kind.CARD_KEY] * 2
+    assert lockstep.verify().open_keys == {seat: keys.card.secret for seat, keys in enumerate(lockstep.keys)}

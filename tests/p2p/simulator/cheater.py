@@ -3,10 +3,10 @@
 from p2p.judge.blame import Offence, is_evidence
 from p2p.judge.message import Kind, sign
 from p2p.judge.rounds import Speaker
-from p2p.seat.member import Member, Send
+from p2p.seat.machine import SeatMachine, Send
 
 
-class Cheater(Member):
+class Cheater(SeatMachine):
     """`speak` is one of the cheats. A cheat hands in no evidence, least of all against itself."""
 
     def __init__(self, *arguments, offence, speak, deceived=()):
@@ -16,10 +16,10 @@ class Cheater(Member):
         self._swap = {}
 
     def work(self, now):
-        table = self.table
-        if self.offence is Offence.OUT_OF_TURN and not self.cheated and table.round:
-            me = Speaker(self.seat, self._keys, table.position.context(self.charter.id, self.seat))
-            if speech := self.speak(table.round, me, table):
+        judge = self.judge
+        if self.offence is Offence.OUT_OF_TURN and not self.cheated and judge.round:
+            me = Speaker(self.seat, self._keys, judge.position.context(self.header.id, self.seat))
+            if speech := self.speak(judge.round, me, judge):
                 self.cheated = True
                 self.gossip.broadcast(self._signed(speech), now)
         busy = super().work(now)
@@ -29,7 +29,7 @@ class Cheater(Member):
         return busy
 
     def _write(self, round, me):
-        speech = None if self.cheated or self.offence is Offence.OUT_OF_TURN else self.speak(round, me, self.table)
+        speech = None if self.cheated or self.offence is Offence.OUT_OF_TURN else self.speak(round, me, self.judge)
         self.cheated |= speech is not None
         if speech and self.offence is Offence.DOUBLE_SIGNATURE:
             honest = round.write(me)
@@ -39,7 +39,7 @@ class Cheater(Member):
         return speech or round.write(me)
 
     def _signed(self, speech):
-        return sign(self._keys.signing, self.charter.id, self.table.position, self.seat, *speech).raw
+        return sign(self._keys.signing, self.header.id, self.judge.position, self.seat, *speech).raw
 
     def _two_faced(self, item):
         if type(item) is Send and item.seat in self.deceived and item.packet in self._swap:
@@ -50,8 +50,8 @@ class Cheater(Member):
 def say_it_twice(after, *, valid=True):
     """From some step on. Proofs are random, so most honest speeches differ from themselves."""
 
-    def speak(round, me, table):
-        if table.steps < after:
+    def speak(round, me, judge):
+        if judge.steps < after:
             return None
         return round.write(me) if valid else (Kind.MOVE, b"nonsense")
 

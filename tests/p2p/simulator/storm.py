@@ -100,19 +100,19 @@ class Storm:
     def strike(self, computer):
         for mishap in list(self.mishaps):
             step, seat, befall = mishap
-            if seat == computer.seat and computer.member and computer.table.round and computer.table.steps >= step:
+            if seat == computer.seat and computer.machine and computer.judge.round and computer.judge.steps >= step:
                 self.mishaps.remove(mishap)
                 self.seen[befall.__name__] += 1
                 befall(computer)
 
     def crash(self, computer):
-        voting = computer.member.history.accused or computer.member.leavers
-        self.seen[f"crash at {'vote' if voting else kind_of_step(computer.table)}"] += 1
+        voting = computer.machine.history.accused or computer.machine.leavers
+        self.seen[f"crash at {'vote' if voting else kind_of_step(computer.judge)}"] += 1
         computer.crash_after, computer.down_for = self.dice.randrange(8), self.dice.choice((0.1, 2, 8, 20))
 
     def blackout(self, computer):
         for each in self.world.computers:
-            if each.member:
+            if each.machine:
                 each.crash(self.dice.uniform(0, 6))
 
     def split(self, computer):
@@ -133,58 +133,58 @@ class Storm:
         def is_over():
             alive = [each for each in honest if each.seat not in self.dead]
             staying = [each.seat for each in alive if not each.leaving]
-            return all(each.member for each in alive) and world.is_over(staying)
+            return all(each.machine for each in alive) and world.is_over(staying)
 
         finished = world.run(200, is_over) or self.is_rightly_stuck(honest) or world.run(600, is_over)
         assert finished or self.is_rightly_stuck(honest), "deadlock"
         self.seen["finished" if is_over() else "no majority"] += 1
-        self.check([each for each in honest if each.member])
+        self.check([each for each in honest if each.machine])
 
     def is_rightly_stuck(self, honest):
         """Going on needs a majority that can reach each other, and a vote once given cannot be taken back."""
-        waiting = [each for each in honest if each.member and not each.leaving and not self.world.is_over([each.seat])]
+        waiting = [each for each in honest if each.machine and not each.leaving and not self.world.is_over([each.seat])]
         if not waiting:
             return False
-        members = [each.member for each in waiting]
-        table = max((member.table for member in members), key=lambda table: table.position.slot)
-        proven = {seat for member in members for seat in (*member.leavers, *member.history.convictions)}
+        machines = [each.machine for each in waiting]
+        judge = max((machine.judge for machine in machines), key=lambda judge: judge.position.slot)
+        proven = {seat for machine in machines for seat in (*machine.leavers, *machine.history.convictions)}
         gone = self.dead | proven | {each.seat for each in self.world.computers if each.leaving} | {self.cheat}
-        gone |= {seat for member in members for seat in member._agenda.held}
-        reasons = [Reason.LEFT if seat in proven else Reason.SILENT for seat in table.seats if seat in gone]
+        gone |= {seat for machine in machines for seat in machine._agenda.held}
+        reasons = [Reason.LEFT if seat in proven else Reason.SILENT for seat in judge.seats if seat in gone]
         bridges = set(range(self.players)) - self.dead - {seat for pair in self.blocked_for_good for seat in pair}
         cut = self.blocked_for_good and not bridges - gone
-        return bool(cut) or not has_quorum(len(table.seats), reasons)
+        return bool(cut) or not has_quorum(len(judge.seats), reasons)
 
     def check(self, running):
         world = self.world
         for (seat, slot), messages in world.signed.items():
             assert seat == self.cheat or len(messages) == 1, f"seat {seat} signed twice at {slot}"
         for each in running:
-            assert all(blamed.seat == self.cheat for blamed in each.member.history.on_record), (
+            assert all(blamed.seat == self.cheat for blamed in each.machine.history.on_record), (
                 "an honest seat was blamed"
             )
-            assert each.shown == [moment.event for moment in each.table.protocol.moments], "a screen went astray"
-        ended = [each for each in running if not each.table.round and each.seat in each.table.seats]
-        results = {each.table.protocol.result for each in ended}
+            assert each.shown == [moment.event for moment in each.judge.protocol.moments], "a screen went astray"
+        ended = [each for each in running if not each.judge.round and each.seat in each.judge.seats]
+        results = {each.judge.protocol.result for each in ended}
         assert len(results if self.cheat is None else {result.scores for result in results}) <= 1, "two endings"
         # A seat whose last signature was lost may have finished, while the others signed the same result without it.
-        ended = [each for each in ended if all(each.seat in other.table.seats for other in running)]
+        ended = [each for each in ended if all(each.seat in other.judge.seats for other in running)]
         assert self.cheat is not None or len({each.transcript() for each in ended}) <= 1, "transcripts differ"
         for each in {each.transcript(): each for each in running}.values():
             report = each.report()
             assert report.verdict is not Verdict.INVALID, f"seat {each.seat}: {report.flaw}"
-            assert report.convictions == each.member.history.on_record
-            assert report.finished == (not each.table.round)
+            assert report.convictions == each.machine.history.on_record
+            assert report.finished == (not each.judge.round)
         for each in ended[:1]:
-            self.check_no_move_is_lost(each.member.history)
-            self.seen.update(f"out: {out.reason}" for out in each.table.outs)
+            self.check_no_move_is_lost(each.machine.history)
+            self.seen.update(f"out: {out.reason}" for out in each.judge.outs)
 
     def check_no_move_is_lost(self, history):
         """All that a remaining seat signed is in the transcript, but for the steps that a ballot cut off."""
         kept = {message for step in history.steps for message in step}
         cut_at = {step[0].epoch: step[0].step for step in history.steps if step[0].kind is Kind.VOTE}
         for (seat, (epoch, step)), messages in self.world.signed.items():
-            if seat != self.cheat and seat in history.table.seats and step < cut_at.get(epoch, step + 1):
+            if seat != self.cheat and seat in history.judge.seats and step < cut_at.get(epoch, step + 1):
                 assert messages <= kept, f"seat {seat} lost its message at {epoch, step}"
 
 

@@ -1,14 +1,14 @@
 import pytest
 
-from p2p.files.journal import journal_entry
+from p2p.config import Control
 from p2p.judge.verify import Verdict
-from p2p.plans import Control
+from p2p.storage.journal import journal_entry
 from tests.p2p.judge.short import kind_of_step
 from tests.p2p.simulator.storm import small_world
 
 
 def assert_one_valid_ending(world, seats):
-    assert world.run(until=lambda: all(world.computers[seat].member for seat in seats) and world.is_over(seats))
+    assert world.run(until=lambda: all(world.computers[seat].machine for seat in seats) and world.is_over(seats))
     assert all(len(messages) == 1 for messages in world.signed.values())
     assert len({world.computers[seat].transcript() for seat in seats}) == 1
     assert world.computers[seats[0]].report().verdict is Verdict.VALID
@@ -29,21 +29,21 @@ def test_a_crash_while_speaking_never_leads_to_a_second_signature(game, kind, af
     crashed = []
 
     def strike(computer):
-        table = computer.table
-        if computer.seat == 3 and table.steps > 8 and not computer.leaving:
+        judge = computer.judge
+        if computer.seat == 3 and judge.steps > 8 and not computer.leaving:
             world.later(0, computer.leave)
-        if not crashed and computer.seat < 3 and computer.member._own_round() and kind_of_step(table) == kind:
+        if not crashed and computer.seat < 3 and computer.machine._own_round() and kind_of_step(judge) == kind:
             crashed.append(computer.seat)
             computer.crash_after, computer.down_for = after, 2
 
     world.on_work = strike
-    assert world.run(until=lambda: crashed and not world.computers[crashed[0]].member)
+    assert world.run(until=lambda: crashed and not world.computers[crashed[0]].machine)
     assert_one_valid_ending(world, [0, 1, 2])
 
 
 def test_every_node_may_go_down_at_once():
     world = small_world("spicy", ["normal"] * 3)
-    world.run(until=lambda: world.computers[0].table.steps > 12)
+    world.run(until=lambda: world.computers[0].judge.steps > 12)
     for computer in world.computers:
         computer.crash(down_for=computer.seat)
     assert_one_valid_ending(world, [0, 1, 2])
@@ -52,8 +52,8 @@ def test_every_node_may_go_down_at_once():
 def test_a_journal_from_a_backup_gets_its_own_messages_back_before_it_speaks():
     world = small_world("spicy", ["normal"] * 3)
     computer = world.computers[1]
-    world.run(until=lambda: computer.table.steps > 12)
-    computer.disk = journal_entry(computer.member.history.steps[0][1].raw)
+    world.run(until=lambda: computer.judge.steps > 12)
+    computer.disk = journal_entry(computer.machine.history.steps[0][1].raw)
     computer.synced = len(computer.disk)
     computer.crash(down_for=1)
     assert_one_valid_ending(world, [0, 1, 2])
@@ -71,4 +71,4 @@ def test_a_move_that_was_claimed_before_a_crash_is_the_move_that_is_made():
     world.wait(5)
     played = second.shown[-1]
     assert (played.seat, played.cards, played.declared) == (1, move.cards, move.declared)
-    assert sorted([*second.table.protocol.dealer.known[1], *move.cards]) == sorted(hand)
+    assert sorted([*second.judge.protocol.dealer.known[1], *move.cards]) == sorted(hand)

@@ -5,14 +5,14 @@ import tracemalloc
 import pytest
 
 from engine.text import Problem
-from p2p import limits
+from p2p.config import Control
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.events import Reason
-from p2p.judge.message import Kind, Position, sign
+from p2p.judge.message import Kind, StepPosition, sign
 from p2p.judge.verify import Verdict
 from p2p.notices import CheckWords, Said, Waiting
-from p2p.plans import Control
-from p2p.wire import pack
+from p2p.wire import limits
+from p2p.wire.encoding import pack
 from tests.p2p.simulator.storm import small_world
 from tests.p2p.simulator.world import Weather
 
@@ -64,7 +64,7 @@ def test_chat_arrives_once_as_text_and_stays_out_of_the_transcript():
     world = small_world("spicy", [Control.PERSON] * 3, weather=Weather(loss=0.3, duplicates=0.5))
     world.blocked = [(0, 2), (2, 0)]
     world.wait(1)
-    world.computers[0].member.chat("cześć \x1b[2J<b>", world.now)
+    world.computers[0].machine.chat("cześć \x1b[2J<b>", world.now)
     world.wait(20)
     assert [chat(each) for each in world.computers] == [[Said(0, "cześć ^[[2J<b>")]] * 3
     assert b"<b>" not in world.computers[0].transcript() + world.computers[0].disk
@@ -73,28 +73,28 @@ def test_chat_arrives_once_as_text_and_stays_out_of_the_transcript():
 def test_chat_is_limited_in_length_and_in_rate():
     world = small_world("spicy", [Control.PERSON] * 2)
     world.wait(1)
-    member = world.computers[0].member
+    machine = world.computers[0].machine
     with pytest.raises(Problem, match="at most 200"):
-        member.chat("a" * 201, world.now)
+        machine.chat("a" * 201, world.now)
     for _ in range(3):
-        member.chat("a" * 200, world.now)
+        machine.chat("a" * 200, world.now)
     with pytest.raises(Problem, match="too much"):
-        member.chat("a", world.now)
+        machine.chat("a", world.now)
 
 
 @pytest.mark.parametrize("kind", [Kind.MIX, Kind.VOTE])
 def test_a_seat_that_signs_a_flood_is_kept_within_bounds(kind):
     world = small_world("spicy", [Control.PERSON] * 3)
     world.wait(1)
-    member, filler = world.computers[0].member, bytes(limits.MESSAGE_BYTES - 1000)
+    machine, filler = world.computers[0].machine, bytes(limits.MESSAGE_BYTES - 1000)
     tracemalloc.start()
     for number in range(400):
         body = pack(Ballot(number, (Out(0, Reason.LEFT, filler),))) if kind is Kind.VOTE else filler
-        position = Position(0, 1000 + number, bytes(32))
-        member.receive(
-            1, sign(world.keys[1].signing, world.charter.id, position, 1, kind, body).raw, world.now + number
+        position = StepPosition(0, 1000 + number, bytes(32))
+        machine.receive(
+            1, sign(world.keys[1].signing, world.header.id, position, 1, kind, body).raw, world.now + number
         )
-        member.outbox.clear()
+        machine.outbox.clear()
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert kept < 3 * limits.EARLY_BYTES

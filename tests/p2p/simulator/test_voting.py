@@ -4,14 +4,14 @@ from functools import partial
 
 import pytest
 
+from p2p.config import Control
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.blame import Conviction, Offence
 from p2p.judge.events import Reason
 from p2p.judge.message import Kind, Message, sign
 from p2p.judge.verify import Verdict
 from p2p.notices import Waiting
-from p2p.plans import Control
-from p2p.wire import pack, unpack
+from p2p.wire.encoding import pack, unpack
 from tests.p2p.simulator.storm import small_world
 
 PERSON = Control.PERSON
@@ -19,23 +19,23 @@ PERSON = Control.PERSON
 
 def under_way(controls, options=(), **more):
     world = small_world("spicy", controls, {"patience": "10", "first": "P0"} | dict(options), **more)
-    world.run(until=lambda: all(each.table.steps > len(controls) + 1 for each in world.computers))
+    world.run(until=lambda: all(each.judge.steps > len(controls) + 1 for each in world.computers))
     return world
 
 
 def drop(world, voters, *seats):
     for voter in voters:
         for seat in seats:
-            world.computers[voter].member.drop(seat, True, world.now)
+            world.computers[voter].machine.drop(seat, True, world.now)
         world.computers[voter].run()
 
 
 def outs(computer):
-    return [(out.seat, out.reason) for out in computer.table.outs]
+    return [(out.seat, out.reason) for out in computer.judge.outs]
 
 
 def vote(world, seat, position, *out, attempt=0):
-    return sign(world.keys[seat].signing, world.charter.id, position, seat, Kind.VOTE, pack(Ballot(attempt, out)))
+    return sign(world.keys[seat].signing, world.header.id, position, seat, Kind.VOTE, pack(Ballot(attempt, out)))
 
 
 def kinds_sent(world):
@@ -52,12 +52,12 @@ def kinds_sent(world):
 
 def test_the_others_finish_after_a_seat_leaves_and_keep_their_hands():
     world = under_way([PERSON] * 3)
-    hands = [each.table.protocol.dealer.known[each.seat] for each in world.computers[:2]]
+    hands = [each.judge.protocol.dealer.known[each.seat] for each in world.computers[:2]]
     world.computers[2].leave()
     world.wait(1)
     assert [outs(each) for each in world.computers] == [[(2, Reason.LEFT)]] * 3
     assert world.computers[0].asked.view.hand == hands[0]
-    assert world.computers[1].table.protocol.dealer.known == {1: hands[1]}
+    assert world.computers[1].judge.protocol.dealer.known == {1: hands[1]}
 
 
 def test_the_last_seat_left_wins_when_the_others_leave():
@@ -94,7 +94,7 @@ def test_people_must_all_wish_a_silent_seat_out():
 def test_a_wish_can_be_taken_back():
     world = under_way([PERSON] * 3)
     drop(world, [0], 2)
-    world.computers[0].member.drop(2, False, world.now)
+    world.computers[0].machine.drop(2, False, world.now)
     drop(world, [1], 2)
     world.wait(5)
     assert not outs(world.computers[0])
@@ -128,7 +128,7 @@ def test_a_seat_voted_out_at_the_last_signature_has_the_same_result_as_the_other
     world = under_way(["normal"] * 3)
 
     def lose_the_end(sender, receiver, packet):
-        return None if sender == 2 and world.computers[2].table.protocol.result else packet
+        return None if sender == 2 and world.computers[2].judge.protocol.result else packet
 
     world.tamper = lose_the_end
     assert world.run()
@@ -150,7 +150,7 @@ def test_a_voter_that_dies_in_mid_vote_goes_out_with_the_next_ballot():
 
 def test_a_voter_that_gave_a_second_vote_does_not_take_the_first_ballot():
     world = under_way([PERSON] * 5)
-    position, voter = world.computers[0].table.position, world.computers[0]
+    position, voter = world.computers[0].judge.position, world.computers[0]
     for computer in world.computers[1:]:
         computer.crash()
     drop(world, [0], 3, 4)
@@ -166,7 +166,7 @@ def test_a_voter_that_gave_a_second_vote_does_not_take_the_first_ballot():
 
 def test_a_seat_with_an_open_vote_refuses_a_rival_ballot():
     world = under_way([PERSON] * 5)
-    position, sent = world.computers[0].table.position, kinds_sent(world)
+    position, sent = world.computers[0].judge.position, kinds_sent(world)
     for computer in world.computers[1:]:
         computer.crash()
     drop(world, [0], 3, 4)
@@ -179,7 +179,7 @@ def test_a_seat_with_an_open_vote_refuses_a_rival_ballot():
 def test_nobody_votes_for_a_ballot_that_it_did_not_wish_and_cannot_prove(reason):
     world = under_way([PERSON] * 3)
     sent = kinds_sent(world)
-    world.deliver(0, 1, vote(world, 0, world.computers[1].table.position, Out(2, reason, b"")).raw)
+    world.deliver(0, 1, vote(world, 0, world.computers[1].judge.position, Out(2, reason, b"")).raw)
     assert (1, Kind.REFUSAL) in sent
     assert (1, Kind.VOTE) not in sent
 
@@ -187,19 +187,19 @@ def test_nobody_votes_for_a_ballot_that_it_did_not_wish_and_cannot_prove(reason)
 def test_one_seat_cannot_vote_all_the_others_out():
     world = under_way([PERSON] * 3)
     victim = world.computers[1]
-    steps, position = victim.table.steps, victim.member.history.steps[1][0].position
+    steps, position = victim.judge.steps, victim.machine.history.steps[1][0].position
     world.deliver(0, 1, vote(world, 0, position, Out(1, Reason.SILENT, b""), Out(2, Reason.SILENT, b"")).raw)
-    assert (victim.table.steps, victim.table.seats) == (steps, (0, 1, 2))
+    assert (victim.judge.steps, victim.judge.seats) == (steps, (0, 1, 2))
 
 
 def test_an_accomplice_cannot_use_a_double_signature_to_undo_the_game():
     world = under_way(["normal"] * 3)
     honest = world.computers[2]
-    world.run(until=lambda: honest.table.steps > 16)
+    world.run(until=lambda: honest.judge.steps > 16)
     for computer in world.computers[:2]:
         computer.crash()
-    sent, early = kinds_sent(world), honest.member.history.steps[1][0].position
-    twice = [partial(sign, world.keys[0].signing, world.charter.id, early, 0, Kind.MIX)(body) for body in (b"a", b"b")]
+    sent, early = kinds_sent(world), honest.machine.history.steps[1][0].position
+    twice = [partial(sign, world.keys[0].signing, world.header.id, early, 0, Kind.MIX)(body) for body in (b"a", b"b")]
     proof = Conviction(Offence.DOUBLE_SIGNATURE, tuple(twice), 1).raw
     world.deliver(1, 2, vote(world, 1, early, Out(0, Reason.CONVICTED, proof)).raw)
     assert (2, Kind.REFUSAL) in sent

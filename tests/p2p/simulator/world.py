@@ -10,18 +10,18 @@ from itertools import count
 from unittest.mock import patch
 
 from engine.options import read_options
-from p2p.files.journal import journal_entry, read_journal
 from p2p.judge.blame import is_evidence
 from p2p.judge.events import Moment
-from p2p.judge.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
+from p2p.judge.header import PRODUCT, VERSION, Header, HeaderFields, Player, write_settings
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import ASIDES, Message
 from p2p.judge.options import all_options
 from p2p.judge.records import frame
 from p2p.judge.verify import verify
 from p2p.notices import Asked, AskOver, Rewound
-from p2p.seat.member import Member, Save, Send
-from p2p.wire import pack, unpack
+from p2p.seat.machine import Save, SeatMachine, Send
+from p2p.storage.journal import journal_entry, read_journal
+from p2p.wire.encoding import pack, unpack
 
 
 @contextmanager
@@ -42,8 +42,8 @@ class Weather:
 class Computer:
     def __init__(self, world, seat, control):
         self.world, self.seat, self.control = world, seat, control
-        self.make = Member
-        self.member = None
+        self.make = SeatMachine
+        self.machine = None
         self.disk, self.synced = b"", 0
         self.crash_after = None  # so many more things from the outbox
         self.down_for = 0.0
@@ -52,54 +52,54 @@ class Computer:
         self.leaving = self.crashed = False
 
     @property
-    def table(self):
-        return self.member.table
+    def judge(self):
+        return self.machine.judge
 
     def boot(self):
         world = self.world
-        self.member = self.make(
-            world.charter, self.seat, world.keys[self.seat], self.control, random.Random(world.dice.random()), world.now
+        self.machine = self.make(
+            world.header, self.seat, world.keys[self.seat], self.control, random.Random(world.dice.random()), world.now
         )
         records = list(read_journal(BytesIO(self.disk)))
         self.disk = b"".join(map(journal_entry, records))
         if self.crashed:
-            self.member.restore(records)
+            self.machine.restore(records)
         self.shown, self.asked, self.alarm = [], None, None
         if self.leaving:
-            self.member.leave(world.now)
+            self.machine.leave(world.now)
         self.run()
 
     def crash(self, down_for=None):
         """A power cut: what was not synced may be there in part, and may be followed by rubbish."""
         dice = self.world.dice
         self.disk = self.disk[: dice.randint(self.synced, len(self.disk))] + dice.choice([b"", b"", bytes(40)])
-        self.member = self.crash_after = self.asked = None
+        self.machine = self.crash_after = self.asked = None
         self.crashed = True
         if down_for is not None:
             self.world.later(down_for, self.boot)
 
     def leave(self):
         self.leaving = True
-        if self.member:
-            self.member.leave(self.world.now)
+        if self.machine:
+            self.machine.leave(self.world.now)
             self.run()
 
     def run(self):
-        world, member = self.world, self.member
-        while self.member is member:
-            busy = member.work(world.now)
+        world, machine = self.world, self.machine
+        while self.machine is machine:
+            busy = machine.work(world.now)
             self.flush()
-            if self.member is member:
+            if self.machine is machine:
                 world.on_work(self)
             if not busy:
                 break
-        if self.member is member and (self.alarm is None or not world.now < self.alarm <= member.wake_at):
-            self.alarm = alarm = max(member.wake_at, world.now + 1e-6)
-            world.later(alarm - world.now, lambda: self.member is member and self.alarm == alarm and self.run())
+        if self.machine is machine and (self.alarm is None or not world.now < self.alarm <= machine.wake_at):
+            self.alarm = alarm = max(machine.wake_at, world.now + 1e-6)
+            world.later(alarm - world.now, lambda: self.machine is machine and self.alarm == alarm and self.run())
 
     def flush(self):
-        while self.member and self.member.outbox:
-            match item := self.member.outbox.popleft():
+        while self.machine and self.machine.outbox:
+            match item := self.machine.outbox.popleft():
                 case Save(record, _):
                     self.disk += journal_entry(record)
                 case Send(seat, packet):
@@ -127,14 +127,14 @@ class Computer:
                 self.asked = None
 
     def answer(self, notation, asked=None):
-        self.member.floor.answer(asked or self.asked, self.world.rules.parse(notation))
+        self.machine.chooser.answer(asked or self.asked, self.world.rules.parse(notation))
         self.run()
 
     def transcript(self):
         """The header, the checked steps, and any evidence that no ballot holds yet."""
-        history = self.member.history
+        history = self.machine.history
         records = [record for place in range(history.checked) for record in history.records_at(place)]
-        return b"".join(map(frame, (self.world.charter.raw, *records, *history.last_records())))
+        return b"".join(map(frame, (self.world.header.raw, *records, *history.last_records())))
 
     def report(self):
         return verify(BytesIO(self.transcript()), {self.world.rules.name: self.world.rules})
@@ -150,8 +150,8 @@ class World:
             for seat, keys in enumerate(self.keys)
         )
         settings = write_settings(rules, read_options(all_options(rules), dict(options)))
-        header = Header(PRODUCT, VERSION, rules.name, rules.version, settings, players)
-        self.charter = Charter(pack(header), {rules.name: rules})
+        header = HeaderFields(PRODUCT, VERSION, rules.name, rules.version, settings, players)
+        self.header = Header(pack(header), {rules.name: rules})
         self.computers = [Computer(self, seat, control) for seat, control in enumerate(controls)]
         self.now, self._queue, self._order = 0.0, [], count()
         self.blocked = []  # of (sender, receiver) pairs, once for each cause
@@ -182,8 +182,8 @@ class World:
             )
 
     def deliver(self, sender, receiver, packet):
-        if (computer := self.computers[receiver]).member:
-            computer.member.receive(sender, packet, self.now)
+        if (computer := self.computers[receiver]).machine:
+            computer.machine.receive(sender, packet, self.now)
             computer.run()
 
     def run(self, seconds=600.0, until=None):
@@ -201,5 +201,5 @@ class World:
         self.run(seconds, lambda: False)
 
     def is_over(self, seats=None):
-        running = [each for each in self.computers if each.member and (seats is None or each.seat in seats)]
-        return all(not each.table.round or each.seat not in each.table.seats for each in running)
+        running = [each for each in self.computers if each.machine and (seats is None or each.seat in seats)]
+        return all(not each.judge.round or each.seat not in each.judge.seats for each in running)

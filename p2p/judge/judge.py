@@ -14,11 +14,11 @@ from engine.contract import Seat
 from p2p.judge.ballot import Out, has_quorum, read_ballot
 from p2p.judge.blame import Cheating, Conviction, Offence, read_evidence
 from p2p.judge.events import Reason, WentOut
-from p2p.judge.header import Charter
-from p2p.judge.message import ASIDES, Kind, Message, Position, read_message
+from p2p.judge.header import Header
+from p2p.judge.message import ASIDES, Kind, Message, StepPosition, read_message
 from p2p.judge.protocol import Protocol, Removal
-from p2p.judge.rounds import Provided, Round
-from p2p.wire import Malformed
+from p2p.judge.rounds import Deferred, Round
+from p2p.wire.encoding import Malformed
 
 _BATCH_POINTS = 6000  # larger batches are hardly cheaper, and memory must stay flat
 
@@ -31,21 +31,21 @@ class Checking(Enum):
     IN_BULK = auto()  # for reading a transcript, where nothing depends on the answer
 
 
-class Spoilt(Exception):
+class BatchFailed(Exception):
     """Some mix that this table took on trust is false. A new table that checks at once will find which."""
 
 
-class Table:
-    def __init__(self, charter: Charter, secrets: Mapping[Seat, int], checking: Checking) -> None:
-        self.charter, self.checking = charter, checking
-        self.protocol = Protocol(charter, secrets, self._read_quote)
-        self.position = Position(0, 0, charter.id)
+class Judge:
+    def __init__(self, header: Header, secrets: Mapping[Seat, int], checking: Checking) -> None:
+        self.header, self.checking = header, checking
+        self.protocol = Protocol(header, secrets, self._read_quote)
+        self.position = StepPosition(0, 0, header.id)
         self.heard: dict[Seat, Message] = {}  # in this step
         self.outs: list[WentOut] = []
         self.steps = 0  # complete, in all epochs
         self.epoch_starts = [self.position]
         self._steps_before = [0]  # for each epoch
-        self._speakers: dict[Position, Sequence[Seat]] = {}
+        self._speakers: dict[StepPosition, Sequence[Seat]] = {}
         self._read: dict[Seat, Any] = {}
         self._batch = Batch()
         self._rounds = self.protocol.run()
@@ -64,7 +64,7 @@ class Table:
     def settled(self) -> bool:
         return not self._batch
 
-    def has_been_at(self, position: Position) -> bool:
+    def has_been_at(self, position: StepPosition) -> bool:
         return position in self._speakers
 
     def accept(self, message: Message) -> list[Message]:
@@ -94,7 +94,7 @@ class Table:
     def settle(self) -> None:
         batch, self._batch = self._batch, Batch()
         if not batch.holds():
-            raise Spoilt
+            raise BatchFailed
 
     def convict(self, evidence: Sequence[Message]) -> Conviction | None:
         """What these signed messages prove against a seat that is still at the table, if anything."""
@@ -156,11 +156,11 @@ class Table:
 
     def _judge_out(self, out: Out) -> Conviction | None:
         if out.reason is Reason.CONVICTED:
-            conviction = self.convict(read_evidence(self.charter, out.proof))
+            conviction = self.convict(read_evidence(self.header, out.proof))
             if conviction and conviction.seat == out.seat:
                 return conviction
         elif out.reason is Reason.LEFT:
-            leave = read_message(self.charter, out.proof)
+            leave = read_message(self.header, out.proof)
             if self.is_leave(leave) and leave.seat == out.seat:
                 return None
         elif not out.proof:
@@ -174,7 +174,7 @@ class Table:
             raise Cheating(Offence.MALFORMED) from None
         except Invalid:
             raise Cheating(round.offence) from None
-        if not isinstance(read, Provided):
+        if not isinstance(read, Deferred):
             return read
         if batch is not None:
             batch.add(read.equations)
@@ -184,7 +184,7 @@ class Table:
 
     def _move_to(self, epoch: int, step: int, parts: Sequence[bytes]) -> None:
         history = digest("history", self.position.history, *parts)
-        self.position, self.heard, self._read = Position(epoch, step, history), {}, {}
+        self.position, self.heard, self._read = StepPosition(epoch, step, history), {}, {}
 
     def _open(self, round: Round | None) -> None:
         self.round = round
@@ -192,4 +192,4 @@ class Table:
 
     def _read_quote(self, raw: bytes) -> Message:
         known = (message for message in self.heard.values() if message.raw == raw)
-        return next(known, None) or read_message(self.charter, raw)
+        return next(known, None) or read_message(self.header, raw)

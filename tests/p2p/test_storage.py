@@ -8,11 +8,11 @@ from functools import partial
 import pytest
 
 from engine.text import Problem
-from p2p.files import stored
-from p2p.files.home import Home
-from p2p.files.journal import Journal
-from p2p.files.transcript import Transcript, check_new
 from p2p.judge.blame import Offence
+from p2p.storage import stored
+from p2p.storage.home import Home
+from p2p.storage.journal import Journal
+from p2p.storage.transcript import Transcript, check_new
 from tests.p2p.simulator.cheater import Cheater, say_it_twice
 from tests.p2p.simulator.storm import small_world
 
@@ -91,15 +91,15 @@ def test_the_file_follows_the_history_through_evidence_and_going_back(tmp_path):
     world = small_world("spicy", ["normal"] * 4)
     world.computers[0].make = partial(Cheater, offence=Offence.DOUBLE_SIGNATURE, speak=say_it_twice(5), deceived=[2])
     honest, sizes = world.computers[2], []
-    with closing(Transcript(tmp_path / "game", world.charter.raw)) as transcript:
+    with closing(Transcript(tmp_path / "game", world.header.raw)) as transcript:
 
         def compare(computer):
             if computer is honest:
-                transcript.update(honest.member.history)
+                transcript.update(honest.machine.history)
                 assert (tmp_path / "game").read_bytes() == honest.transcript()
                 sizes.append(len(honest.transcript()))
 
         world.on_work = compare
         assert world.run(until=lambda: world.is_over([2]))
-    assert honest.table.outs
+    assert honest.judge.outs
     assert len(set(sizes)) > 10

@@ -9,13 +9,13 @@ from time import monotonic
 
 from crypto.code import CodeChannel
 from crypto.group import Invalid
-from p2p import limits
-from p2p.addresses import Address, plain_host
 from p2p.judge.header import PRODUCT, VERSION
-from p2p.listener import Listener
-from p2p.lobby.door import PATIENCE, PING, WRONG_CODE, Connection, Gone, Greeting, Hello, Knock, Subject
-from p2p.rate import Allowance
-from p2p.wire import Malformed, pack, unpack
+from p2p.net.addresses import Address, plain_host
+from p2p.net.handshake import PATIENCE, PING, WRONG_CODE, Connection, Gone, Greeting, Hello, Knock, Subject
+from p2p.net.listener import Listener
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed, pack, unpack
+from p2p.wire.rate import Allowance
 
 _SLOWEST_GUESS = 2.0  # seconds; three words of 256 then take half a year to guess, on average
 
@@ -29,7 +29,7 @@ class Caller:
     ready: bool = False
 
 
-class Doorway:
+class Acceptor:
     def __init__(self, listener: Listener, code: str | None, bell: socket) -> None:
         self._listener, self._code, self._bell = listener, code, bell
         self.callers: list[Caller] = []
@@ -87,7 +87,7 @@ class Doorway:
                 return connected.close()
             caller = Caller(Connection(connected, now), plain_host(host))
             strangers = sorted((each for each in self.callers if not each.hello), key=lambda each: bool(each.knock))
-            if len(strangers) >= limits.DOOR_CONNECTIONS:
+            if len(strangers) >= limits.HANDSHAKE_CONNECTIONS:
                 self.turn_away(strangers[0])
             self.callers.append(caller)
             channel = caller.connection.channel = CodeChannel(self._code, host=True) if self._code else None

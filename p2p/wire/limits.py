@@ -12,7 +12,7 @@ ADDRESSES = 6  # that one seat advertises
 MESSAGE_BYTES = 64 * KIB
 PACKET_BYTES = 768 * KIB  # a vote may quote two messages against each of five seats
 LINK_FRAME_BYTES = 16 * KIB  # the most that a stranger can make ZeroMQ hold for one connection
-DOOR_FRAME_BYTES = 32 * KIB
+HANDSHAKE_FRAME_BYTES = 32 * KIB
 TRANSCRIPT_BYTES = 256 * MIB
 
 EARLY_MESSAGES = 256  # waiting for their step, from one seat
@@ -26,4 +26,4 @@ STATUSES_A_SECOND = 10
 BALLOTS_A_SECOND = 2
 CHATS_A_SECOND = 2
 CONNECTIONS_A_SECOND = 2  # by one seat
-DOOR_CONNECTIONS = 32
+HANDSHAKE_CONNECTIONS = 32

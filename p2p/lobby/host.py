@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 from engine.contract import Seat
 from engine.text import Problem
-from p2p.addresses import Address, is_loopback
 from p2p.commands import AddBot, Command, Remove, SetFirst, Start
-from p2p.judge.header import Charter
+from p2p.config import TableConfig
+from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys, new_seed
-from p2p.listener import Listener
-from p2p.lobby.door import Places, Subject
-from p2p.lobby.doorway import Caller, Doorway
-from p2p.lobby.seating import Place, SeatingPlan
+from p2p.lobby.roster import Place, Roster
 from p2p.lobby.warm_up import warm_up
+from p2p.net.acceptor import Acceptor, Caller
+from p2p.net.addresses import Address, is_loopback
+from p2p.net.handshake import Places, Subject
+from p2p.net.listener import Listener
 from p2p.node import Node
-from p2p.notices import Listening, Refused, Seating
-from p2p.plans import Plan
+from p2p.notices import Listening, LobbyChanged, Refused
 
 _READY_WITHIN = 5.0
 
@@ -31,42 +31,42 @@ class OwnSeat:
     level: str | None = None  # of a host's bot
 
 
-Fix = Callable[[Charter, tuple[tuple[Address, ...], ...], dict[Seat, OwnSeat]], None]
+SaveSeats = Callable[[Header, tuple[tuple[Address, ...], ...], dict[Seat, OwnSeat]], None]
 
 
-class Lobby:
-    def __init__(self, node: Node, plan: Plan, seating: SeatingPlan, listener: Listener, stack: ExitStack) -> None:
+class HostLobby:
+    def __init__(self, node: Node, plan: TableConfig, seating: Roster, listener: Listener, stack: ExitStack) -> None:
         """`stack` closes the bots' listeners."""
         self._node, self._plan, self._seating, self._listener, self._stack = node, plan, seating, listener, stack
-        self._identity = node.me.home.identity()
-        self._doorway = Doorway(listener, plan.code, node.bell)
+        self._identity = node.config.home.identity()
+        self._acceptor = Acceptor(listener, plan.code, node.bell)
         self._own: dict[Place, OwnSeat] = {}
         self._guests: dict[Place, Caller] = {}
         self._published: object = None
-        self._seat_own(node.me.name, listener, None)
+        self._seat_own(node.config.name, listener, None)
 
-    def gather(self, bots: Sequence[str], save: Fix) -> None:
+    def gather(self, bots: Sequence[str], save: SaveSeats) -> None:
         """Returns when the table is fixed, and every guest has saved its seat, as `save` does ours."""
         for level in bots:
             self._add_bot(level)
         self._node.tell(Listening(self._listener.addresses(), self._plan.code))
-        with closing(self._doorway):
-            charter = self._seating.charter() if self._plan.private else self._wait_for_players()
+        with closing(self._acceptor):
+            header = self._seating.header() if self._plan.private else self._wait_for_players()
             peers = tuple(place.addresses for place in self._seating.places)
-            save(charter, peers, {self._seating.places.index(place): own for place, own in self._own.items()})
+            save(header, peers, {self._seating.places.index(place): own for place, own in self._own.items()})
             self._publish()
-            for caller in list(self._doorway.callers):
+            for caller in list(self._acceptor.callers):
                 if caller.hello:
-                    caller.connection.post(Subject.START, Places(charter.raw, peers))
+                    caller.connection.post(Subject.START, Places(header.raw, peers))
                 else:
-                    self._doorway.turn_away(caller)
-            self._doorway.await_ready(_READY_WITHIN)
+                    self._acceptor.turn_away(caller)
+            self._acceptor.await_ready(_READY_WITHIN)
 
-    def _wait_for_players(self) -> Charter:
+    def _wait_for_players(self) -> Header:
         with ExitStack() as stack:
             announcement = None
             if not is_loopback(self._listener.bind) and not self._plan.invited:
-                from p2p.lobby.discovery import Announcement  # slow to load, and most nodes never need it
+                from p2p.net.discovery import Announcement  # slow to load, and most nodes never need it
 
                 name, has_code = self._seating.places[0].name, bool(self._plan.code)
                 announcement = Announcement(self._listener.addresses(), self._plan.rules.name, name, has_code)
@@ -75,20 +75,20 @@ class Lobby:
                 warm_up(self._publish())
                 if announcement:
                     announcement.update(len(self._seating.places))
-                for caller in self._doorway.attend():
+                for caller in self._acceptor.attend():
                     self._welcome(caller)
                 for place, caller in list(self._guests.items()):
-                    if caller not in self._doorway.callers:
+                    if caller not in self._acceptor.callers:
                         self._unseat(place)
                 for command in self._node.lobby_commands():
                     try:
-                        if charter := self._obey(command):
-                            return charter
+                        if header := self._obey(command):
+                            return header
                     except Problem as problem:
                         self._node.tell(Refused(problem))
-            return self._seating.charter()
+            return self._seating.header()
 
-    def _obey(self, command: Command) -> Charter | None:
+    def _obey(self, command: Command) -> Header | None:
         match command:
             case AddBot(level):
                 self._add_bot(level)
@@ -99,16 +99,16 @@ class Lobby:
             case SetFirst(name):
                 self._seating.set_first(name)
             case Start():
-                return self._seating.charter()
+                return self._seating.header()
         return None
 
     def _welcome(self, caller: Caller) -> None:
         assert caller.hello
         hello, invited = caller.hello, self._plan.invited
         if invited and hello.entry.identity not in invited:
-            self._doorway.turn_away(caller, Subject.NOT_INVITED)
+            self._acceptor.turn_away(caller, Subject.NOT_INVITED)
         elif self._seating.is_full or self._seating.knows(hello.entry):
-            self._doorway.turn_away(caller, Subject.FULL)
+            self._acceptor.turn_away(caller, Subject.FULL)
         else:
             self._guests[self._seating.seat(hello.name, hello.entry, hello.addresses)] = caller
 
@@ -127,12 +127,12 @@ class Lobby:
         self._seating.places.remove(place)
         if bot := self._own.pop(place, None):
             bot.listener.close()
-        if (caller := self._guests.pop(place, None)) in self._doorway.callers:
+        if (caller := self._guests.pop(place, None)) in self._acceptor.callers:
             assert caller
-            self._doorway.turn_away(caller, Subject.REMOVED)
+            self._acceptor.turn_away(caller, Subject.REMOVED)
 
-    def _publish(self) -> Seating:
-        notice = self._seating.notice(self._doorway.wrong_guesses)
+    def _publish(self) -> LobbyChanged:
+        notice = self._seating.notice(self._acceptor.wrong_guesses)
         if (notice, self._seating.places) != self._published:
             self._published = notice, list(self._seating.places)
             self._node.tell(notice)

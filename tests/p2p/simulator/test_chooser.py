@@ -4,9 +4,9 @@ import pytest
 
 from engine.contract import Advice, Wait
 from engine.spicy.events import Challenged, Passed, Played
+from p2p.config import Control
 from p2p.judge.message import Kind
 from p2p.notices import Waiting
-from p2p.plans import Control
 from tests.p2p.simulator.storm import Scripted, small_world
 from tests.p2p.simulator.world import Weather
 

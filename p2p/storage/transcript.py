@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from engine.text import Problem
-from p2p.files import stored
 from p2p.judge.records import Damaged, frame, read_records
-from p2p.seat.history import History, Step
+from p2p.seat.history import History, Link
+from p2p.storage import stored
 
 
 def check_new(path: Path) -> None:
@@ -42,7 +42,7 @@ class Transcript:
                 raise _exists(path)
             self._file.seek(0)
             stored.write_all(self._file, opening)
-        self._steps: list[Step] = []
+        self._steps: list[Link] = []
         self._ends = [len(opening)]
         self._evidence: bytes | None = None
 

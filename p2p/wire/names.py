@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from engine.text import Problem
 from engine.typed import fold
-from p2p import limits
+from p2p.wire import limits
 
 _MARKS_IN_A_ROW = 2
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from engine.contract import Seat, Setup
 from engine.text import Problem
-from p2p.addresses import Address
-from p2p.judge.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
+from p2p.config import TableConfig
+from p2p.judge.header import PRODUCT, VERSION, Header, HeaderFields, Player, write_settings
 from p2p.judge.keys import Entry
-from p2p.lobby.door import Roster
-from p2p.names import clean, find_player, free_name
-from p2p.notices import Seating
-from p2p.plans import Plan
-from p2p.wire import pack
+from p2p.net.addresses import Address
+from p2p.net.handshake import RosterMessage
+from p2p.notices import LobbyChanged
+from p2p.wire.encoding import pack
+from p2p.wire.names import clean, find_player, free_name
 
 BOT_NAMES = ("Basil", "Clove", "Dill", "Fennel", "Ginger", "Sage", "Sorrel")
 
@@ -24,8 +24,8 @@ class Place:
     level: str | None = None  # of a host's bot
 
 
-class SeatingPlan:
-    def __init__(self, plan: Plan) -> None:
+class Roster:
+    def __init__(self, plan: TableConfig) -> None:
         self._plan = plan
         self._options = dict(plan.options)
         self.places: list[Place] = []
@@ -57,24 +57,28 @@ class SeatingPlan:
     def set_first(self, typed: str | None) -> None:
         self._options["first"] = typed and self._name_of(typed)
 
-    def notice(self, wrong_guesses: int) -> Seating:
+    def notice(self, wrong_guesses: int) -> LobbyChanged:
         plan = self._plan
-        return Seating(plan.rules, dict(self._options), self._names(), self._run_by(), 0, plan.players, wrong_guesses)
+        return LobbyChanged(
+            plan.rules, dict(self._options), self._names(), self._run_by(), 0, plan.players, wrong_guesses
+        )
 
-    def roster(self, seat: Seat) -> Roster:
+    def roster(self, seat: Seat) -> RosterMessage:
         rules, wanted = self._plan.rules, self._plan.players or 0
         settings = write_settings(rules, self._options)
-        return Roster(rules.name, rules.version, settings, self._names(), self._run_by(), seat, wanted)
+        return RosterMessage(rules.name, rules.version, settings, self._names(), self._run_by(), seat, wanted)
 
-    def charter(self) -> Charter:
+    def header(self) -> Header:
         """Raises `Problem` if the game cannot start like this."""
         rules = self._plan.rules
         if len(self.places) not in rules.players:
             raise self._wrong_size()
         self.set_first(self._options["first"])
         players = tuple(map(Player, self._names(), self._run_by(), (place.entry for place in self.places)))
-        header = Header(PRODUCT, VERSION, rules.name, rules.version, write_settings(rules, self._options), players)
-        return Charter(pack(header), {rules.name: rules})
+        header = HeaderFields(
+            PRODUCT, VERSION, rules.name, rules.version, write_settings(rules, self._options), players
+        )
+        return Header(pack(header), {rules.name: rules})
 
     def _names(self) -> tuple[str, ...]:
         return tuple(place.name for place in self.places)

@@ -9,15 +9,15 @@ from engine.games import GAMES
 from engine.options import read_options
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.events import Reason
-from p2p.judge.header import PRODUCT, VERSION, Charter, Header, Player, write_settings
+from p2p.judge.header import PRODUCT, VERSION, Header, HeaderFields, Player, write_settings
+from p2p.judge.judge import Checking, Judge
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.message import Kind, read_message, sign
 from p2p.judge.options import all_options
 from p2p.judge.records import frame
 from p2p.judge.rounds import Speaker
-from p2p.judge.table import Checking, Table
 from p2p.judge.verify import verify
-from p2p.wire import pack
+from p2p.wire.encoding import pack
 
 SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first": "P0"}}
 
@@ -25,7 +25,9 @@ SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first":
 def make_charter(rules, keys, options):
     settings = write_settings(rules, read_options(all_options(rules), options))
     players = tuple(Player(f"P{seat}", seat, each.entry(new_seed())) for seat, each in enumerate(keys))
-    return Charter(pack(Header(PRODUCT, VERSION, rules.name, rules.version, settings, players)), {rules.name: rules})
+    return Header(
+        pack(HeaderFields(PRODUCT, VERSION, rules.name, rules.version, settings, players)), {rules.name: rules}
+    )
 
 
 def silent(seat):
@@ -36,15 +38,15 @@ def transcript_of(records):
     return b"".join(map(frame, records))
 
 
-class Sitting:
+class Lockstep:
     """`choose(view)` picks a seat's move. Where it gives None, the seat's bot does."""
 
     def __init__(self, rules, players, options=None, choose=lambda view: None, checking=Checking.AT_ONCE):
         self.rules = GAMES[rules] if isinstance(rules, str) else rules
         self.keys = [SeatKeys(new_seed()) for _ in range(players)]
-        self.charter = make_charter(self.rules, self.keys, SMALL[self.rules.name] if options is None else options)
-        self.table = Table(self.charter, {seat: keys.card.secret for seat, keys in enumerate(self.keys)}, checking)
-        self.records = [self.charter.raw]
+        self.header = make_charter(self.rules, self.keys, SMALL[self.rules.name] if options is None else options)
+        self.judge = Judge(self.header, {seat: keys.card.secret for seat, keys in enumerate(self.keys)}, checking)
+        self.records = [self.header.raw]
         self._choose = choose
         self._bots = [self.rules.bots["normal"](seat, Random(seat)) for seat in range(players)]
         self._told = 0
@@ -58,51 +60,51 @@ class Sitting:
         return verify(BytesIO(self.transcript if transcript is None else transcript), {self.rules.name: self.rules})
 
     def messages(self):
-        return [read_message(self.charter, record) for record in self.records[1:]]
+        return [read_message(self.header, record) for record in self.records[1:]]
 
     def view(self, seat):
-        return View(self.table.protocol.game.state, seat, self.table.protocol.dealer.known[seat])
+        return View(self.judge.protocol.game.state, seat, self.judge.protocol.dealer.known[seat])
 
     def speaker(self, seat):
-        context = self.table.position.context(self.charter.id, seat)
-        ask = self.table.round.ask
+        context = self.judge.position.context(self.header.id, seat)
+        ask = self.judge.round.ask
         move = self._move(seat) if ask and seat in ask.choices else None
-        claim = next((message for message in self.table.heard.values() if message.kind is Kind.CLAIM), None)
+        claim = next((message for message in self.judge.heard.values() if message.kind is Kind.CLAIM), None)
         return Speaker(seat, self.keys[seat], context, None if claim and move == Wait() else move, claim)
 
     def sign(self, seat, kind, *body, position=None):
-        return sign(self.keys[seat].signing, self.charter.id, position or self.table.position, seat, kind, *body)
+        return sign(self.keys[seat].signing, self.header.id, position or self.judge.position, seat, kind, *body)
 
     def honest(self, seat):
-        return self.sign(seat, *self.table.round.write(self.speaker(seat)))
+        return self.sign(seat, *self.judge.round.write(self.speaker(seat)))
 
     def accept(self, message):
-        self.records += [each.raw for each in self.table.accept(message)]
+        self.records += [each.raw for each in self.judge.accept(message)]
 
     def step(self):
-        for seat in self.table.awaited:
+        for seat in self.judge.awaited:
             self.accept(self.honest(seat))
 
-    def play(self, until=lambda table: False):
-        while self.table.round and not until(self.table):
+    def play(self, until=lambda judge: False):
+        while self.judge.round and not until(self.judge):
             self.step()
         return self
 
     def leaving(self, seat):
-        return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=self.table.epoch_starts[-1]).raw)
+        return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=self.judge.epoch_starts[-1]).raw)
 
     def convicted(self, *evidence):
-        conviction = self.table.convict(evidence)
+        conviction = self.judge.convict(evidence)
         self.records.append(conviction.raw)
         return Out(conviction.seat, Reason.CONVICTED, conviction.raw)
 
     def votes(self, *outs):
         ballot = Ballot(0, outs)
-        return [self.sign(seat, Kind.VOTE, pack(ballot)) for seat in ballot.voters(self.table.seats)]
+        return [self.sign(seat, Kind.VOTE, pack(ballot)) for seat in ballot.voters(self.judge.seats)]
 
     def remove(self, *outs):
         votes = self.votes(*outs)
-        self.table.remove(votes)
+        self.judge.remove(votes)
         self.records += [vote.raw for vote in votes]
 
     def _move(self, seat):
@@ -114,8 +116,8 @@ class Sitting:
         return self._moves[seat][1]
 
     def _tell_bots(self):
-        for moment in self.table.protocol.moments[self._told :]:
+        for moment in self.judge.protocol.moments[self._told :]:
             event = moment.event
             for seat, bot in enumerate(self._bots):
                 bot.see(replace(event, cards=()) if isinstance(event, HandEvent) and event.seat != seat else event)
-        self._told = len(self.table.protocol.moments)
+        self._told = len(self.judge.protocol.moments)

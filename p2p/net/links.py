@@ -12,12 +12,12 @@ import zmq
 from zmq.utils import z85
 
 from engine.contract import Seat
-from p2p import limits
-from p2p.addresses import Address, is_loopback
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys
-from p2p.listener import Listener
-from p2p.rate import Allowance
+from p2p.net.addresses import Address, is_loopback
+from p2p.net.listener import Listener
+from p2p.wire import limits
+from p2p.wire.rate import Allowance
 
 Socket = zmq.Socket[bytes]
 _DOUBT = 2.0  # seconds of silence after which every route is tried
@@ -41,12 +41,12 @@ class _Link:
 
 
 class Links:
-    def __init__(self, charter: Charter, seat: Seat, keys: SeatKeys, listener: Listener, bell: int, now: float) -> None:
+    def __init__(self, header: Header, seat: Seat, keys: SeatKeys, listener: Listener, bell: int, now: float) -> None:
         """A readable `bell` ends any wait."""
-        own = charter.players[seat].entry
+        own = header.players[seat].entry
         self._links = {
             other: _Link(player.entry.link_key, player.entry.identity == own.identity, now, now)
-            for other, player in enumerate(charter.players)
+            for other, player in enumerate(header.players)
             if other != seat
         }
         self._public, self._secret = own.link_key, keys.link.private_bytes_raw()

@@ -11,20 +11,32 @@ from crypto.code import CodeChannel
 from crypto.group import Invalid
 from engine.contract import Seat
 from engine.text import Problem
-from p2p import limits
-from p2p.addresses import Address, is_loopback, resolve
-from p2p.judge.header import PRODUCT, VERSION, Charter, Games, find_rules, read_settings
-from p2p.lobby.door import PATIENCE, PING, WRONG_CODE, Connection, Gone, Greeting, Hello, Knock, Places, Roster, Subject
+from p2p.judge.header import PRODUCT, VERSION, Games, Header, find_rules, read_settings
 from p2p.lobby.warm_up import warm_up
-from p2p.names import clean
+from p2p.net.addresses import Address, is_loopback, resolve
+from p2p.net.handshake import (
+    PATIENCE,
+    PING,
+    WRONG_CODE,
+    Connection,
+    Gone,
+    Greeting,
+    Hello,
+    Knock,
+    Places,
+    RosterMessage,
+    Subject,
+)
 from p2p.node import Node
-from p2p.notices import Refused, Seating
-from p2p.wire import Malformed, pack, unpack
+from p2p.notices import LobbyChanged, Refused
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed, pack, unpack
+from p2p.wire.names import clean
 
 _ANSWER_WITHIN = 7.0
 _STILL_OPENING = 2.0  # for so long a refused call is tried again, as host and guest are often started together
 _ZEROMQ_GREETING = b"\xff"
-Fix = Callable[[Charter, Seat, tuple[tuple[Address, ...], ...]], None]
+SaveSeats = Callable[[Header, Seat, tuple[tuple[Address, ...], ...]], None]
 
 
 class NoTable(Problem):
@@ -35,13 +47,13 @@ class CodeMismatch(Problem):
     """One side has a code, and the other has none."""
 
 
-class Visit:
+class GuestLobby:
     def __init__(self, node: Node, address: Address, code: str | None, hello: Hello, games: Games) -> None:
         self._node, self._address, self._code, self._hello, self._games = node, address, code, hello, games
-        self._roster: Roster | None = None
+        self._roster: RosterMessage | None = None
         self._greeted = False
 
-    def attend(self, save: Fix) -> None:
+    def attend(self, save: SaveSeats) -> None:
         """Returns when the table is fixed, and every guest has saved its seat, as `save` does ours."""
         deadline = monotonic() + _ANSWER_WITHIN
         connected, self._reached = self._call(deadline)
@@ -71,7 +83,7 @@ class Visit:
 
     def _call(self, deadline: float) -> tuple[socket.socket, Address]:
         addresses = resolve(self._address, seconds=deadline - monotonic() - 1)
-        if all(is_loopback(own.host) for own in self._hello.addresses) and self._node.me.bind:
+        if all(is_loopback(own.host) for own in self._hello.addresses) and self._node.config.bind:
             addresses = [address for address in addresses if is_loopback(address.host)]
             if not addresses:
                 raise Problem(
@@ -145,19 +157,19 @@ class Visit:
             pack(Knock(channel.opening if channel else b"", self._connection.seal(pack(self._hello))))
         )
 
-    def _wait_for_start(self, frames: Iterator[bytes]) -> tuple[Charter, Seat, tuple[tuple[Address, ...], ...]]:
+    def _wait_for_start(self, frames: Iterator[bytes]) -> tuple[Header, Seat, tuple[tuple[Address, ...], ...]]:
         for frame in frames:
             if frame == WRONG_CODE:
                 raise Problem("That is not the table's code. Check it with the host, and try again.")
             letter = self._connection.letter(frame)
             match letter.subject:
                 case Subject.SEATING:
-                    self._roster = unpack(Roster, letter.body)
+                    self._roster = unpack(RosterMessage, letter.body)
                     self._node.tell(seating := read_roster(self._roster, self._games))
                     warm_up(seating)
                 case Subject.START if self._roster:
-                    charter, peers = read_places(letter.body, self._roster, self._hello, self._games)
-                    return charter, self._roster.seat, (tuple(dict.fromkeys((self._reached, *peers[0]))), *peers[1:])
+                    header, peers = read_places(letter.body, self._roster, self._hello, self._games)
+                    return header, self._roster.seat, (tuple(dict.fromkeys((self._reached, *peers[0]))), *peers[1:])
                 case Subject.FULL:
                     raise Problem("That table is full. Ask the host to make room, or wait for the next game.")
                 case Subject.REMOVED:
@@ -173,7 +185,7 @@ class Visit:
         )
 
 
-def read_roster(roster: Roster, games: Games) -> Seating:
+def read_roster(roster: RosterMessage, games: Games) -> LobbyChanged:
     rules, count = find_rules(games, roster.game, roster.rules_version), len(roster.names)
     if (
         not roster.seat < count == len(roster.run_by)
@@ -182,25 +194,24 @@ def read_roster(roster: Roster, games: Games) -> Seating:
     ):
         raise Malformed
     names = tuple(clean(name[: limits.NAME_LENGTH]) for name in roster.names)
-    return Seating(
+    return LobbyChanged(
         rules, read_settings(rules, roster.settings), names, roster.run_by, roster.seat, roster.wanted or None
     )
 
 
 def read_places(
-    data: bytes, roster: Roster, hello: Hello, games: Games
-) -> tuple[Charter, tuple[tuple[Address, ...], ...]]:
+    data: bytes, roster: RosterMessage, hello: Hello, games: Games
+) -> tuple[Header, tuple[tuple[Address, ...], ...]]:
     """The table must be the one that the lobby last showed, with our own keys at our own seat."""
     places = unpack(Places, data)
-    charter, shown = Charter(places.header, games), read_roster(roster, games)
-    run_by = tuple(player.run_by for player in charter.players)
+    header, shown = Header(places.header, games), read_roster(roster, games)
+    run_by = tuple(player.run_by for player in header.players)
     if (
-        (charter.rules, charter.options, charter.names, run_by)
-        != (shown.rules, shown.options, shown.names, shown.run_by)
-        or charter.players[roster.seat].entry != hello.entry
+        (header.rules, header.options, header.names, run_by) != (shown.rules, shown.options, shown.names, shown.run_by)
+        or header.players[roster.seat].entry != hello.entry
         or run_by[roster.seat] != roster.seat
         or len(places.peers) != len(run_by)
         or not all(len(peer) <= limits.ADDRESSES + 1 and all(map(Address.is_sound, peer)) for peer in places.peers)
     ):
         raise Problem("The host started another table than the one that it showed. Do not play at it.")
-    return charter, places.peers
+    return header, places.peers

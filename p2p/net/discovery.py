@@ -13,9 +13,9 @@ import ifaddr
 from zeroconf import Error, ServiceBrowser, ServiceInfo, Zeroconf
 
 from engine.text import Problem
-from p2p import limits
-from p2p.addresses import Address, is_loopback, own_addresses, read_bind
-from p2p.names import clean
+from p2p.net.addresses import Address, is_loopback, own_addresses, read_bind
+from p2p.wire import limits
+from p2p.wire.names import clean
 
 _SERVICE = "_nodealer._tcp.local."
 _MOST_TABLES = 32

@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import msgpack
 
-from p2p import limits
+from p2p.wire import limits
 
 T = TypeVar("T")
 Bytes32 = Annotated[bytes, 32]
@@ -59,8 +59,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
 
         return read
     if issubclass(kind, StrEnum):
-        members = {member.value: member for member in kind}
-        return lambda plain: members[_require(plain, type(plain) is str and plain in members)]
+        machines = {machine.value: machine for machine in kind}
+        return lambda plain: machines[_require(plain, type(plain) is str and plain in machines)]
     if kind is int:
         return lambda plain: _require(plain, type(plain) is int and 0 <= plain < 2**32)
     return lambda plain: _require(plain, type(plain) is kind)

@@ -10,10 +10,10 @@ from random import Random
 
 from engine.contract import Ask, Bot, Move, Priority, Seat, State, View
 from engine.text import IllegalMove
-from p2p.judge.message import Kind, Message, Position
-from p2p.judge.table import Table
+from p2p.config import Control
+from p2p.judge.judge import Judge
+from p2p.judge.message import Kind, Message, StepPosition
 from p2p.notices import Asked, AskOver, Notice
-from p2p.plans import Control
 from p2p.seat.history import History
 
 _USUAL_WINDOW = 3  # a table with a shorter one is in a hurry, and so are its bots
@@ -28,16 +28,16 @@ class Intent:
     notation: str
 
 
-class Floor:
+class Chooser:
     def __init__(
         self, history: History, seat: Seat, control: Control | str, random: Random, tell: Callable[[Notice], None]
     ) -> None:
         self._history, self._seat, self._random, self._tell = history, seat, random, tell
-        self._options = history.table.charter.options
+        self._options = history.judge.header.options
         self.control = control
         self.intent: Intent | None = None
         self.wake_at = inf
-        self._position: Position | None = None
+        self._position: StepPosition | None = None
         self._asked: Asked | None = None
         self._shown = False
         self._asks = 0
@@ -45,12 +45,12 @@ class Floor:
         self._pause_ends = 0.0
         self._window: tuple[int, float] | None = None  # a subject, and when its window ends
         self._late: tuple[int, Move] | None = None  # a subject, and a challenge that just missed its ask
-        self._bot: tuple[Table, Bot] | None = None
+        self._bot: tuple[Judge, Bot] | None = None
         self._moments_seen = self._moments_before = 0
 
     def follow(self, ask: Ask | None, now: float, *, people: bool) -> None:
         """`ask` is the current round's, if our seat has yet to speak in it."""
-        position = self._history.table.position if ask else None
+        position = self._history.judge.position if ask else None
         if position != self._position:
             self._close()
             self._position = position
@@ -68,7 +68,7 @@ class Floor:
         """Our move, or a claim to yield to, or None for not yet."""
         if not (asked := self._asked):
             return None
-        claims = [message for message in self._history.table.heard.values() if message.kind is Kind.CLAIM]
+        claims = [message for message in self._history.judge.heard.values() if message.kind is Kind.CLAIM]
         claim = max(claims, key=lambda message: message.body, default=None)
         move = self._answer or self._late_challenge(asked)
         if not move and isinstance(self.control, str):
@@ -91,9 +91,9 @@ class Floor:
         return None
 
     def _open(self, ask: Ask, now: float, people: bool) -> None:
-        table = self._history.table
-        assert table.protocol.dealer
-        view = View(table.protocol.game.state, self._seat, table.protocol.dealer.known[self._seat])
+        judge = self._history.judge
+        assert judge.protocol.dealer
+        view = View(judge.protocol.game.state, self._seat, judge.protocol.dealer.known[self._seat])
         self._asked = Asked(0, view, ask.choices[self._seat], ask.subject)
         self._answer = self._claimed_move(self._asked) if len(ask.choices) == 1 else None
         if self._answer:
@@ -101,7 +101,7 @@ class Floor:
             return
 
         # The more has just happened, the longer people need to take it in.
-        news, self._moments_before = len(table.protocol.moments) - self._moments_before, len(table.protocol.moments)
+        news, self._moments_before = len(judge.protocol.moments) - self._moments_before, len(judge.protocol.moments)
         pause = (self._random.uniform(0.6, 1.4) + 0.6 * min(news, 4)) * min(1, self._options["window"] / _USUAL_WINDOW)
         turn_time = self._options["turn-time"]
         self._pause_ends = now + (min(pause, turn_time or inf, self._options["patience"] / 2) if people else 0)
@@ -126,11 +126,11 @@ class Floor:
 
     def _claimed_move(self, asked: Asked) -> Move | None:
         """The move with which we have just won a race, if that is why the floor is ours."""
-        table = self._history.table
+        judge = self._history.judge
         if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.steps[-1]):
             return None
-        if self.intent and (self.intent.epoch, self.intent.step) == table.position.slot:
-            return table.charter.rules.parse(self.intent.notation)
+        if self.intent and (self.intent.epoch, self.intent.step) == judge.position.slot:
+            return judge.header.rules.parse(self.intent.notation)
         # Only a journal that lost its end gets here. Any move of the claimed kind keeps our word.
         return next(move for move in reversed(asked.view.moves()) if move.priority in asked.priorities)
 
@@ -145,13 +145,13 @@ class Floor:
         return late[1]
 
     def _bots_move(self, view: View[State], level: str) -> Move:
-        table = self._history.table
-        if not self._bot or self._bot[0] is not table:  # after going back, it must forget what was undone
-            self._bot, self._moments_seen = (table, table.charter.rules.bots[level](self._seat, self._random)), 0
+        judge = self._history.judge
+        if not self._bot or self._bot[0] is not judge:  # after going back, it must forget what was undone
+            self._bot, self._moments_seen = (judge, judge.header.rules.bots[level](self._seat, self._random)), 0
         bot = self._bot[1]
-        for moment in table.protocol.moments[self._moments_seen :]:
+        for moment in judge.protocol.moments[self._moments_seen :]:
             bot.see(moment.event)
-        self._moments_seen = len(table.protocol.moments)
+        self._moments_seen = len(judge.protocol.moments)
         move = bot.choose(view).move
         try:
             view.check(move)

@@ -16,11 +16,11 @@ from enum import StrEnum
 
 from crypto.code import CodeChannel
 from crypto.group import Invalid
-from p2p import limits
-from p2p.addresses import Address
 from p2p.judge.header import Setting
 from p2p.judge.keys import Entry
-from p2p.wire import Malformed, pack, unpack
+from p2p.net.addresses import Address
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed, pack, unpack
 
 PING = 2.0
 PATIENCE = 20.0  # for a silent other side
@@ -59,13 +59,13 @@ class Subject(StrEnum):
 
 
 @dataclass(frozen=True)
-class Letter:
+class Envelope:
     subject: Subject
     body: bytes
 
 
 @dataclass(frozen=True)
-class Roster:
+class RosterMessage:
     game: str
     rules_version: int
     settings: tuple[Setting, ...]
@@ -94,7 +94,7 @@ class Frames:
         self.unread += data
         while self.unread:
             size = int.from_bytes(self.unread[:_SIZE].ljust(_SIZE, b"\0"))
-            if size > limits.DOOR_FRAME_BYTES:
+            if size > limits.HANDSHAKE_FRAME_BYTES:
                 raise Malformed
             if len(self.unread) < _SIZE + size:
                 return
@@ -106,7 +106,7 @@ class Connection:
     def __init__(self, connected: socket.socket, now: float) -> None:
         connected.setblocking(False)
         connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connected.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * limits.DOOR_FRAME_BYTES)
+        connected.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * limits.HANDSHAKE_FRAME_BYTES)
         self.socket, self.frames = connected, Frames()
         self.channel: CodeChannel | None = None
         self.heard_at = self._sent_at = now
@@ -116,7 +116,7 @@ class Connection:
 
     def read(self, now: float) -> Iterator[bytes]:
         try:
-            data = self.socket.recv(limits.DOOR_FRAME_BYTES)
+            data = self.socket.recv(limits.HANDSHAKE_FRAME_BYTES)
         except BlockingIOError:
             return
         except OSError:
@@ -145,10 +145,10 @@ class Connection:
             raise Malformed from None
 
     def post(self, subject: Subject, body: object = ()) -> None:
-        self.write(self.seal(pack(Letter(subject, pack(body)))))
+        self.write(self.seal(pack(Envelope(subject, pack(body)))))
 
-    def letter(self, frame: bytes) -> Letter:
-        return unpack(Letter, self.open(frame))
+    def letter(self, frame: bytes) -> Envelope:
+        return unpack(Envelope, self.open(frame))
 
     def keep_alive(self, now: float) -> None:
         if now - self._sent_at >= PING:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.contract import Rules
 from engine.options import Options
-from p2p.files.home import Home
+from p2p.storage.home import Home
 
 
 class Control(Enum):
@@ -17,7 +17,7 @@ class Control(Enum):
 
 
 @dataclass(frozen=True)
-class Me:
+class NodeConfig:
     home: Home
     name: str
     control: Control | str  # or a bot's level
@@ -25,12 +25,12 @@ class Me:
     port: int | None = None  # by default 7455 for a host, any free one for others, or after a resume as it was
     transcript: Path | None = None  # by default in the home
 
-    def played_by(self, level: str) -> "Me":
+    def played_by(self, level: str) -> "NodeConfig":
         return replace(self, control=level)
 
 
 @dataclass(frozen=True)
-class Plan:
+class TableConfig:
     """A table to host."""
 
     rules: Rules

@@ -9,8 +9,8 @@ from typing import BinaryIO
 from zlib import crc32
 
 from engine.text import Problem
-from p2p.files import stored
 from p2p.judge.records import Damaged, frame, read_records
+from p2p.storage import stored
 
 _OPENING = frame(b"nodealer journal 1")
 _CHECKSUM = 4

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from engine.contract import Seat
 from engine.text import Problem
-from p2p.addresses import Address
-from p2p.files import stored
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.keys import SEED_SIZE, SeatKeys, new_seed
+from p2p.net.addresses import Address
+from p2p.storage import stored
 
 VERSION = 1  # of all the JSON files here
 
@@ -88,8 +88,8 @@ class Home:
             return _seed((stored.load(path, VERSION) or {})["seed"])
         raise stored.damaged(path)
 
-    def seat_folder(self, charter: Charter, seat: Seat) -> Path:
-        return self.folder / "seats" / f"{charter.id[:8].hex()}-{seat}"
+    def seat_folder(self, header: Header, seat: Seat) -> Path:
+        return self.folder / "seats" / f"{header.id[:8].hex()}-{seat}"
 
     def games(self) -> list[SavedSeat]:
         """The seats that players took here, the latest first. One that cannot be read does not hide the others."""
@@ -99,15 +99,15 @@ class Home:
                 seats.append(_read_seat(path))
         return sorted((seat for seat in seats if seat.transcript), key=lambda seat: seat.started, reverse=True)
 
-    def seats_at(self, charter: Charter) -> Iterator[SavedSeat]:
+    def seats_at(self, header: Header) -> Iterator[SavedSeat]:
         """This home's seats at a table, its bots' too."""
-        for seat in range(len(charter.players)):
-            if (path := self.seat_folder(charter, seat) / "seat.json").exists():
+        for seat in range(len(header.players)):
+            if (path := self.seat_folder(header, seat) / "seat.json").exists():
                 yield _read_seat(path)
 
-    def secrets(self, charter: Charter, transcript: Path) -> dict[Seat, int]:
+    def secrets(self, header: Header, transcript: Path) -> dict[Seat, int]:
         """The card keys with which to replay a game: of the seat that wrote this file, or else of any player here."""
-        players = [saved for saved in self.seats_at(charter) if saved.transcript]
+        players = [saved for saved in self.seats_at(header) if saved.transcript]
         own = [saved for saved in players if saved.transcript == transcript.resolve()]
         return {saved.seat: SeatKeys(saved.seed).card.secret for saved in own or players}
 

@@ -8,34 +8,34 @@ from random import Random
 from time import monotonic
 
 from engine.text import Problem
-from p2p.addresses import Address
 from p2p.commands import Answer, Chat, Command, Drop, HandToBot, Leave
-from p2p.files import stored
-from p2p.files.home import Outcome, SavedSeat
-from p2p.files.journal import Journal
-from p2p.files.transcript import Transcript, salvage
+from p2p.config import Control
 from p2p.judge.events import Reason
-from p2p.judge.header import Charter
+from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys
 from p2p.judge.verify import report_on
-from p2p.links import Links
-from p2p.listener import Listener
+from p2p.net.addresses import Address
+from p2p.net.links import Links
+from p2p.net.listener import Listener
 from p2p.node import Node
 from p2p.notices import Finished, Refused, Started
-from p2p.plans import Control
-from p2p.seat.member import Member, Save, Send
+from p2p.seat.machine import Save, SeatMachine, Send
 from p2p.seat.status import HEARTBEAT
-from p2p.wire import Malformed
+from p2p.storage import stored
+from p2p.storage.home import Outcome, SavedSeat
+from p2p.storage.journal import Journal
+from p2p.storage.transcript import Transcript, salvage
+from p2p.wire.encoding import Malformed
 
 _LINGER = 10.0  # at most, for peers that may lack the last signatures
 _FAREWELL = 3.0  # at most, for the others to take in that we leave, and again for them to sign the result
 
 
-class Sitting:
-    def __init__(self, node: Node, charter: Charter, saved: SavedSeat, bots: Sequence[Node] = ()) -> None:
-        self._node, self._charter, self._saved, self._bots = node, charter, saved, bots
+class SeatRunner:
+    def __init__(self, node: Node, header: Header, saved: SavedSeat, bots: Sequence[Node] = ()) -> None:
+        self._node, self._header, self._saved, self._bots = node, header, saved, bots
         self._keys = SeatKeys(saved.seed)
-        self._member = Member(charter, saved.seat, self._keys, node.me.control, Random(), monotonic())
+        self._machine = SeatMachine(header, saved.seat, self._keys, node.config.control, Random(), monotonic())
         self._transcript: Transcript | None = None
         self._left_at = self._result_at = self._finished_at = inf
         self._tidy_at = 0.0
@@ -43,36 +43,36 @@ class Sitting:
     def play(self, journal: Journal, listener: Listener, *, resumed: bool, hints: Sequence[Address]) -> None:
         """`hints` are addresses at which any seat may now be."""
         self._journal, self._listener = journal, listener
-        member, saved, records = self._member, self._saved, list(journal.read())
+        machine, saved, records = self._machine, self._saved, list(journal.read())
         try:
             if resumed:
-                member.restore(records, salvage(saved.transcript) if saved.transcript else ())
+                machine.restore(records, salvage(saved.transcript) if saved.transcript else ())
         except Malformed:
             raise stored.damaged(journal.path) from None
-        member.addresses = listener.addresses()
+        machine.addresses = listener.addresses()
         with ExitStack() as stack:
             if saved.transcript:
                 self._transcript = stack.enter_context(closing(Transcript(saved.transcript, saved.header)))
-                past = len(member.table.protocol.moments)
-                self._node.tell(Started(self._charter, saved.seat, saved.transcript, past))
-            links = Links(self._charter, saved.seat, self._keys, listener, self._node.bell.fileno(), monotonic())
+                past = len(machine.judge.protocol.moments)
+                self._node.tell(Started(self._header, saved.seat, saved.transcript, past))
+            links = Links(self._header, saved.seat, self._keys, listener, self._node.bell.fileno(), monotonic())
             self._links = stack.enter_context(closing(links))
             stack.callback(self._record_outcome)
-            for seat in member.peers:
+            for seat in machine.peers:
                 links.dial(seat, (*saved.peers[seat], *hints), monotonic())
             self._loop()
 
     def _loop(self) -> None:
-        member, links = self._member, self._links
+        machine, links = self._machine, self._links
         while True:
-            busy = member.work(monotonic())
+            busy = machine.work(monotonic())
             self._flush()
             if not busy and self._is_done(monotonic()):
                 return
-            ready = links.wait(0 if busy else member.wake_at - monotonic())
+            ready = links.wait(0 if busy else machine.wake_at - monotonic())
             now = monotonic()
             for sender, packet in links.receive(ready, now):
-                member.receive(sender, packet, now)
+                machine.receive(sender, packet, now)
             for command in self._node.commands():
                 try:
                     self._obey(command, now)
@@ -82,7 +82,7 @@ class Sitting:
                 self._tidy(now)
 
     def _flush(self) -> None:
-        outbox, now = self._member.outbox, monotonic()
+        outbox, now = self._machine.outbox, monotonic()
         while outbox:
             match outbox.popleft():
                 case Save(record, sync):
@@ -92,85 +92,85 @@ class Sitting:
                 case notice:
                     self._node.tell(notice)
         if self._transcript:
-            self._transcript.update(self._member.history)
+            self._transcript.update(self._machine.history)
 
     def _obey(self, command: Command, now: float) -> None:
         match command:
             case Answer(asked, move):
-                self._member.floor.answer(asked, move)
+                self._machine.chooser.answer(asked, move)
             case Chat(text):
-                self._member.chat(text, now)
+                self._machine.chat(text, now)
             case Drop(seat, wanted):
-                self._member.drop(seat, wanted, now)
+                self._machine.drop(seat, wanted, now)
             case HandToBot(level):
-                self._member.floor.control = level
+                self._machine.chooser.control = level
             case Leave():
-                self._member.leave(now)
+                self._machine.leave(now)
             case _:
                 raise Problem("The game has started already.")
 
     def _is_done(self, now: float) -> bool:
-        member, table = self._member, self._member.table
-        if not member.over and (not table.round or self._goes_early(now)):
+        machine, judge = self._machine, self._machine.judge
+        if not machine.over and (not judge.round or self._goes_early(now)):
             self._finish(now)
-        if not member.over:
+        if not machine.over:
             return False
         needy = [
             peer
-            for seat, peer in member.peers.items()
-            if not (peer.status and peer.status.over) and (seat in table.seats or peer.is_reachable(now))
+            for seat, peer in machine.peers.items()
+            if not (peer.status and peer.status.over) and (seat in judge.seats or peer.is_reachable(now))
         ]
-        return bool(table.round) or not needy or now > self._finished_at + _LINGER
+        return bool(judge.round) or not needy or now > self._finished_at + _LINGER
 
     def _goes_early(self, now: float) -> bool:
-        member, table, leavers = self._member, self._member.table, set(self._member.leavers)
-        if member.seat in leavers or any((out.seat, out.reason) == (member.seat, Reason.LEFT) for out in table.outs):
+        machine, judge, leavers = self._machine, self._machine.judge, set(self._machine.leavers)
+        if machine.seat in leavers or any((out.seat, out.reason) == (machine.seat, Reason.LEFT) for out in judge.outs):
             self._left_at = min(self._left_at, now)
-        if member.seat in table.seats:
-            return now > self._left_at + _FAREWELL or leavers.issuperset(table.seats)
+        if machine.seat in judge.seats:
+            return now > self._left_at + _FAREWELL or leavers.issuperset(judge.seats)
         has_left = self._left_at < inf
-        if has_left and table.protocol.result:  # only the last signatures are to come, and they complete our transcript
+        if has_left and judge.protocol.result:  # only the last signatures are to come, and they complete our transcript
             self._result_at = min(self._result_at, now)
             return now > self._result_at + _FAREWELL
         # A host that is out stays for its bots, unless it is going home and someone would have to wait for that.
-        runners = {self._charter.players[seat].run_by for seat in table.seats}
-        in_a_hurry = has_left and (len(runners) > 1 or self._node.me.control is Control.PERSON)
-        return member.seat not in runners or in_a_hurry
+        runners = {self._header.players[seat].run_by for seat in judge.seats}
+        in_a_hurry = has_left and (len(runners) > 1 or self._node.config.control is Control.PERSON)
+        return machine.seat not in runners or in_a_hurry
 
     def _finish(self, now: float) -> None:
-        member = self._member
+        machine = self._machine
         self._finished_at = now
-        member.history.settle()
-        member.finish(now)
+        machine.history.settle()
+        machine.finish(now)
         self._flush()
         if self._left_at < inf:
             for bot in self._bots:
                 bot.leave()
         if self._transcript:
             self._transcript.sync()
-            report = report_on(member.table, member.history.on_record)
+            report = report_on(machine.judge, machine.history.on_record)
             self._node.tell(Finished(report, self._transcript.path))
 
     def _record_outcome(self) -> None:
         """Last of all, so that a node killed while it lingers can still be resumed, and serve its peers."""
-        member = self._member
-        if member.over:
-            report = report_on(member.table, member.history.on_record)
-            out = {each.seat for each in report.outs}.union(member.leavers)
+        machine = self._machine
+        if machine.over:
+            report = report_on(machine.judge, machine.history.on_record)
+            out = {each.seat for each in report.outs}.union(machine.leavers)
             self._saved.finish(Outcome(report.verdict, report.scores, report.winners, tuple(sorted(out))))
 
     def _tidy(self, now: float) -> None:
         """Follow peers, and ourselves, to new addresses."""
-        member, peers = self._member, list(self._saved.peers)
+        machine, peers = self._machine, list(self._saved.peers)
         self._tidy_at = now + HEARTBEAT
         self._links.redial_silent(now)
-        for seat, peer in member.peers.items():
+        for seat, peer in machine.peers.items():
             if peer.status and not set(peer.status.addresses) <= set(peers[seat]):
                 peers[seat] = peer.status.addresses
                 self._links.dial(seat, peers[seat], now)
         if tuple(peers) != self._saved.peers:
             self._node.saved = self._saved = replace(self._saved, peers=tuple(peers))
             self._saved.save()
-        if not all(peer.is_reachable(now) for seat, peer in member.peers.items() if seat in member.table.seats):
+        if not all(peer.is_reachable(now) for seat, peer in machine.peers.items() if seat in machine.judge.seats):
             with suppress(OSError):
-                member.addresses = self._listener.addresses()
+                machine.addresses = self._listener.addresses()

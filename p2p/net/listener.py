@@ -5,7 +5,7 @@ import socket
 import sys
 
 from engine.text import Problem
-from p2p.addresses import EVERYWHERE, Address, own_addresses
+from p2p.net.addresses import EVERYWHERE, Address, own_addresses
 
 
 class PortInUse(Problem):

@@ -11,8 +11,8 @@ import ifaddr
 
 from engine.text import Problem
 from engine.typed import fold
-from p2p import limits
-from p2p.names import clean
+from p2p.wire import limits
+from p2p.wire.names import clean
 
 DEFAULT_PORT = 7455
 LOOPBACK = "127.0.0.1"

@@ -11,18 +11,18 @@ from engine.games import GAMES
 from engine.options import read_options
 from engine.text import Problem
 from p2p import start
-from p2p.addresses import Address
-from p2p.files.home import Home
+from p2p.config import Control, NodeConfig, TableConfig
 from p2p.judge.header import PRODUCT, VERSION, write_settings
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.options import all_options
-from p2p.lobby.door import Frames, Greeting, Hello, Places, Roster
-from p2p.lobby.doorway import read_hello
-from p2p.lobby.visit import read_places, read_roster
-from p2p.notices import Finished, Listening, Refused, Seating, Started, Stopped
-from p2p.plans import Control, Me, Plan
-from p2p.wire import Malformed, pack
-from tests.p2p.judge.sitting import make_charter
+from p2p.lobby.guest import read_places, read_roster
+from p2p.net.acceptor import read_hello
+from p2p.net.addresses import Address
+from p2p.net.handshake import Frames, Greeting, Hello, Places, RosterMessage
+from p2p.notices import Finished, Listening, LobbyChanged, Refused, Started, Stopped
+from p2p.storage.home import Home
+from p2p.wire.encoding import Malformed, pack
+from tests.p2p.judge.lockstep import make_charter
 
 SPICY = GAMES["spicy"]
 HERE = (Address("127.0.0.1", 1),)
@@ -53,11 +53,11 @@ class Club:
         return seen
 
     def me(self, name, **more):
-        return replace(Me(Home(self._folder / name), name, Control.PROGRAM, "127.0.0.1", 0), **more)
+        return replace(NodeConfig(Home(self._folder / name), name, Control.PROGRAM, "127.0.0.1", 0), **more)
 
     def host(self, options=(), me=(), **plan):
         options = read_options(all_options(SPICY), {"worlds-end": "2"} | dict(options))
-        return self.open(lambda tell: start.host(self.me("Ola", **dict(me)), Plan(SPICY, options, **plan), tell))
+        return self.open(lambda tell: start.host(self.me("Ola", **dict(me)), TableConfig(SPICY, options, **plan), tell))
 
     def hosted(self, **plan):
         host = self.host(**plan)
@@ -88,7 +88,7 @@ def framed(value):
 
 def test_joiners_see_the_options_and_whose_bot_is_whose_before_the_start(club):
     club.hosted(options={"window": "5"}, bots=1)
-    seating = club.join().next(Seating)
+    seating = club.join().next(LobbyChanged)
     assert (seating.names, seating.run_by, seating.seat) == (("Ola", "Basil", "Jan"), (0, 0, 2), 2)
     assert seating.options["window"] == 5
 
@@ -96,23 +96,23 @@ def test_joiners_see_the_options_and_whose_bot_is_whose_before_the_start(club):
 def test_the_host_removes_a_player_names_who_starts_and_starts(club):
     host = club.hosted()
     unwanted = club.join("Ewa")
-    unwanted.next(Seating)
+    unwanted.next(LobbyChanged)
     guest = club.join()
-    guest.next(Seating)
+    guest.next(LobbyChanged)
     host.node.remove(1)
     assert "removed you" in unwanted.problem()
     host.node.set_first("jan")
     host.node.start()
-    charter = guest.next(Started).charter
-    assert (charter.names, charter.options["first"]) == (("Ola", "Jan"), "Jan")
+    header = guest.next(Started).header
+    assert (header.names, header.options["first"]) == (("Ola", "Jan"), "Jan")
 
 
 def test_a_guest_who_leaves_the_lobby_frees_its_seat(club):
     host = club.hosted()
     guest = club.join()
-    host.next(Seating, lambda seating: len(seating.names) == 2)
+    host.next(LobbyChanged, lambda seating: len(seating.names) == 2)
     guest.node.stop()
-    assert host.next(Seating).names == ("Ola",)
+    assert host.next(LobbyChanged).names == ("Ola",)
 
 
 def test_the_host_cannot_start_alone(club):
@@ -134,7 +134,7 @@ def test_a_started_table_says_so(club):
 def test_guests_are_told_when_the_host_closes_the_table(club):
     host = club.hosted()
     guest = club.join()
-    guest.next(Seating)
+    guest.next(LobbyChanged)
     host.node.stop()
     assert "host closed" in guest.problem()
 
@@ -176,21 +176,21 @@ def test_only_the_code_opens_a_closed_table_and_the_host_sees_wrong_guesses(club
     host = club.hosted(code="tango-panda-radio")
     assert "has a code" in club.join().problem()
     assert "not the table's code" in club.join(code="tango-panda-rodeo").problem()
-    assert host.next(Seating, lambda seating: seating.wrong_guesses).names == ("Ola",)
-    assert club.join(code="Tango Panda Radio").next(Seating).names == ("Ola", "Jan")
+    assert host.next(LobbyChanged, lambda seating: seating.wrong_guesses).names == ("Ola",)
+    assert club.join(code="Tango Panda Radio").next(LobbyChanged).names == ("Ola", "Jan")
 
 
 def test_after_a_wrong_guess_the_next_must_wait(club, monkeypatch):
     clock = [1000.0]
-    monkeypatch.setattr("p2p.lobby.doorway.monotonic", lambda: clock[0])
+    monkeypatch.setattr("p2p.net.acceptor.monotonic", lambda: clock[0])
     host = club.hosted(code="right")
     club.join(code="wrong").problem()
     guest = club.join(code="right")
     with pytest.raises(Empty):  # while the host's clock stands still
         guest._notices.get(timeout=1.5)
     clock[0] += 1
-    assert guest.next(Seating).seat == 1
-    assert host.next(Seating, lambda seating: len(seating.names) == 2).wrong_guesses == 1
+    assert guest.next(LobbyChanged).seat == 1
+    assert host.next(LobbyChanged, lambda seating: len(seating.names) == 2).wrong_guesses == 1
 
 
 def test_a_guest_with_a_code_does_not_sit_at_a_table_that_has_none(club):
@@ -207,8 +207,8 @@ def test_a_rematch_seats_the_same_players_and_nobody_else(club):
     again.next(Listening)
     assert "rematch" in club.join("Ewa").problem()
     second = club.open(lambda tell: start.rematch(guest.node, tell)).next(Finished)
-    assert second.report.charter.names == first.report.charter.names
-    assert second.report.charter.id != first.report.charter.id
+    assert second.report.header.names == first.report.header.names
+    assert second.report.header.id != first.report.header.id
 
 
 def test_a_guest_whose_port_has_been_taken_still_gets_its_rematch(club):
@@ -245,7 +245,7 @@ def test_an_unsound_hello_is_refused(change):
 @pytest.mark.parametrize("change", [{"wanted": 2**32 - 1}, {"seat": 2}, {"run_by": (0,)}, {"run_by": (0, 2)}])
 def test_a_roster_with_seats_that_cannot_exist_is_refused(change):
     settings = write_settings(SPICY, read_options(all_options(SPICY), {}))
-    roster = Roster("spicy", SPICY.version, settings, ("Ola", "Jan"), (0, 1), 1, 6)
+    roster = RosterMessage("spicy", SPICY.version, settings, ("Ola", "Jan"), (0, 1), 1, 6)
     assert read_roster(roster, GAMES).wanted == 6
     with pytest.raises(Malformed):
         read_roster(replace(roster, **change), GAMES)
@@ -253,11 +253,11 @@ def test_a_roster_with_seats_that_cannot_exist_is_refused(change):
 
 @pytest.mark.parametrize("change", [{"seat": 0}, {"names": ("P0", "Ewa")}, {"run_by": (0, 0)}, {"settings": "5"}])
 def test_a_guest_sits_only_at_the_table_that_it_was_shown(change):
-    charter = make_charter(SPICY, [SeatKeys(new_seed()) for _ in range(2)], {})
-    hello, places = Hello("P1", charter.players[1].entry, HERE), pack(Places(charter.raw, (HERE, HERE)))
-    roster = Roster("spicy", SPICY.version, write_settings(SPICY, charter.options), charter.names, (0, 1), 1, 0)
-    assert read_places(places, roster, hello, GAMES)[0].id == charter.id
+    header = make_charter(SPICY, [SeatKeys(new_seed()) for _ in range(2)], {})
+    hello, places = Hello("P1", header.players[1].entry, HERE), pack(Places(header.raw, (HERE, HERE)))
+    roster = RosterMessage("spicy", SPICY.version, write_settings(SPICY, header.options), header.names, (0, 1), 1, 0)
+    assert read_places(places, roster, hello, GAMES)[0].id == header.id
     if "settings" in change:
-        change = {"settings": write_settings(SPICY, {**charter.options, "window": 5})}
+        change = {"settings": write_settings(SPICY, {**header.options, "window": 5})}
     with pytest.raises(Problem, match="another table"):
         read_places(places, replace(roster, **change), hello, GAMES)

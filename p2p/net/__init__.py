@@ -1,0 +1,1 @@
+"""Sockets: the handshake, the links between seats, addresses and discovery."""

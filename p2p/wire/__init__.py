@@ -1,0 +1,1 @@
+"""What may cross the wire: its encoding, its limits, and text from strangers."""

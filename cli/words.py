@@ -105,7 +105,7 @@ def explain_scores(game: str, names: Names, moments: Sequence[Moment]) -> list[s
 
 
 def describe_table(header: Header) -> str:
-    return f"{header.rules.title}: {listed(seat_names(header.names, [player.run_by for player in header.players]))}."
+    return f"{header.rules.title}: {listed(seat_names(header.names, header.run_by))}."
 
 
 def seat_names(names: Names, run_by: Sequence[Seat]) -> list[str]:
@@ -147,6 +147,7 @@ def _awaited(task: Task, names: str) -> str:
         Task.REBUILD: _("Waiting for {names} to help rebuild the pile.", names=names),
         Task.SIGN: _("Waiting for {names} to sign the result.", names=names),
         Task.VOTE: _("Waiting for {names} to vote.", names=names),
+        Task.CONFIRM: _("Waiting for {names} to confirm the last step.", names=names),
     }[task]
 
 

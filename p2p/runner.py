@@ -133,7 +133,7 @@ class SeatRunner:
             self._result_at = min(self._result_at, now)
             return now > self._result_at + _FAREWELL
         # A host that is out stays for its bots, unless it is going home and someone would have to wait for that.
-        runners = {self._header.players[seat].run_by for seat in judge.seats}
+        runners = {self._header.run_by[seat] for seat in judge.seats}
         in_a_hurry = has_left and (len(runners) > 1 or self._node.config.control is Control.PERSON)
         return machine.seat not in runners or in_a_hurry
 

@@ -59,7 +59,9 @@ def rematch(last: Node, tell: Tell) -> Node:
         if saved.seat:
             return _join(node, saved.peers[0][0], saved.code, {header.rules.name: header.rules}, last=saved)
         levels = tuple(bot.level for bot in node.config.home.seats_at(header) if bot.level)
-        guests = tuple(each.entry.identity for seat, each in enumerate(header.players) if each.run_by == seat > 0)
+        guests = tuple(
+            each.entry.identity for seat, each in enumerate(header.players) if header.run_by[seat] == seat > 0
+        )
         plan = TableConfig(header.rules, header.options, len(header.players), code=saved.code, invited=guests)
         return _host(node, replace(plan, private=not guests), levels)
 
@@ -120,7 +122,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
             saved = replace(saved, transcript=transcript.resolve())
         taken = [(saved, journal, _listen_again(saved, config.bind, config.port, stack))]
         for bot in config.home.seats_at(header):
-            if bot.level and header.players[bot.seat].run_by == saved.seat and not bot.outcome:
+            if bot.level and header.run_by[bot.seat] == saved.seat and not bot.outcome:
                 taken.append(
                     (
                         bot,

@@ -51,7 +51,7 @@ class PlainSeat(LineSeat):
                 if not self.by_bot:
                     self.write(_("Type 'help' for the commands, 'rules' to learn the game, or 'hint'."))
             case CheckWords(words) if self.started:
-                if any(player.run_by != self.started.seat for player in self.started.header.players):
+                if any(owner != self.started.seat for owner in self.started.header.run_by):
                     self.write(_("Check words, the same on every screen: {words}", words=words))
             case Moment(event) if self.rules:
                 self.moments.append(notice)

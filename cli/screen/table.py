@@ -99,7 +99,7 @@ class Table(Page):
             return [scroll]
         hint = [key("h", _("hint"), self._hint)] if self.scene.open_ask and self._screen else []
         urgent = self._waiting and (self._waiting.unreachable or any(self._waiting.wishes.values()))
-        company = any(player.run_by != self.scene.seat for player in self._header.players)
+        company = any(owner != self.scene.seat for owner in self._header.run_by)
         vote = key("v", _("vote out") if company or urgent else "", self._vote)
         return [
             *[vote] * bool(urgent),

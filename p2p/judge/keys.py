@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from crypto.group import ORDER
 from crypto.hashing import digest
 from crypto.keys import CardKey
-from crypto.signing import SigningKey, is_signed
+from crypto.signing import SigningKey, is_signed, is_usable_key
 from p2p.wire.encoding import Bytes32, Bytes64, pack
 
 SEED_SIZE = 32
@@ -28,7 +28,8 @@ class Entry:
         return pack([self.signing_key, self.link_key, self.commitment])
 
     def is_genuine(self) -> bool:
-        return is_signed(self.identity, "certificate", self.certified(), self.certificate)
+        usable = is_usable_key(self.identity) and is_usable_key(self.signing_key)
+        return usable and is_signed(self.identity, "certificate", self.certified(), self.certificate)
 
 
 class SeatKeys:

@@ -36,6 +36,7 @@ class Task(StrEnum):
     REBUILD = "rebuild"
     SIGN = "sign"
     VOTE = "vote"
+    CONFIRM = "confirm"  # to acknowledge the step that has just ended
 
 
 @dataclass(frozen=True)

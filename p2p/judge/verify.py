@@ -42,6 +42,10 @@ class Report:
     open_keys: Mapping[Seat, int] = field(default_factory=dict)
     flaw: Text | None = None  # why it is invalid
     moments: tuple[Moment, ...] = ()
+    on_the_word_of: tuple[Seat, ...] = ()  # voted a silent seat out before the game was over
+    abandoned: bool = False  # a cheat made agreement impossible, so the scores as they stood decide
+    check_words: str = ""
+    spoke: tuple[Seat, ...] = ()  # signed something here; another seat's entry may be copied from an older table
 
 
 def report_on(judge: Judge, convictions: tuple[Conviction, ...], moments: tuple[Moment, ...] = ()) -> Report:

@@ -205,7 +205,7 @@ def read_places(
     """The table must be the one that the lobby last showed, with our own keys at our own seat."""
     places = unpack(Places, data)
     header, shown = Header(places.header, games), read_roster(roster, games)
-    run_by = tuple(player.run_by for player in header.players)
+    run_by = header.run_by
     if (
         (header.rules, header.options, header.names, run_by) != (shown.rules, shown.options, shown.names, shown.run_by)
         or header.players[roster.seat].entry != hello.entry

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.contract import Seat, Setup
 from engine.text import Problem
 from p2p.config import TableConfig
-from p2p.judge.header import PRODUCT, VERSION, Header, HeaderFields, Player, write_settings
+from p2p.judge.header import PRODUCT, Header, HeaderFieldsV1, PlayerV1, write_settings
 from p2p.judge.keys import Entry
 from p2p.net.addresses import Address
 from p2p.net.handshake import RosterMessage
@@ -74,10 +74,8 @@ class Roster:
         if len(self.places) not in rules.players:
             raise self._wrong_size()
         self.set_first(self._options["first"])
-        players = tuple(map(Player, self._names(), self._run_by(), (place.entry for place in self.places)))
-        header = HeaderFields(
-            PRODUCT, VERSION, rules.name, rules.version, write_settings(rules, self._options), players
-        )
+        players = tuple(map(PlayerV1, self._names(), self._run_by(), (place.entry for place in self.places)))
+        header = HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, write_settings(rules, self._options), players)
         return Header(pack(header), {rules.name: rules})
 
     def _names(self) -> tuple[str, ...]:

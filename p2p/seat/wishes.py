@@ -38,10 +38,10 @@ class Wishes:
 
     def current(self, seats: Sequence[Seat], *, automatic: bool, grace: float) -> frozenset[Seat]:
         """`grace` is added to the table's patience."""
-        players, patience = self._header.players, self._header.options["patience"] + grace
+        players, patience = self._header.run_by, self._header.options["patience"] + grace
         overdue = {seat for seat in self._peers if self._silence[seat] >= patience}
-        owner = players[self._seat].run_by
-        owners = [seat for seat in seats if players[seat].run_by == seat]
+        owner = players[self._seat]
+        owners = [seat for seat in seats if players[seat] == seat]
         if owner == self._seat or not owners:
             wished = self._typed.keys() | (overdue if automatic else ())
         else:

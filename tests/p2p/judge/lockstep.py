@@ -9,7 +9,7 @@ from engine.games import GAMES
 from engine.options import read_options
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.events import Reason
-from p2p.judge.header import PRODUCT, VERSION, Header, HeaderFields, Player, write_settings
+from p2p.judge.header import PRODUCT, Header, HeaderFieldsV1, PlayerV1, write_settings
 from p2p.judge.judge import Checking, Judge
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.message import Kind, read_message, sign
@@ -24,10 +24,8 @@ SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first":
 
 def make_charter(rules, keys, options):
     settings = write_settings(rules, read_options(all_options(rules), options))
-    players = tuple(Player(f"P{seat}", seat, each.entry(new_seed())) for seat, each in enumerate(keys))
-    return Header(
-        pack(HeaderFields(PRODUCT, VERSION, rules.name, rules.version, settings, players)), {rules.name: rules}
-    )
+    players = tuple(PlayerV1(f"P{seat}", seat, each.entry(new_seed())) for seat, each in enumerate(keys))
+    return Header(pack(HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, settings, players)), {rules.name: rules})
 
 
 def silent(seat):

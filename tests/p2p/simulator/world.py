@@ -12,7 +12,7 @@ from unittest.mock import patch
 from engine.options import read_options
 from p2p.judge.blame import is_evidence
 from p2p.judge.events import Moment
-from p2p.judge.header import PRODUCT, VERSION, Header, HeaderFields, Player, write_settings
+from p2p.judge.header import PRODUCT, Header, HeaderFieldsV1, PlayerV1, write_settings
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import ASIDES, Message
 from p2p.judge.options import all_options
@@ -146,11 +146,11 @@ class World:
         self.rules, self.dice, self.weather = rules, random.Random(seed), weather or Weather()
         self.keys = [SeatKeys(self.dice.randbytes(32)) for _ in controls]
         players = tuple(
-            Player(f"P{seat}", 0 if seat in bots else seat, keys.entry(self.dice.randbytes(32)))
+            PlayerV1(f"P{seat}", 0 if seat in bots else seat, keys.entry(self.dice.randbytes(32)))
             for seat, keys in enumerate(self.keys)
         )
         settings = write_settings(rules, read_options(all_options(rules), dict(options)))
-        header = HeaderFields(PRODUCT, VERSION, rules.name, rules.version, settings, players)
+        header = HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, settings, players)
         self.header = Header(pack(header), {rules.name: rules})
         self.computers = [Computer(self, seat, control) for seat, control in enumerate(controls)]
         self.now, self._queue, self._order = 0.0, [], count()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from cli import __version__, games
-from cli.language import LANGUAGES, _, translate
+from cli.text.language import LANGUAGES, _, translate
 from engine.text import Problem
 
 TYPE_CHECKING = False  # importing typing would slow `--help`

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from cli.language import current_language, set_language
+from cli.text.language import current_language, set_language
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from cli import console
 from cli.arguments import Usage, asked_language, parse
-from cli.language import _, say, set_language
+from cli.text.language import _, say, set_language
 from engine.text import BadOption, Problem
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130

@@ -2,7 +2,7 @@
 
 import getpass
 
-from cli.language import LANGUAGES
+from cli.text.language import LANGUAGES
 from p2p.storage import stored
 from p2p.storage.home import Home
 from p2p.wire import limits

@@ -4,7 +4,7 @@
 
 It adds new sentences to each `.po` file, drops those that have gone, and lists what is left to translate. Fill in
 those `msgstr` lines and run it again, which compiles the `.mo` files that nodealer reads. Commit both.
-For a new language, add its code to LANGUAGES in cli/language.py.
+For a new language, add its code to LANGUAGES in cli/text/language.py.
 """
 
 import ast
@@ -17,7 +17,7 @@ from babel.messages.catalog import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from cli.language import DOMAIN, LANGUAGES
+from cli.text.language import DOMAIN, LANGUAGES
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("engine", "p2p", "cli")
@@ -59,7 +59,7 @@ def sentences() -> dict[Sentence, list[str]]:
 
 
 def po_file(language: str) -> Path:
-    return ROOT / "cli" / "locale" / language / "LC_MESSAGES" / f"{DOMAIN}.po"
+    return ROOT / "cli" / "text" / "locale" / language / "LC_MESSAGES" / f"{DOMAIN}.po"
 
 
 def read(language: str) -> Catalog:

@@ -9,8 +9,8 @@ from platformdirs import user_data_path
 from cli import console
 from cli.arguments import Arguments
 from cli.files import typed_path
-from cli.language import set_language
 from cli.settings import Settings
+from cli.text.language import set_language
 from engine.text import Problem
 from p2p.storage.home import Home
 

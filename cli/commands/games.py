@@ -7,8 +7,8 @@ from cli import console
 from cli.arguments import Arguments
 from cli.commands import home_of
 from cli.files import typed_path
-from cli.json_lines import Fields
-from cli.language import _, listed, plural
+from cli.jsonl.lines import Fields
+from cli.text.language import _, listed, plural
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.storage.home import Home, Outcome, SavedSeat

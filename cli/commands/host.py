@@ -4,7 +4,7 @@ from functools import partial
 
 from cli import console
 from cli.arguments import Arguments, Usage
-from cli.commands.seating import sit, who
+from cli.commands.player import read_player, run_front_end
 from cli.table_options import check_table, read_pairs
 from engine.games import GAMES
 from p2p.config import TableConfig
@@ -23,5 +23,5 @@ def run(arguments: Arguments) -> int:
         raise Usage("--players counts you and the bots, so it must be more than --bots.")
     code = None if arguments.code is None else read_code(arguments.code) if arguments.code else new_code()
     plan = TableConfig(rules, options, players, bots, arguments.level, code)
-    config, settings = who(arguments)
-    return sit(arguments, partial(host, config, plan), config, settings)
+    config, settings = read_player(arguments)
+    return run_front_end(arguments, partial(host, config, plan), config, settings)

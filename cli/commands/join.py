@@ -5,8 +5,8 @@ from functools import partial
 from cli import console
 from cli.arguments import Arguments
 from cli.commands import wants_full_screen
-from cli.commands.seating import sit, who
-from cli.language import _, plural
+from cli.commands.player import read_player, run_front_end
+from cli.text.language import _, plural
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.net.addresses import read_invitation
@@ -21,13 +21,13 @@ def run(arguments: Arguments) -> int:
     address, pasted_code = read_invitation(" ".join(arguments.address)) if arguments.address else (None, None)
     typed_code = arguments.code or pasted_code
     code = read_code(typed_code) if typed_code else None
-    config, settings = who(arguments)
+    config, settings = read_player(arguments)
     if address:
-        return sit(arguments, partial(join, config, address, code, GAMES), config, settings)
+        return run_front_end(arguments, partial(join, config, address, code, GAMES), config, settings)
     if wants_full_screen(arguments):
-        from cli.screen import run_finder
+        from cli.screen import run_join
 
-        return run_finder(config, settings, code)
+        return run_join(config, settings, code)
     _list_tables(config.bind, as_json=arguments.json)
     return 0
 

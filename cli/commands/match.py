@@ -7,9 +7,9 @@ from functools import partial
 from cli import console
 from cli.arguments import Arguments
 from cli.cores import cores, spread
-from cli.language import _, plural
 from cli.progress import Progress
 from cli.table_options import check_table, read_pairs
+from cli.text.language import _, plural
 from engine.games import GAMES
 from engine.match import confidence_interval, play_game
 from engine.options import Options

@@ -2,9 +2,9 @@
 
 from cli import commands, console, games
 from cli.arguments import Arguments
-from cli.commands.seating import who
-from cli.language import _
+from cli.commands.player import read_player
 from cli.lines.reader import input_lines
+from cli.text.language import _
 from engine.games import GAMES
 from engine.typed import fold
 
@@ -13,7 +13,7 @@ def run(arguments: Arguments) -> int:
     if commands.wants_full_screen(arguments):
         from cli.screen import run_menu
 
-        return run_menu(*who(arguments))
+        return run_menu(*read_player(arguments))
     entries: list[tuple[str, str | None, str]] = [
         *(("play", game, _("Play {game} against bots", game=GAMES[game].title)) for game in games.NAMES),
         *(("host", game, _("Host a table of {game}", game=GAMES[game].title)) for game in games.NAMES),

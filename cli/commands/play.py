@@ -5,7 +5,7 @@ from functools import partial
 
 from cli import games
 from cli.arguments import Arguments
-from cli.commands.seating import sit, who
+from cli.commands.player import read_player, run_front_end
 from cli.table_options import check_table, read_pairs
 from engine.games import GAMES
 from p2p.config import TableConfig
@@ -21,6 +21,6 @@ def run(arguments: Arguments) -> int:
     options = read_pairs(rules, arguments.options)
     check_table(rules, options, 1 + bots)
     plan = TableConfig(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
-    config, settings = who(arguments)
+    config, settings = read_player(arguments)
     config = replace(config, bind=LOOPBACK, port=config.port or 0)
-    return sit(arguments, partial(host, config, plan), config, settings)
+    return run_front_end(arguments, partial(host, config, plan), config, settings)

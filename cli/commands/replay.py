@@ -8,10 +8,10 @@ from cli.arguments import Arguments
 from cli.commands import home_of, wants_full_screen
 from cli.commands.games import find_transcript
 from cli.files import open_file
-from cli.json_lines import end_line, event_line, start_line
-from cli.language import _
+from cli.jsonl.lines import end_line, event_line, start_line
 from cli.progress import Progress
-from cli.words import describe, describe_ending, describe_options, describe_table
+from cli.text.language import _
+from cli.text.sentences import describe, describe_ending, describe_options, describe_table
 from engine.contract import Seat
 from engine.games import GAMES
 from engine.text import Problem

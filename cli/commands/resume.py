@@ -4,7 +4,7 @@ from functools import partial
 
 from cli.arguments import Arguments
 from cli.commands.games import find_transcript
-from cli.commands.seating import sit, who
+from cli.commands.player import read_player, run_front_end
 from engine.games import GAMES
 from p2p.net.addresses import read_invitation
 from p2p.start import resume
@@ -12,6 +12,6 @@ from p2p.start import resume
 
 def run(arguments: Arguments) -> int:
     peers = [read_invitation(typed)[0] for typed in arguments.peers]
-    config, settings = who(arguments)
+    config, settings = read_player(arguments)
     transcript = find_transcript(config.home, arguments.file) if arguments.file else None
-    return sit(arguments, partial(resume, config, transcript, GAMES, peers=peers), config, settings)
+    return run_front_end(arguments, partial(resume, config, transcript, GAMES, peers=peers), config, settings)

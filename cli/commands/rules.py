@@ -2,8 +2,8 @@
 
 from cli import console, games
 from cli.arguments import Arguments
-from cli.language import _
-from cli.rulebook import legend, markdown, rules_text
+from cli.text.language import _
+from cli.text.rulebook import legend, markdown, rules_text
 
 _PAGE_WIDTH = 100
 _NOTE = "<!-- Written by: nodealer rules --markdown -->"

@@ -12,10 +12,10 @@ from cli.commands import home_of
 from cli.commands.games import find_transcript
 from cli.cores import cores, spread
 from cli.files import open_file, typed_path
-from cli.json_lines import Fields, outs
-from cli.language import _, listed, plural, say
+from cli.jsonl.lines import Fields, outs
 from cli.progress import Progress
-from cli.words import describe_result, describe_verdict
+from cli.text.language import _, listed, plural, say
+from cli.text.sentences import describe_result, describe_verdict
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.judge.blame import DEEDS

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from cli import console
 from cli.screen.app import App
-from cli.screen.finder import Finder
+from cli.screen.join import JoinPage
 from cli.screen.kit.shell import Shell
-from cli.screen.menu import Menu
-from cli.screen.replay import Replay
-from cli.screen.visit import Visit
+from cli.screen.menu import MenuPage
+from cli.screen.navigator import Navigator
+from cli.screen.replay import ReplayPage
 from cli.settings import Settings
-from cli.words import describe_ending
+from cli.text.sentences import describe_ending
 from engine.contract import Seat
 from p2p.config import NodeConfig
 from p2p.judge.verify import Report
@@ -20,21 +20,21 @@ from p2p.node import Node, Tell
 
 def run_menu(config: NodeConfig, settings: Settings) -> int:
     app = App(config, settings)
-    return app.run(lambda: app.shell.open(Menu(app)), forgiving=True)
+    return app.run(lambda: app.shell.open(MenuPage(app)), forgiving=True)
 
 
 def run_table(opener: Callable[[Tell], Node], config: NodeConfig, settings: Settings) -> int:
     app = App(config, settings)
-    return app.run(lambda: Visit(app, opener))
+    return app.run(lambda: Navigator(app, opener))
 
 
-def run_finder(config: NodeConfig, settings: Settings, code: str | None) -> int:
+def run_join(config: NodeConfig, settings: Settings, code: str | None) -> int:
     app = App(config, settings)
-    return app.run(lambda: app.shell.open(Finder(app, code)))
+    return app.run(lambda: app.shell.open(JoinPage(app, code)))
 
 
 def run_replay(report: Report, seat: Seat | None, transcript: Path) -> int:
     shell = Shell()
-    status = shell.run(lambda: shell.open(Replay(shell, report, seat)))
+    status = shell.run(lambda: shell.open(ReplayPage(shell, report, seat)))
     console.show(*describe_ending(report, transcript, report.moments))
     return status

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from cli import console
-from cli.language import _, say
-from cli.screen.connection import Connection
+from cli.screen.connection import NodeConnection
 from cli.screen.kit.canvas import Action
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.shell import Shell
 from cli.settings import Settings
+from cli.text.language import _, say
 from engine.text import Problem
 from p2p.config import NodeConfig
 from p2p.wire.names import checked_name
@@ -21,7 +21,7 @@ class App:
         self.shell = Shell()
         self.config = config
         self.settings = settings
-        self.connections: list[Connection] = []
+        self.connections: list[NodeConnection] = []
 
     def run(self, start: Action, *, forgiving: bool = False) -> int:
         """With `forgiving`, a problem that the player has read and gone on from is no failure."""
@@ -61,6 +61,6 @@ class App:
     def _say_last_words(self) -> None:
         for connection in self.connections:
             connection.close()
-        console.show(*next(filter(None, map(Connection.last_words, reversed(self.connections))), ()))
+        console.show(*next(filter(None, map(NodeConnection.last_words, reversed(self.connections))), ()))
         for connection in self.connections:
             connection.wait()

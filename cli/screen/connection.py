@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cli.language import _
 from cli.screen.kit.shell import Shell
-from cli.words import describe_ending
+from cli.text.language import _
+from cli.text.sentences import describe_ending
 from engine.text import Problem
 from p2p.judge.events import Moment
 from p2p.node import Node, Tell
@@ -15,7 +15,7 @@ from p2p.wire.names import clean
 Opener = Callable[[Tell], Node]
 
 
-class Connection:
+class NodeConnection:
     """`receive` gets every notice in order, on the screen's thread, and none before `node` is set."""
 
     def __init__(self, shell: Shell, opener: Opener, receive: Callable[[Notice], object]) -> None:

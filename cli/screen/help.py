@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from cli.language import _
-from cli.rulebook import rules_text
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.keys import Key, key, paging, sideways, upright
@@ -12,12 +10,14 @@ from cli.screen.kit.lines import Line, wrap
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
 from cli.screen.scene import display_of
+from cli.text.language import _
+from cli.text.rulebook import rules_text
 from engine.contract import Rules
 
 _WIDEST = 96
 
 
-class Help(Page):
+class HelpPage(Page):
     def __init__(
         self, shell: Shell, rules: Rules, about_table: Sequence[str] = (), news: Callable[[], str] = str
     ) -> None:

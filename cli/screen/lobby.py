@@ -2,24 +2,24 @@
 
 from functools import partial
 
-from cli.language import _, plural
 from cli.screen.app import App
-from cli.screen.connection import Connection
-from cli.screen.help import Help
+from cli.screen.connection import NodeConnection
+from cli.screen.help import HelpPage
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.keys import Key, key, upright
 from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
-from cli.screen.levels import level_names
-from cli.words import describe_options, invitation
+from cli.text.language import _, plural
+from cli.text.levels import level_names
+from cli.text.sentences import describe_options, invitation
 from p2p.notices import Listening, LobbyChanged
 
 
-class Lobby(Page):
+class LobbyPage(Page):
     def __init__(
-        self, app: App, connection: Connection, seating: LobbyChanged, listening: Listening | None, leave: Action
+        self, app: App, connection: NodeConnection, seating: LobbyChanged, listening: Listening | None, leave: Action
     ) -> None:
         self._app, self._node, self._listening, self._leave = app, connection.node, listening, leave
         self._seating = seating
@@ -139,7 +139,7 @@ class Lobby(Page):
 
     def _help(self) -> None:
         rules = self._seating.rules
-        self._app.shell.open(Help(self._app.shell, rules, describe_options(rules, self._seating.options)))
+        self._app.shell.open(HelpPage(self._app.shell, rules, describe_options(rules, self._seating.options)))
 
     def _ask_to_leave(self) -> None:
         text = _("The table will close for everyone.") if self._hosting else _("You will give up your seat.")

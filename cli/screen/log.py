@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.lines import Line, wrap
 from cli.screen.scene import display_of
-from cli.words import describe
+from cli.text.language import _
+from cli.text.sentences import describe
 from engine.contract import Drew, Event, Seat
 
 _STAND_IN = 0xE000  # private-use letters, which no name can hold

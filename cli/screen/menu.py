@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from cli import __version__
-from cli.language import LANGUAGES, _, current_language, set_language
 from cli.screen.app import App
-from cli.screen.finder import Finder
-from cli.screen.help import Help
+from cli.screen.help import HelpPage
+from cli.screen.join import JoinPage
 from cli.screen.kit import styles
 from cli.screen.kit.big import big
 from cli.screen.kit.canvas import Action, Area
@@ -16,8 +15,9 @@ from cli.screen.kit.field import Field
 from cli.screen.kit.form import Form, Row
 from cli.screen.kit.keys import Key, key
 from cli.screen.kit.page import Page
-from cli.screen.past import PastGames, return_to, unfinished
-from cli.screen.setup import Setup
+from cli.screen.new_table import NewTablePage
+from cli.screen.past_games import PastGamesPage, return_to, unfinished
+from cli.text.language import LANGUAGES, _, current_language, set_language
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.storage.home import SavedSeat
@@ -26,7 +26,7 @@ from p2p.wire import limits
 _LANGUAGE_NAMES = {"en": "English", "pl": "polski"}  # each in itself, for one who cannot read the other
 
 
-class Menu(Page):
+class MenuPage(Page):
     def __init__(self, app: App) -> None:
         self._app = app
         self._name = Field(app.config.name, limits.NAME_LENGTH)
@@ -61,7 +61,7 @@ class Menu(Page):
         def to(page: Callable[[App], Page]) -> Action:
             return lambda: app.shell.open(page(app))
 
-        against_bots, hosting = partial(Setup, hosting=False), partial(Setup, hosting=True)
+        against_bots, hosting = partial(NewTablePage, hosting=False), partial(NewTablePage, hosting=True)
         rows = [
             row(
                 _("Play against bots"),
@@ -69,14 +69,14 @@ class Menu(Page):
                 to(against_bots),
             ),
             row(_("Host a table"), _("Friends on your network join you. Bots can fill the other seats."), to(hosting)),
-            row(_("Join a table"), _("Find a friend's table on this network, or type its address."), to(Finder)),
+            row(_("Join a table"), _("Find a friend's table on this network, or type its address."), to(JoinPage)),
         ]
         if saved:
             told = f"{GAMES[saved.game].title}: {', '.join(saved.names)}"
             rows.append(row(_("Resume your game"), told, partial(return_to, app, saved)))
         return [
             *rows,
-            row(_("Past games"), _("See the results, and watch a game again."), to(PastGames)),
+            row(_("Past games"), _("See the results, and watch a game again."), to(PastGamesPage)),
             row(_("How to play"), _("The rules of each game, in short and in full."), self._choose_rules),
             Row(_("Quit"), choose=self._quit),
             Row(
@@ -121,5 +121,5 @@ class Menu(Page):
 
     def _choose_rules(self) -> None:
         shell = self._app.shell
-        answers = [(rules.title, partial(shell.open, Help(shell, rules))) for rules in GAMES.values()]
+        answers = [(rules.title, partial(shell.open, HelpPage(shell, rules))) for rules in GAMES.values()]
         shell.open(Dialog(shell, _("How to play"), _("Which game?"), answers))

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from cli.commands.replay import read_game
-from cli.language import _
 from cli.screen.app import App
-from cli.screen.help import Help
+from cli.screen.help import HelpPage
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.dialogs import Busy
@@ -18,7 +17,8 @@ from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
 from cli.screen.log import Log
 from cli.screen.scene import Scene, display_of
-from cli.words import describe_options, describe_result, describe_table, describe_verdict
+from cli.text.language import _
+from cli.text.sentences import describe_options, describe_result, describe_table, describe_verdict
 from engine.contract import Seat
 from engine.text import Problem
 from p2p.judge.verify import Report
@@ -39,11 +39,13 @@ def watch(app: App, transcript: Path) -> None:
 
     shell.open(busy)
     shell.work(
-        partial(read_game, app.config.home, transcript), lambda game: shell.close(busy, then=Replay(shell, *game)), fail
+        partial(read_game, app.config.home, transcript),
+        lambda game: shell.close(busy, then=ReplayPage(shell, *game)),
+        fail,
     )
 
 
-class Replay(Page):
+class ReplayPage(Page):
     def __init__(self, shell: Shell, report: Report, seat: Seat | None) -> None:
         assert report.header
         self._shell, self._report, self._header = shell, report, report.header
@@ -133,4 +135,4 @@ class Replay(Page):
     def _help(self) -> None:
         header = self._header
         about = [describe_table(header), "", *describe_options(header.rules, header.options)]
-        self._shell.open(Help(self._shell, header.rules, about))
+        self._shell.open(HelpPage(self._shell, header.rules, about))

@@ -5,12 +5,12 @@ from dataclasses import replace
 from math import ceil
 from typing import Any
 
-from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.lines import Line, meter, wrap
 from cli.screen.scene import Scene
-from cli.words import describe_waiting
+from cli.text.language import _
+from cli.text.sentences import describe_waiting
 from p2p.judge.rounds import Task
 from p2p.notices import Waiting
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cli.language import _, say
+from cli.model.hints import advise
 from cli.screen.app import App
-from cli.screen.connection import Connection
-from cli.screen.help import Help
-from cli.screen.hints import advise
+from cli.screen.connection import NodeConnection
+from cli.screen.help import HelpPage
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.dialogs import Dialog
@@ -20,7 +19,8 @@ from cli.screen.kit.page import Page
 from cli.screen.log import Log
 from cli.screen.scene import GameScreen, Scene, display_of
 from cli.screen.status import draw_shuffle, draw_status, draw_trouble
-from cli.words import describe_options, describe_table
+from cli.text.language import _, say
+from cli.text.sentences import describe_options, describe_table
 from engine.contract import Advice, Priority, Seat
 from p2p.config import Control
 from p2p.judge.events import Moment
@@ -28,8 +28,8 @@ from p2p.notices import Asked, AskOver, CheckWords, Notice, Refused, Rewound, Sa
 from p2p.wire import limits
 
 
-class Table(Page):
-    def __init__(self, app: App, connection: Connection, started: Started, part: Callable[[bool], object]) -> None:
+class TablePage(Page):
+    def __init__(self, app: App, connection: NodeConnection, started: Started, part: Callable[[bool], object]) -> None:
         self._app, self._node, self._started, self._part = app, connection.node, started, part
         self._header, self._display = started.header, display_of(started.header.rules.name)
         plays = isinstance(app.config.control, Control)
@@ -166,7 +166,7 @@ class Table(Page):
     def _help(self) -> None:
         header, words = self._header, _("Check words: {words}", words=self._check_words)
         about = [describe_table(header), words, "", *describe_options(header.rules, header.options)]
-        self._app.shell.open(Help(self._app.shell, header.rules, about, self._news))
+        self._app.shell.open(HelpPage(self._app.shell, header.rules, about, self._news))
 
     def _news(self) -> str:
         asked = self.scene.open_ask

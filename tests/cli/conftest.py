@@ -2,8 +2,8 @@ import signal
 
 import pytest
 
-from cli.language import set_language
 from cli.main import main
+from cli.text.language import set_language
 from tests.cli.running import Result
 from tests.p2p.judge.lockstep import Lockstep
 

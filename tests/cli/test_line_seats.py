@@ -7,11 +7,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from cli.language import set_language
-from cli.lines.json_seat import JsonSeat
+from cli.jsonl.front_end import JsonFrontEnd
+from cli.lines.loop import Input
 from cli.lines.orders import read_order
-from cli.lines.plain import PlainSeat
-from cli.lines.seat import Input
+from cli.plain.front_end import PlainFrontEnd
+from cli.text.language import set_language
 from engine.contract import MOVES_LISTED, Drew, View, Wait
 from engine.spicy.cards import DECK, Declaration
 from engine.spicy.state import SpicyState, Top
@@ -54,13 +54,13 @@ def stage(capsys):
         seat.run(lambda tell: node)
         node.moves = [(call.args[0].number, str(call.args[1])) for call in node.move.call_args_list]
         lines = capsys.readouterr().out.splitlines()
-        return node, [json.loads(line) for line in lines] if kind is JsonSeat else lines
+        return node, [json.loads(line) for line in lines] if kind is JsonFrontEnd else lines
 
     return run
 
 
 def test_lines_that_come_early_wait_for_their_asks(stage):
-    node, _ = stage(JsonSeat, answer("pass"), answer("p 1c"), ask(1), AskOver(1), ask(2))
+    node, _ = stage(JsonFrontEnd, answer("pass"), answer("p 1c"), ask(1), AskOver(1), ask(2))
     assert node.moves == [(1, "pass"), (2, "play 1-chili as 1-chili")]
 
 
@@ -71,34 +71,34 @@ def test_lines_that_come_early_wait_for_their_asks(stage):
     ids=lambda line: line[:30],
 )
 def test_a_bad_line_gets_an_error_and_the_ask_stands(stage, line):
-    node, lines = stage(JsonSeat, ask(1), line, answer("pass"))
+    node, lines = stage(JsonFrontEnd, ask(1), line, answer("pass"))
     assert [line["type"] for line in lines[-2:]] == ["ask", "error"]
     assert node.moves == [(1, "pass")]
 
 
 def test_an_answer_with_an_id_never_lands_on_a_later_ask(stage):
-    node, _ = stage(JsonSeat, ask(1), AskOver(1), ask(2), answer("p 1c", id=1), answer("pass", id=2))
+    node, _ = stage(JsonFrontEnd, ask(1), AskOver(1), ask(2), answer("p 1c", id=1), answer("pass", id=2))
     assert node.moves == [(2, "pass")]
 
 
 def test_an_answer_to_an_ask_that_has_just_gone_is_dropped(stage):
-    node, _ = stage(JsonSeat, ask(1), AskOver(1), answer("p 1c"), ask(2), answer("pass"))
+    node, _ = stage(JsonFrontEnd, ask(1), AskOver(1), answer("p 1c"), ask(2), answer("pass"))
     assert node.moves == [(2, "pass")]
 
 
 def test_a_slow_program_with_no_ids_stays_in_step_with_its_asks(stage):
     gone = (ask(1), AskOver(1), ask(2), AskOver(2))
-    node, _ = stage(JsonSeat, *gone, ask(3), answer("p 1c"), answer("p 7w 2c"), answer("pass"), AskOver(3), ask(4))
+    node, _ = stage(JsonFrontEnd, *gone, ask(3), answer("p 1c"), answer("p 7w 2c"), answer("pass"), AskOver(3), ask(4))
     assert node.moves == [(3, "pass")]
 
 
 def test_a_program_that_lets_an_ask_run_out_is_heard_at_the_next(stage):
-    node, _ = stage(JsonSeat, ask(1, THEIR_TURN), AskOver(1), ask(2), answer("pass"))
+    node, _ = stage(JsonFrontEnd, ask(1, THEIR_TURN), AskOver(1), ask(2), answer("pass"))
     assert node.moves == [(2, "pass")]
 
 
 def test_drop_and_leave_do_not_queue_behind_a_move(stage):
-    node, _ = stage(JsonSeat, answer("pass"), answer("drop p1"), answer("keep P1"), answer("leave"), ask(1))
+    node, _ = stage(JsonFrontEnd, answer("pass"), answer("drop p1"), answer("keep P1"), answer("leave"), ask(1))
     assert [(call.args, call.kwargs) for call in node.drop.call_args_list] == [
         ((1,), {"wanted": True}),
         ((1,), {"wanted": False}),
@@ -108,7 +108,7 @@ def test_drop_and_leave_do_not_queue_behind_a_move(stage):
 
 
 def test_a_live_event_has_no_hidden_card_even_of_our_own(stage):
-    _, lines = stage(JsonSeat, Rewound(0))
+    _, lines = stage(JsonFrontEnd, Rewound(0))
     assert lines[1:] == [
         {"type": "event", "event": "drew", "seat": 0, "count": 2, "text": "P0 draws 2 cards."},
         {"type": "rewound", "kept": 0},
@@ -117,53 +117,53 @@ def test_a_live_event_has_no_hidden_card_even_of_our_own(stage):
 
 def test_an_ask_says_when_it_cannot_list_every_move(stage):
     lucky = replace(THEIR_TURN, turn=0, variants=(VARIANTS["change-your-luck"],), hands=(30, 6, 6))
-    _, lines = stage(JsonSeat, ask(1), AskOver(1), ask(2, lucky, hand=DECK[:90:3]))
+    _, lines = stage(JsonFrontEnd, ask(1), AskOver(1), ask(2, lucky, hand=DECK[:90:3]))
     assert "more" not in lines[-2]
     assert (lines[-1]["more"], len(lines[-1]["moves"])) == (True, MOVES_LISTED)
 
 
 def test_closed_input_is_a_failure_only_when_a_line_is_needed(stage):
-    node, _ = stage(JsonSeat, answer("pass"), Input.CLOSED, ask(1))
+    node, _ = stage(JsonFrontEnd, answer("pass"), Input.CLOSED, ask(1))
     assert node.moves == [(1, "pass")]
     with pytest.raises(Problem, match="nodealer resume"):
-        stage(JsonSeat, answer("pass"), Input.CLOSED, ask(1), ask(2))
+        stage(JsonFrontEnd, answer("pass"), Input.CLOSED, ask(1), ask(2))
 
 
 def test_a_host_runs_the_lobby_by_lines(stage, spicy_sitting):
     header = spicy_sitting.header
     lobby = LobbyChanged(header.rules, header.options, ("Ola", "Jan Kos"), (0, 1), 0, None)
-    node, _ = stage(PlainSeat, "bot HARD", lobby, "first Ola", "usuń jan", "start", Input.CLOSED, opening=())
+    node, _ = stage(PlainFrontEnd, "bot HARD", lobby, "first Ola", "usuń jan", "start", Input.CLOSED, opening=())
     assert [(call[0], *call.args) for call in node.method_calls[:4]] == [
         ("add_bot", "hard"),
         ("set_first", "Ola"),
         ("remove", 1),
         ("start",),
     ]
-    assert stage(PlainSeat, replace(lobby, seat=1), "start", opening=())[1][-1] == "Only the host can do that."
+    assert stage(PlainFrontEnd, replace(lobby, seat=1), "start", opening=())[1][-1] == "Only the host can do that."
     with pytest.raises(Problem, match="--players"):
-        stage(PlainSeat, lobby, Input.CLOSED, opening=())
+        stage(PlainFrontEnd, lobby, Input.CLOSED, opening=())
 
 
 def test_a_script_need_not_let_each_card_go(stage):
-    node, _ = stage(PlainSeat, "pass", ask(1, THEIR_TURN), ask(2))
+    node, _ = stage(PlainFrontEnd, "pass", ask(1, THEIR_TURN), ask(2))
     assert node.moves == [(1, str(Wait())), (2, "pass")]
 
 
 def test_a_persons_challenge_never_lands_on_the_next_card(stage):
     script = (ask(1, THEIR_TURN), ask(2, THEIR_TURN, subject=1), read_order("c n", 1), read_order("c s", 2))
-    node, lines = stage(PlainSeat, *script, control=Control.PERSON)
+    node, lines = stage(PlainFrontEnd, *script, control=Control.PERSON)
     assert node.moves == [(2, "challenge spice")]
     assert lines[-1].startswith("Another card came")
 
 
 def test_a_persons_move_out_of_turn_is_refused_and_not_kept(stage):
     moment = Moment(Drew(1, 1), replace(OUR_TURN, turn=1), {0: HAND})
-    node, lines = stage(PlainSeat, moment, "pass", ask(1), control=Control.PERSON)
+    node, lines = stage(PlainFrontEnd, moment, "pass", ask(1), control=Control.PERSON)
     assert node.moves == []
     assert "It is not your turn." in lines
 
 
 def test_someone_out_of_reach_is_named_with_the_way_out(stage):
-    _, lines = stage(PlainSeat, Waiting(Task.DEAL, (1,), (0, 1), unreachable={1: 0.0}))
+    _, lines = stage(PlainFrontEnd, Waiting(Task.DEAL, (1,), (0, 1), unreachable={1: 0.0}))
     assert lines[-2].startswith("Waiting for P1 to help deal. No contact with P1 for")
     assert "'drop NAME'" in lines[-1]

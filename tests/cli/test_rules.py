@@ -1,8 +1,8 @@
 import pytest
 
-from cli.games import NAMES, wording
-from cli.rulebook import rules_text
-from cli.words import shown_options
+from cli.games import NAMES, game_text
+from cli.text.rulebook import rules_text
+from cli.text.sentences import shown_options
 from engine.games import GAMES
 from engine.ginny_o.board import DEFAULT_BOARD, read_board
 from engine.spicy.variants import VARIANTS
@@ -40,7 +40,7 @@ def test_every_variant_has_its_rule(nodealer):
 
 @pytest.mark.parametrize("game", NAMES)
 def test_every_example_of_notation_is_a_move(game):
-    for example in wording(game).notation():
+    for example in game_text(game).notation():
         assert str(GAMES[game].parse(example)).split()[0] == example.split()[0]
 
 

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from babel.messages.mofile import read_mo
 
-from cli.language import LANGUAGES, _, current_language, plural, say, set_language
+from cli.text.language import LANGUAGES, _, current_language, plural, say, set_language
 from engine.text import Text
 from scripts import translations
 

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.form import Form, Row
@@ -12,6 +11,7 @@ from cli.screen.kit.keys import Key, draw_keys, key
 from cli.screen.kit.lines import wrap
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
+from cli.text.language import _
 
 _WIDTH = 64
 _RESTLESS = 10  # seconds; a longer wait is kept still, and costs nothing

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.field import Field
 from cli.screen.kit.keys import Key, key, sideways, upright
 from cli.screen.kit.lines import fit, width
+from cli.text.language import _
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.lines import Line, width
+from cli.text.language import _
 
 _ARROWS_IN_ASCII = {"←→": "<- ->", "↑↓": "Up/Down", "←→↑↓": "Arrows"}
 

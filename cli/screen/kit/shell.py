@@ -16,13 +16,13 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from cli.language import _
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area, Canvas
 from cli.screen.kit.glyphs import only_ascii
 from cli.screen.kit.keys import action_of, draw_keys
 from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
+from cli.text.language import _
 from engine.text import Problem
 
 COLUMNS, ROWS = 80, 24  # the least that every page fits

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from cli.screen.hints import advise
+from cli.model.hints import advise
 from engine.spicy.variants import VARIANTS
 from tests.cli.screen.bench import Bench
 

@@ -1,0 +1,53 @@
+"""What the commands that take a seat share: who the player is, and which interface they get."""
+
+import sys
+from collections.abc import Callable
+
+from cli import console
+from cli.arguments import Arguments
+from cli.commands import home_of, wants_full_screen
+from cli.files import typed_path
+from cli.settings import Settings
+from p2p.config import Control, NodeConfig
+from p2p.net.addresses import read_bind
+from p2p.node import Node, Tell
+from p2p.wire.names import checked_name
+
+
+def read_player(arguments: Arguments) -> tuple[NodeConfig, Settings]:
+    home = home_of(arguments)
+    bind = None if arguments.bind is None else read_bind(arguments.bind)
+    settings = Settings(home)
+    if arguments.name is not None and (name := checked_name(arguments.name)) != settings.name:
+        settings.name = name
+        settings.save()
+    control: Control | str = (
+        Control.PERSON if console.is_terminal(sys.stdin) and not arguments.json else Control.PROGRAM
+    )
+    if arguments.auto is not None:
+        control = arguments.auto or arguments.level
+    transcript = typed_path(arguments.transcript) if arguments.transcript else None
+    return NodeConfig(home, settings.name, control, bind, arguments.port, transcript), settings
+
+
+def run_front_end(arguments: Arguments, opener: Callable[[Tell], Node], config: NodeConfig, settings: Settings) -> int:
+    """Each interface is imported only when it is used: a program's node is spared prompt_toolkit's memory."""
+    stand_in = arguments.level if arguments.command == "play" else None
+    inviting = arguments.command == "host"
+    if arguments.json:
+        from cli.jsonl.front_end import JsonFrontEnd
+
+        return JsonFrontEnd(config, stand_in).run(opener)
+    if wants_full_screen(arguments):
+        from cli.screen import run_table
+
+        return run_table(opener, config, settings)
+    if console.can_draw() and (arguments.auto is None or (inviting and arguments.players is None)):
+        from cli.plain.interactive import InteractiveFrontEnd
+
+        seat = InteractiveFrontEnd(config, inviting=inviting)
+        seat.bell = settings.bell
+        return seat.run(opener)
+    from cli.plain.front_end import PlainFrontEnd
+
+    return PlainFrontEnd(config, stand_in, inviting=inviting).run(opener)

@@ -1,0 +1,54 @@
+"""How the full screen introduces Ginny-O, and the options that its menu offers."""
+
+from cli.screen.scene import Dial
+from cli.text.language import _
+from engine.ginny_o.scoring import Extension
+
+
+def pitch() -> str:
+    return _("Rummy on a crossword board: lay sets and runs of tiles, and aim for the coloured squares.")
+
+
+def primer() -> list[str]:
+    return [
+        _(
+            "Make melds of three or more tiles, across or down: a set of one rank (7S 7H 7D), or a run of one suit "
+            "(4C 5C 6C). A joker stands for any tile."
+        ),
+        _(
+            "On your turn, draw a tile. Then lay tiles in one line, or discard one if you cannot. Instead of all that, "
+            "you may exchange tiles."
+        ),
+        _(
+            "The first play covers the centre. Later plays lengthen a meld, cross one as in a crossword, or start a "
+            "separate group on a red square. Tiles that touch must always make a meld."
+        ),
+        _(
+            "A tile scores its number, a picture 10, and an ace 15 in a set but 1 in a run. Coloured squares multiply "
+            "a tile or the whole meld. At the end, your rack counts against you."
+        ),
+    ]
+
+
+def keys() -> dict[str, str]:
+    return {
+        "Enter": _("draw a tile, or play the tiles that you have laid"),
+        "← → ↑ ↓": _("move the cursor"),
+        "1-8": _("lay that tile at the cursor, or take it back"),
+        _("Space"): _("turn the cursor across or down"),
+        "Bksp, Esc": _("take back the last tile, or all of them"),
+        "D, X, P": _("discard, exchange, or pass when the box is empty"),
+        "S": _("sort your rack by suit or by rank"),
+    }
+
+
+def dials() -> list[Dial]:
+    extensions = {Extension.WHOLE_MELD.value: _("all its tiles"), Extension.NEW_TILES.value: _("only the new tiles")}
+    paces = {"3": _("like people"), "1": _("brisk"), "0": _("at once")}
+    return [
+        Dial("jokers", _("Jokers"), {count: count for count in ("2", "3", "4", "0", "1")}),
+        Dial("extension", _("A longer meld scores"), extensions),
+        Dial("stall-rounds", _("Idle rounds"), {count: count for count in ("10", "20", "1", "3", "5")}),
+        Dial("board", _("Board"), {"default": _("standard")}),
+        Dial("window", _("Bots' pace"), paces, dict.fromkeys(paces, _("How long bots pause before a move."))),
+    ]

@@ -1,0 +1,92 @@
+"""Ginny-O's events and scores in words."""
+
+from collections.abc import Mapping
+
+from cli.text.game_text import Names
+from cli.text.language import _, listed, plural
+from engine.contract import Drew, Event, HandEvent, Seat
+from engine.ginny_o.board import DEFAULT_BOARD
+from engine.ginny_o.events import Began, Discarded, Ended, Ending, Exchanged, Passed, Placed, Showed, ShowedRack, Tied
+from engine.ginny_o.scoring import ScoredMeld
+from engine.ginny_o.state import GinnyOState
+from engine.ginny_o.tiles import Kind, in_order
+from engine.options import Options
+
+
+def describe(event: Event, names: Names) -> str:
+    match event:
+        case Showed(seat, tile):
+            return _("{name} shows {tile}.", name=names[seat], tile=tile)
+        case Tied(seats):
+            return _("{names} draw again to see who starts.", names=listed(names[seat] for seat in seats))
+        case Began(seat):
+            return _("{name} starts.", name=names[seat])
+        case Drew(seat, count):
+            return plural("{name} draws {count} tile", "{name} draws {count} tiles", count, name=names[seat]) + _of(
+                event
+            )
+        case Placed(seat, move, melds, points, total):
+            placed = plural(
+                "{name} places {tiles} for {count} point, and has {total}.",
+                "{name} places {tiles} for {count} points, and has {total}.",
+                points,
+                name=names[seat],
+                tiles=" ".join(map(str, move.tiles)),
+                total=total,
+            )
+            return " ".join([placed, *map(describe_meld, melds)])
+        case Discarded(seat):
+            return _("{name} discards a tile", name=names[seat]) + _of(event)
+        case Exchanged(seat, count):
+            told = plural("{name} exchanges {count} tile", "{name} exchanges {count} tiles", count, name=names[seat])
+            return told + _of(event)
+        case Passed(seat):
+            return _("{name} passes.", name=names[seat])
+        case ShowedRack(seat, (), total=total):
+            return _("{name} has an empty rack, and ends on {total}.", name=names[seat], total=total)
+        case ShowedRack(seat, tiles, penalty, total):
+            return _(
+                "{name} shows {tiles}, loses {penalty}, and ends on {total}.",
+                name=names[seat],
+                tiles=" ".join(tiles),
+                penalty=penalty,
+                total=total,
+            )
+        case Ended(reason):
+            return {
+                Ending.NO_PLAY: _("No play can be made with the tiles that are left, so the game is over."),
+                Ending.ALL_PASSED: _("The box is empty and everyone has passed, so the game is over."),
+                Ending.STALLED: _("No tile has been placed for too many rounds, so the game is over."),
+            }[reason]
+    raise ValueError(event)
+
+
+def describe_meld(meld: ScoredMeld) -> str:
+    kind = {
+        (Kind.SET, False): _("Set"),
+        (Kind.RUN, False): _("Run"),
+        (Kind.SET, True): _("Longer set"),
+        (Kind.RUN, True): _("Longer run"),
+    }[meld.kind, meld.lengthened]
+    return f"{kind} {meld.squares[0]}-{meld.squares[-1]}: {meld.arithmetic}."
+
+
+def explain_score(state: GinnyOState, seat: Seat) -> str:
+    return _(
+        "{points} from melds - {penalty} left on the rack", points=state.points[seat], penalty=state.penalties[seat]
+    )
+
+
+def describe_rebuilt(tiles: int) -> str:
+    return plural("The box is refilled, with {count} tile.", "The box is refilled, with {count} tiles.", tiles)
+
+
+def show_options(options: Options) -> Mapping[str, str]:
+    board = options["board"]
+    own = _("the host's own, {width} by {height}", width=board.width, height=board.height)
+    return {"board": "default" if board == DEFAULT_BOARD else own}
+
+
+def _of(event: HandEvent) -> str:
+    """The end of the sentence, which names the tiles for those who may know them."""
+    return f": {' '.join(in_order(event.cards))}." if event.cards else "."

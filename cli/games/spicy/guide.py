@@ -1,0 +1,51 @@
+"""How the full screen introduces Spicy, and the options that its menu offers."""
+
+from cli.screen.scene import Dial
+from cli.text.language import _, say
+from engine.spicy.variants import RANDOM, VARIANTS
+
+
+def pitch() -> str:
+    return _("Lay a card face down and say what it is. You may lie, and anyone may call your bluff.")
+
+
+def primer() -> list[str]:
+    return [
+        _(
+            "On your turn, lay any card face down and declare it: 1, 2 or 3 to begin, then a higher number of the same "
+            "spice. After 10 comes 1, 2 or 3 again. You may lie. Or pass, and draw a card."
+        ),
+        _(
+            "At any moment you may challenge the top card: name its number or its spice as the lie. Only that half "
+            "counts. The winner takes the stack, at a point a card. The loser draws two cards."
+        ),
+        _("A wild number is any number but no spice. A wild spice is any spice but no number."),
+        _(
+            "Get rid of your last card to take a trophy, worth 10 points. Two trophies win outright. Otherwise the "
+            "game stops at the third trophy or at World's End, and each card in your hand costs a point."
+        ),
+    ]
+
+
+def keys() -> dict[str, str]:
+    return {
+        "← → Enter": _("pick a card, and then what you declare"),
+        "1-9, 0": _("declare that number; 0 is 10"),
+        "P": _("pass, and draw a card"),
+        "N, S": _("challenge the top card's number, or its spice, at any moment"),
+        _("Space"): _("let a card go, so that nobody waits for you"),
+        "C": _("copy the top card, in the variant copy-cat"),
+    }
+
+
+def dials() -> list[Dial]:
+    names = {"none": _("none")} | {name: name for name in VARIANTS}
+    summaries = {name: say(variant.summary).capitalize() + "." for name, variant in VARIANTS.items()}
+    summaries["none"] = _("The standard rules are best for a first game.")
+    lengths = {"auto": _("standard"), "60": _("60 cards"), "10": _("10 cards"), "20": _("20 cards")}
+    return [
+        Dial("variants", _("Variant"), names | {RANDOM: _("random")}, summaries),
+        Dial("variants", _("Second variant"), names, summaries),
+        Dial("worlds-end", _("World's End"), lengths),
+        Dial("window", _("Time to challenge"), {seconds: f"{seconds} s" for seconds in ("3", "5", "8", "1", "2")}),
+    ]

@@ -1,0 +1,103 @@
+"""Spicy's cards, events and scores in words."""
+
+from collections.abc import Iterable
+
+from cli.text.game_text import Names
+from cli.text.language import _, listed, plural, say
+from engine.contract import Card, Drew, Event, Seat
+from engine.spicy.cards import FACES, WILD_NUMBER, Trait, in_order
+from engine.spicy.events import Began, Challenged, Ended, Ending, LastCard, Passed, Played, Raided, Revealed, Trophy
+from engine.spicy.state import TROPHY_POINTS, SpicyState
+from engine.spicy.variants import VARIANTS
+
+
+def spice_name(spice: str) -> str:
+    return {"chili": _("chili"), "wasabi": _("wasabi"), "pepper": _("pepper")}[spice]
+
+
+def card_name(card: Card) -> str:
+    if face := FACES.get(card):
+        return f"{face.number} {spice_name(face.spice)}"
+    return _("wild number") if card == WILD_NUMBER else _("wild spice")
+
+
+def card_names(cards: Iterable[Card]) -> str:
+    return ", ".join(map(card_name, cards))
+
+
+def variant_summary(name: str) -> str:
+    return f"{name} ({say(VARIANTS[name].summary)})"
+
+
+def describe(event: Event, names: Names) -> str:
+    match event:
+        case Began(seat, variants):
+            starts = _("{name} starts.", name=names[seat])
+            if not variants:
+                return starts
+            summaries = listed(map(variant_summary, variants))
+            return starts + " " + plural("Variant: {names}.", "Variants: {names}.", len(variants), names=summaries)
+        case Drew(seat, count):
+            drew = plural("{name} draws {count} card", "{name} draws {count} cards", count, name=names[seat])
+            return f"{drew}: {card_names(in_order(event.cards))}." if event.cards else f"{drew}."
+        case Played():
+            return _played(event, names[event.seat])
+        case Passed(seat):
+            return _("{name} passes.", name=names[seat])
+        case LastCard(seat):
+            return _("{name} has no cards left! Challenge that one, or let it go.", name=names[seat])
+        case Challenged(seat, against, Trait.NUMBER):
+            return _("{name} challenges {player}: not that number!", name=names[seat], player=names[against])
+        case Challenged(seat, against, Trait.SPICE):
+            return _("{name} challenges {player}: not that spice!", name=names[seat], player=names[against])
+        case Challenged(seat, against):
+            return _("{name} challenges {player}: not a true copy!", name=names[seat], player=names[against])
+        case Revealed():
+            return _revealed(event, names[event.winner])
+        case Raided(seat, count):
+            return plural(
+                "{name} raids the stack and wins {count} card.",
+                "{name} raids the stack and wins {count} cards.",
+                count,
+                name=names[seat],
+            )
+        case Trophy(seat):
+            return _("{name} takes a trophy.", name=names[seat])
+        case Ended(reason):
+            return {
+                Ending.SECOND_TROPHY: _("A second trophy wins the game outright."),
+                Ending.LAST_TROPHY: _("The last trophy is taken, and the game is over."),
+                Ending.WORLDS_END: _("World's End is on top of the pile, and the game is over."),
+            }[reason]
+    raise ValueError(event)
+
+
+def explain_score(state: SpicyState, seat: Seat) -> str:
+    won, trophies, hand = state.won[seat], state.trophies[seat], state.hands[seat]
+    terms = [plural("{count} card won", "{count} cards won", won)]
+    if trophies:
+        points = trophies * TROPHY_POINTS
+        terms += "+", plural("{points} for {count} trophy", "{points} for {count} trophies", trophies, points=points)
+    return " ".join([*terms, "-", _("{count} in hand", count=hand)])
+
+
+def _played(event: Played, name: str) -> str:
+    declared = card_name(str(event.declared))
+    if event.copy:
+        told = _("{name} copies {declared}", name=name, declared=declared)
+    else:
+        told = _("{name} plays {declared}", name=name, declared=declared)
+    if event.cards and event.cards[0] != str(event.declared):
+        told += " " + _("(really {card})", card=card_name(event.cards[0]))
+    if event.slipped:
+        told += " " + plural("and slips {count} card under it", "and slips {count} cards under it", event.slipped)
+    return f"{told}: {card_names(event.cards[1:])}." if event.cards[1:] else f"{told}."
+
+
+def _revealed(event: Revealed, winner: str) -> str:
+    card = card_name(event.card)
+    if event.winner == event.seat:
+        shown = _("The card is {card}, so the challenge fails.", card=card)
+    else:
+        shown = _("The card is {card}, so the bluff is caught.", card=card)
+    return shown + " " + plural("{name} wins {count} card.", "{name} wins {count} cards.", event.stack, name=winner)

@@ -1,0 +1,1 @@
+"""`--json`: one JSON object a line, for programs."""

@@ -1,0 +1,1 @@
+"""What a viewer knows and may do. Every front end draws from this."""

@@ -1,0 +1,1 @@
+"""`--plain`: lines of text, for people and scripts."""

@@ -1,0 +1,1 @@
+"""What nodealer says: sentences, rulebooks and their translations."""

@@ -2,17 +2,15 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from engine.contract import Seat
-from engine.text import Problem
 from p2p.config import NodeConfig, TableConfig
 from p2p.judge.header import Games, Header
 from p2p.judge.keys import SeatKeys, new_seed
-from p2p.judge.verify import read_header
 from p2p.lobby.guest import GuestLobby, NoTable
 from p2p.lobby.host import HostLobby, OwnSeat
 from p2p.lobby.roster import Roster
@@ -21,15 +19,15 @@ from p2p.net.handshake import Hello
 from p2p.net.listener import Listener
 from p2p.node import Node, Tell
 from p2p.notices import Listening, Notice, Stopped
+from p2p.resume import HeldSeat, find_seat, listen_again, reopen_seats
 from p2p.runner import SeatRunner
-from p2p.storage.home import Home, SavedSeat
-from p2p.storage.journal import Journal, SeatTaken
+from p2p.storage.home import SavedSeat
+from p2p.storage.journal import Journal
 from p2p.storage.stored import writing
 from p2p.storage.transcript import check_new
 from p2p.wire.wordlist import read_code
 
 Peers = tuple[tuple[Address, ...], ...]
-Taken = tuple[SavedSeat, Journal, Listener]  # a seat that this process holds
 
 
 def host(config: NodeConfig, plan: TableConfig, tell: Tell) -> Node:
@@ -74,7 +72,7 @@ def _host(node: Node, plan: TableConfig, levels: Sequence[str] = ()) -> None:
     with ExitStack() as stack:
         _prepare(node.config)
         listener = _listen(node.config, 0 if plan.private else DEFAULT_PORT, stack)
-        taken: list[Taken] = []
+        taken: list[HeldSeat] = []
 
         def save(header: Header, peers: Peers, own: dict[Seat, OwnSeat]) -> None:
             node.header = header
@@ -91,9 +89,9 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
     code = code and read_code(code)
     with ExitStack() as stack:
         _prepare(node.config)
-        own = OwnSeat(new_seed(), _listen_again(last, None, None, stack) if last else _listen(node.config, 0, stack))
+        own = OwnSeat(new_seed(), listen_again(last, None, None, stack) if last else _listen(node.config, 0, stack))
         hello = Hello(node.config.name, SeatKeys(own.seed).entry(node.config.home.identity()), own.listener.addresses())
-        taken: list[Taken] = []
+        taken: list[HeldSeat] = []
 
         def save(header: Header, seat: Seat, peers: Peers) -> None:
             node.header = header
@@ -110,33 +108,13 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
 
 
 def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[Address]) -> None:
-    config = node.config
     with ExitStack() as stack:
-        saved, journal = _find_seat(config.home, transcript, games)
+        saved, journal = find_seat(node.config, transcript, games)
         stack.callback(journal.close)
-        header = node.header = Header(saved.header, games)
-        if config.transcript and config.transcript.resolve() != saved.transcript:
-            check_new(config.transcript)
-            saved = replace(saved, transcript=config.transcript.resolve())
-        elif transcript and not (saved.transcript and saved.transcript.exists()):  # it has been moved
-            saved = replace(saved, transcript=transcript.resolve())
-        taken = [(saved, journal, _listen_again(saved, config.bind, config.port, stack))]
-        for bot in config.home.seats_at(header):
-            if bot.level and header.run_by[bot.seat] == saved.seat and not bot.outcome:
-                taken.append(
-                    (
-                        bot,
-                        stack.enter_context(closing(Journal(bot.folder))),
-                        _listen_again(bot, config.bind, None, stack),
-                    )
-                )
-        here = {each.seat: listener.addresses() for each, _, listener in taken}
-        for at, (each, journal, listener) in enumerate(taken):
-            peers = tuple(here.get(seat, known) for seat, known in enumerate(each.peers))
-            taken[at] = replace(each, bind=listener.bind, port=listener.port, peers=peers), journal, listener
-            taken[at][0].save()
-        node.tell(Listening(here[saved.seat]))
-        _sit(node, taken, resumed=True, hints=[found for hint in hints for found in resolve(hint)])
+        node.header = Header(saved.header, games)
+        held = reopen_seats(node.config, node.header, saved, journal, transcript, stack)
+        node.tell(Listening(held[0].listener.addresses()))
+        _sit(node, held, resumed=True, hints=[found for hint in hints for found in resolve(hint)])
 
 
 def _prepare(config: NodeConfig) -> None:
@@ -157,7 +135,7 @@ def _listen(config: NodeConfig, default_port: int, stack: ExitStack) -> Listener
 
 def _take_seat(
     config: NodeConfig, header: Header, seat: Seat, own: OwnSeat, peers: Peers, code: str | None, stack: ExitStack
-) -> Taken:
+) -> HeldSeat:
     folder, game, listener = config.home.seat_folder(header, seat), header.rules.name, own.listener
     default = config.home.folder / "games" / f"{time.strftime('%Y-%m-%d')}-{game}-{header.id[:4].hex()}-{seat}.nodealer"
     transcript = None if own.level else (config.transcript or default).resolve()
@@ -178,50 +156,10 @@ def _take_seat(
         code,
     )
     saved.save()
-    return saved, journal, listener
+    return HeldSeat(saved, journal, listener)
 
 
-def _find_seat(home: Home, transcript: Path | None, games: Games) -> tuple[SavedSeat, Journal]:
-    if transcript:
-        seats = [saved for saved in home.games() if saved.transcript == transcript.resolve()][:1]
-        seats = seats or [saved for saved in home.seats_at(_header_of(transcript, games)) if saved.transcript]
-        problem = Problem("No seat of that game is kept in {home}. Resume it where you played it.", home=home.folder)
-    else:
-        seats = [saved for saved in home.games() if not saved.outcome]
-        problem = Problem("There is no unfinished game in {home}. 'nodealer games' lists past ones.", home=home.folder)
-    for saved in seats:
-        # Another terminal may be playing one seat of the latest game while its other seat waits to be resumed.
-        if saved.header == seats[0].header:
-            try:
-                return saved, Journal(saved.folder)
-            except SeatTaken as taken:
-                problem = taken
-    raise problem
-
-
-def _header_of(transcript: Path, games: Games) -> Header:
-    try:
-        if not transcript.is_file():
-            raise Problem("There is no file {path}. Check its name and folder.", path=transcript)
-        with transcript.open("rb") as file:
-            try:
-                return read_header(file, games)
-            except Problem as problem:
-                raise Problem("{path} cannot be resumed. {flaw}", path=transcript, flaw=problem.text) from None
-    except OSError as error:
-        raise Problem("{path} cannot be read: {reason}.", path=transcript, reason=error.strerror) from None
-
-
-def _listen_again(saved: SavedSeat, bind: str | None, port: int | None, stack: ExitStack) -> Listener:
-    """As it was, if that can be. Peers learn a new port from our heartbeats."""
-    bind = read_bind(bind or saved.bind)
-    if port is None:
-        with suppress(Problem):
-            return stack.enter_context(closing(Listener(bind, saved.port)))
-    return stack.enter_context(closing(Listener(bind, port or 0)))
-
-
-def _sit(node: Node, taken: Sequence[Taken], *, resumed: bool = False, hints: Sequence[Address] = ()) -> None:
+def _sit(node: Node, taken: Sequence[HeldSeat], *, resumed: bool = False, hints: Sequence[Address] = ()) -> None:
     """Play the first seat, and run the others as bots, each a whole node with its own thread and sockets."""
     header, troubles = node.header, []
     assert header
@@ -231,7 +169,7 @@ def _sit(node: Node, taken: Sequence[Taken], *, resumed: bool = False, hints: Se
             troubles.append(notice.problem)
             node.stop()
 
-    def run(seat: Taken, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
+    def run(seat: HeldSeat, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
         return lambda runner: SeatRunner(runner, header, seat[0], bots).play(*seat[1:], resumed=resumed, hints=hints)
 
     bots = [Node(node.config.played_by(str(seat[0].level)), watch, run(seat)) for seat in taken[1:]]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.contract import Seat
 from p2p.config import NodeConfig, TableConfig
-from p2p.judge.header import Games, Header
+from p2p.judge.header import Games, Header, SeatKind, vouch
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.lobby.guest import GuestLobby, NoTable
 from p2p.lobby.host import HostLobby, OwnSeat
@@ -90,7 +90,9 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
     with ExitStack() as stack:
         _prepare(node.config)
         own = OwnSeat(new_seed(), listen_again(last, None, None, stack) if last else _listen(node.config, 0, stack))
-        hello = Hello(node.config.name, SeatKeys(own.seed).entry(node.config.home.identity()), own.listener.addresses())
+        identity = node.config.home.identity()
+        entry = SeatKeys(own.seed).entry(identity)
+        hello = Hello(node.config.name, entry, own.listener.addresses(), vouch(identity, SeatKind.PERSON, entry))
         taken: list[HeldSeat] = []
 
         def save(header: Header, seat: Seat, peers: Peers) -> None:

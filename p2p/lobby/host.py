@@ -8,7 +8,7 @@ from engine.contract import Seat
 from engine.text import Problem
 from p2p.commands import AddBot, Command, Remove, SetFirst, Start
 from p2p.config import TableConfig
-from p2p.judge.header import Header
+from p2p.judge.header import Header, SeatKind, vouch
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.lobby.roster import Place, Roster
 from p2p.lobby.warm_up import warm_up
@@ -110,7 +110,7 @@ class HostLobby:
         elif self._seating.is_full or self._seating.knows(hello.entry):
             self._acceptor.turn_away(caller, Subject.FULL)
         else:
-            self._guests[self._seating.seat(hello.name, hello.entry, hello.addresses)] = caller
+            self._guests[self._seating.seat(hello.name, hello.entry, hello.addresses, hello.voucher)] = caller
 
     def _add_bot(self, level: str) -> None:
         if self._seating.is_full:
@@ -120,7 +120,9 @@ class HostLobby:
 
     def _seat_own(self, name: str, listener: Listener, level: str | None) -> None:
         seed = new_seed()
-        place = self._seating.seat(name, SeatKeys(seed).entry(self._identity), listener.addresses(), level)
+        entry = SeatKeys(seed).entry(new_seed() if level else self._identity)
+        voucher = vouch(self._identity, SeatKind.BOT if level else SeatKind.PERSON, entry)
+        place = self._seating.seat(name, entry, listener.addresses(), voucher, level)
         self._own[place] = OwnSeat(seed, listener, level)
 
     def _unseat(self, place: Place) -> None:

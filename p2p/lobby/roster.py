@@ -1,16 +1,16 @@
 """Who sits where, while a host gathers its players. It has no socket."""
 
+import time
 from dataclasses import dataclass
 
 from engine.contract import Seat, Setup
 from engine.text import Problem
 from p2p.config import TableConfig
-from p2p.judge.header import PRODUCT, Header, HeaderFieldsV1, PlayerV1, write_settings
+from p2p.judge.header import Header, Player, SeatKind, write_header, write_settings
 from p2p.judge.keys import Entry
 from p2p.net.addresses import Address
 from p2p.net.handshake import RosterMessage
 from p2p.notices import LobbyChanged
-from p2p.wire.encoding import pack
 from p2p.wire.names import clean, find_player, free_name
 
 BOT_NAMES = ("Basil", "Clove", "Dill", "Fennel", "Ginger", "Sage", "Sorrel")
@@ -21,6 +21,7 @@ class Place:
     name: str
     entry: Entry
     addresses: tuple[Address, ...]
+    voucher: bytes
     level: str | None = None  # of a host's bot
 
 
@@ -43,8 +44,10 @@ class Roster:
     def is_full(self) -> bool:
         return len(self.places) >= self._room
 
-    def seat(self, name: str, entry: Entry, addresses: tuple[Address, ...], level: str | None = None) -> Place:
-        self.places.append(Place(free_name(name, self._names()), entry, addresses, level))
+    def seat(
+        self, name: str, entry: Entry, addresses: tuple[Address, ...], voucher: bytes, level: str | None = None
+    ) -> Place:
+        self.places.append(Place(free_name(name, self._names()), entry, addresses, voucher, level))
         return self.places[-1]
 
     def bot_name(self) -> str:
@@ -74,9 +77,15 @@ class Roster:
         if len(self.places) not in rules.players:
             raise self._wrong_size()
         self.set_first(self._options["first"])
-        players = tuple(map(PlayerV1, self._names(), self._run_by(), (place.entry for place in self.places)))
-        header = HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, write_settings(rules, self._options), players)
-        return Header(pack(header), {rules.name: rules})
+        people = [place for place in self.places if not place.level]
+        players = [
+            Player(place.name, SeatKind.BOT, 0, place.entry, place.voucher)
+            if place.level
+            else Player(place.name, SeatKind.PERSON, people.index(place), place.entry, place.voucher)
+            for place in self.places
+        ]
+        computers = [place.entry.identity for place in people]
+        return Header(write_header(rules, self._options, players, computers, int(time.time())), {rules.name: rules})
 
     def _names(self) -> tuple[str, ...]:
         return tuple(place.name for place in self.places)

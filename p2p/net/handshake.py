@@ -46,6 +46,7 @@ class Hello:
     name: str
     entry: Entry
     addresses: tuple[Address, ...]
+    voucher: bytes = b""
 
 
 class Subject(StrEnum):

@@ -43,13 +43,13 @@ class _Link:
 class Links:
     def __init__(self, header: Header, seat: Seat, keys: SeatKeys, listener: Listener, bell: int, now: float) -> None:
         """A readable `bell` ends any wait."""
-        own = header.players[seat].entry
+        own, computers = header.players[seat], header.computers
         self._links = {
-            other: _Link(player.entry.link_key, player.entry.identity == own.identity, now, now)
+            other: _Link(player.entry.link_key, computers[player.computer] == computers[own.computer], now, now)
             for other, player in enumerate(header.players)
             if other != seat
         }
-        self._public, self._secret = own.link_key, keys.link.private_bytes_raw()
+        self._public, self._secret = own.entry.link_key, keys.link.private_bytes_raw()
         self._loopback_only = is_loopback(listener.bind)
         self._context: zmq.Context[Socket] = zmq.Context()  # our own, as a context has one authenticator
         self._poller = zmq.Poller()

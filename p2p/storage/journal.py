@@ -1,6 +1,5 @@
-"""A seat's journal: every record that its node acted on, in order. Holding it open is holding the seat."""
+"""A seat's journal: every record that its node acted on, in order."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,22 +16,25 @@ _CHECKSUM = 4
 
 
 class Journal:
+    """Opening the journal takes an exclusive lock, so only one process can play this seat."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / "journal"
         with stored.writing(self.path):
             folder.mkdir(0o700, parents=True, exist_ok=True)
-            self._lock = _open_private(folder / "lock")
+            self._lock = stored.open_private(folder / "lock")
             if not _try_to_lock(self._lock):
                 self._lock.close()
                 raise SeatTaken("That seat is being played by another nodealer. Return to it, or close it first.")
-            self._file = _open_private(self.path)
+            self._file = stored.open_private(self.path)
             stored.sync_folder(folder)
 
     def read(self) -> Iterator[bytes]:
-        """Call this first. A crash may have left the end torn or scrambled, and it is cut off."""
+        """Call this before `append`. A crash may have left the end torn or scrambled, and it is cut off."""
+        self._file.seek(0)
         opening = self._file.read(len(_OPENING))
         if opening[:-1] == _OPENING[:-1] and opening > _OPENING:
-            raise Problem("{path} comes from a newer version of nodealer. Upgrade to read it.", path=self.path)
+            raise stored.newer(self.path)
         end = 0
         if opening == _OPENING:
             end = len(opening)
@@ -49,7 +51,7 @@ class Journal:
         with stored.writing(self.path):
             stored.write_all(self._file, journal_entry(record))
             if sync:
-                os.fsync(self._file.fileno())
+                stored.sync(self._file)
 
     def close(self) -> None:
         self._file.close()
@@ -57,7 +59,7 @@ class Journal:
 
 
 class SeatTaken(Problem):
-    pass
+    """Another process holds the journal."""
 
 
 def journal_entry(record: bytes) -> bytes:
@@ -74,11 +76,6 @@ def read_journal(file: BinaryIO) -> Iterator[bytes]:
             yield record
 
 
-def _open_private(path: Path) -> BinaryIO:
-    """Unbuffered, so that a write that fails has failed there and then."""
-    return os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600), "r+b", buffering=0)
-
-
 def _try_to_lock(file: BinaryIO) -> bool:
     """The system drops the lock when the process ends, however it ends."""
     try:
@@ -90,6 +87,6 @@ def _try_to_lock(file: BinaryIO) -> bool:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
+    except (BlockingIOError, PermissionError):
         return False
     return True

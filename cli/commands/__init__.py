@@ -1,7 +1,6 @@
 """One module for each command, named after it, with a `run` that returns the exit status."""
 
 import os
-from contextlib import suppress
 from importlib import import_module
 
 from platformdirs import user_data_path
@@ -10,14 +9,15 @@ from cli import console
 from cli.arguments import Arguments
 from cli.files import typed_path
 from cli.settings import Settings
-from cli.text.language import set_language
-from engine.text import Problem
+from cli.text.language import say, set_language
 from p2p.storage.home import Home
 
 
 def run(arguments: Arguments) -> int:
-    with suppress(Problem):  # the commands that need the settings say what is wrong with them
-        set_language(arguments.lang or Settings(home_of(arguments)).language)
+    settings = Settings(home_of(arguments))
+    set_language(arguments.lang or settings.language)
+    for problem in settings.problems:
+        console.warn(say(problem))
     status: int = import_module(f"cli.commands.{arguments.command}").run(arguments)
     return status
 

@@ -8,7 +8,7 @@ from cli.arguments import Arguments
 from cli.commands import home_of
 from cli.files import typed_path
 from cli.jsonl.lines import Fields
-from cli.text.language import _, listed, plural
+from cli.text.language import _, listed, plural, say
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.storage.home import Home, Outcome, SavedSeat
@@ -16,7 +16,10 @@ from p2p.wire.names import clean
 
 
 def run(arguments: Arguments) -> int:
-    games = home_of(arguments).games()
+    home = home_of(arguments)
+    games = home.games()
+    for problem in home.problems().values():
+        console.warn(say(problem.text))
     for number, saved in enumerate(games, 1):
         if arguments.json:
             console.write_json(_fields(number, saved))

@@ -6,8 +6,9 @@ import argparse
 import re
 from collections.abc import Callable, Sequence
 
-from cli import __version__, games
+from cli import __version__
 from cli.text.language import LANGUAGES, _, translate
+from engine import games
 from engine.text import Problem
 
 TYPE_CHECKING = False  # importing typing would slow `--help`
@@ -44,6 +45,7 @@ class Arguments(argparse.Namespace):
     plain = False
     json = False
     markdown = False
+    debug = False
     lang: str | None = None
     levels: Sequence[str] = ()
     games = 200
@@ -267,6 +269,7 @@ def _add_common(parser: _Parser) -> None:
     parser.add_argument("--plain", action="store_true", help=_("lines of text, with no full screen"))
     parser.add_argument("--lang", type=_one_of(LANGUAGES), metavar="|".join(LANGUAGES), help=_("the language"))
     parser.add_argument("--home", metavar=_("DIR"), help=_("where your identity, settings and games are kept"))
+    parser.add_argument("--debug", action="store_true", help=_("keep a detailed log, in nodealer.log in the home"))
     parser.add_argument("--version", action="version", version=f"nodealer {__version__}", help=_("show the version"))
 
 

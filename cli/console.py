@@ -6,8 +6,10 @@ import os
 import shutil
 import sys
 import textwrap
+from collections.abc import Callable
+from contextlib import suppress
 
-_SPELT_OUT = {"ł": "l", "Ł": "L", "„": '"', "”": '"', "–": "-", "—": "-", "…": "...", "×": "x"}
+_LAST_WORDS = 2.0  # seconds
 
 
 def prepare_streams() -> None:
@@ -65,11 +67,25 @@ def abandon_output() -> None:
 
 
 def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
-    import unicodedata
+    from anyascii import anyascii
 
     assert isinstance(error, UnicodeEncodeError)
-    letters = (
-        _SPELT_OUT.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
-        for letter in error.object[error.start : error.end]
-    )
-    return "".join(letters), error.end
+    return anyascii(error.object[error.start : error.end]), error.end
+
+
+def last_words(write: Callable[[], object], status: int) -> int:
+    """Returns the exit status. If a reader has stopped reading, the process ends here instead of waiting for it."""
+    from threading import Thread
+
+    def attempt() -> None:
+        write()
+        with suppress(OSError):
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+
+    writer = Thread(target=attempt, daemon=True)
+    writer.start()
+    writer.join(_LAST_WORDS)
+    if writer.is_alive():
+        os._exit(status)
+    return status

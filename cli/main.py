@@ -10,7 +10,11 @@ from cli.arguments import Usage, asked_language, parse
 from cli.text.language import _, say, set_language
 from engine.text import BadOption, Problem
 
-FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+FAILED, WRONG_USAGE, INTERRUPTED, TERMINATED = 1, 2, 130, 143
+
+
+class _Terminated(BaseException):
+    pass
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -29,8 +33,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return WRONG_USAGE if isinstance(problem, Usage | BadOption) else FAILED
     except KeyboardInterrupt as interruption:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        _complain(" ".join([_("Interrupted."), *getattr(interruption, "__notes__", ())]), as_json)
-        return INTERRUPTED
+        sentence = " ".join([_("Interrupted."), *getattr(interruption, "__notes__", ())])
+        return console.last_words(lambda: _complain(sentence, as_json), INTERRUPTED)
+    except _Terminated:
+        return console.last_words(lambda: None, TERMINATED)
     except BrokenPipeError:  # the reader has seen enough, as `head` does
         console.abandon_output()
         return FAILED
@@ -38,11 +44,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.abandon_output()
         _complain(_("The system refused: {reason}. Put that right, and try again.", reason=error), as_json=False)
         return FAILED
+    except Exception as error:
+        _complain(_report(error), as_json)
+        return FAILED
+
+
+def _report(error: Exception) -> str:
+    """A fault of ours. Its traceback goes to the log, if there is one yet."""
+    import logging
+
+    from cli.debug_log import log_path
+
+    if not (path := log_path()):
+        raise error
+    logging.getLogger(__name__).error("nodealer failed", exc_info=error)
+    return _("nodealer failed ({error}). Please report it, with the log {path}.", error=repr(error), path=path)
 
 
 def _terminate(number: int, frame: object) -> None:
     """Unwinds the stack, so that the node stops and the terminal is restored."""
-    raise SystemExit(128 + number)
+    raise _Terminated
 
 
 def _complain(sentence: str, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from platformdirs import user_data_path
 
 from cli import console
 from cli.arguments import Arguments
+from cli.debug_log import start_log
 from cli.files import typed_path
 from cli.settings import Settings
 from cli.text.language import say, set_language
@@ -14,6 +15,7 @@ from p2p.storage.home import Home
 
 
 def run(arguments: Arguments) -> int:
+    start_log(home_of(arguments).folder, arguments.command, debug=arguments.debug)
     settings = Settings(home_of(arguments))
     set_language(arguments.lang or settings.language)
     for problem in settings.problems:

@@ -1,10 +1,11 @@
 """`nodealer` alone: a menu, on the full screen or in plain lines."""
 
-from cli import commands, console, games
+from cli import commands, console
 from cli.arguments import Arguments
 from cli.commands.player import read_player
 from cli.lines.reader import input_lines
 from cli.text.language import _
+from engine import games
 from engine.games import GAMES
 from engine.typed import fold
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from cli import games
 from cli.arguments import Arguments
 from cli.commands.player import read_player, run_front_end
 from cli.table_options import check_table, read_pairs
+from engine import games
 from engine.games import GAMES
 from p2p.config import TableConfig
 from p2p.net.addresses import LOOPBACK

@@ -1,9 +1,10 @@
 """`nodealer rules`: one game's page, or every game's."""
 
-from cli import console, games
+from cli import console
 from cli.arguments import Arguments
 from cli.text.language import _
 from cli.text.rulebook import legend, markdown, rules_text
+from engine import games
 
 _PAGE_WIDTH = 100
 _NOTE = "<!-- Written by: nodealer rules --markdown -->"

@@ -9,9 +9,9 @@ from enum import Enum, auto
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from cli.games import game_text
 from cli.lines.orders import IN_LOBBY, URGENT, Order, Verb
 from cli.lines.reader import input_lines
+from cli.text.game_text import game_text
 from cli.text.language import _
 from engine.contract import LEVELS, Move
 from engine.text import Problem

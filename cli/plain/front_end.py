@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 
 from cli import console
-from cli.games import game_text
 from cli.lines.loop import LineFrontEnd
 from cli.lines.orders import Order, Verb, read_order
 from cli.plain.help import help_lines, hint_line, moves_lines
 from cli.plain.lobby import lobby_lines
+from cli.text.game_text import game_text
 from cli.text.language import _, say
 from cli.text.rulebook import rules_text
 from cli.text.sentences import describe, describe_ending, describe_table, describe_waiting, invitation

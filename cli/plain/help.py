@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from cli.games import game_text
+from cli.text.game_text import game_text
 from cli.text.language import _, plural
 from cli.text.rulebook import in_columns
 from engine.contract import Event, Move, Rules, State, View

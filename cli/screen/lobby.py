@@ -94,7 +94,7 @@ class LobbyPage(Page):
                 _("goes first"): name == seating.options["first"],
             }
             told = ", ".join(note for note, applies in notes.items() if applies)
-            mark = (styles.ACCENT, "▶ " if chosen else "  ")
+            mark = (styles.ACCENT, "► " if chosen else "  ")
             line.write(0, 0, [mark, (styles.of_seat(seat), name)])
             line.write(max(map(width, seating.names)) + 5, 0, told, styles.MUTED)
             line.on_click(partial(self._move, seat - self._chosen))

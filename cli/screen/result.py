@@ -4,7 +4,6 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
-from cli.games import game_text
 from cli.screen.app import App
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
@@ -13,6 +12,7 @@ from cli.screen.kit.lines import NO_BREAK, fit, joined, width
 from cli.screen.kit.page import Page
 from cli.screen.replay import watch
 from cli.screen.scene import Scene
+from cli.text.game_text import game_text
 from cli.text.language import _
 from cli.text.sentences import describe, describe_result, describe_verdict
 from p2p.judge.events import WentOut

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any, Generic, TypeVar, cast
 
-from cli.games import game_module
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.keys import Key
 from cli.screen.kit.lines import Line
+from cli.text.game_text import game_module
 from cli.text.language import say
 from engine.contract import Card, Event, Move, Seat, State
 from engine.text import IllegalMove

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from cli.text.language import _, plural
 from engine.contract import Event, Seat, View
+from engine.games import folder_of
 from engine.options import Options
 
 Names = Sequence[str]  # one for each seat
@@ -38,6 +41,15 @@ class GameText:
     show_options: Callable[[Options], Mapping[str, str]] = lambda options: {}  # values whose spelling is no help
     describe_rebuilt: Callable[[int], str] = _rebuilt_pile  # how many cards it has
     idle_options: Sequence[str] = ()  # table options that mean nothing in this game, and are not shown
+
+
+def game_module(game: str, part: str) -> ModuleType:
+    return import_module(f"cli.games.{folder_of(game)}.{part}")
+
+
+def game_text(game: str) -> GameText:
+    found: GameText = game_module(game, "text").TEXT
+    return found
 
 
 def rule(text: str) -> str:

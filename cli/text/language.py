@@ -3,8 +3,12 @@
 import gettext
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 
+from cli.text.phrase import filled, joined
 from engine.text import Text
 
 LANGUAGES = ("en", "pl")
@@ -12,33 +16,42 @@ DOMAIN = "nodealer"
 # Importing pathlib would be a tenth of the time that `--help` takes.
 LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")  # noqa: PTH118, PTH120
 
-_catalogue = gettext.NullTranslations()
-_current = "en"
+_usual = "en"
+_spoken: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def set_language(code: str | None) -> None:
-    """None follows the locale. A language that nodealer does not speak gives English."""
-    global _catalogue, _current
+    """For the whole process. None follows the locale. A language that nodealer does not speak gives English."""
+    global _usual
     code = code or _locale_language()
-    _current = code if code in LANGUAGES else "en"
-    _catalogue = gettext.translation(DOMAIN, LOCALE_FOLDER, [_current], fallback=True)
+    _usual = code if code in LANGUAGES else "en"
+
+
+@contextmanager
+def speaking(code: str | None) -> Iterator[None]:
+    """For this block alone, in this thread or task. None, or an unknown language, keeps that of the process."""
+    token = _spoken.set(code if code in LANGUAGES else None)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
 
 
 def current_language() -> str:
-    return _current
+    return _spoken.get() or _usual
 
 
 def translate(template: str) -> str:
     """The template itself, with nothing filled in."""
-    return template and _catalogue.gettext(template)
+    return template and _catalogue(current_language()).gettext(template)
 
 
 def _(template: str, /, **facts: object) -> str:
-    return translate(template).format(**_said(facts))
+    return filled(translate(template), _said(facts))
 
 
 def plural(one: str, many: str, count: int, /, **facts: object) -> str:
-    return _catalogue.ngettext(one, many, abs(count)).format(count=count, **_said(facts))
+    return filled(_catalogue(current_language()).ngettext(one, many, abs(count)), {"count": count, **_said(facts)})
 
 
 def say(text: Text) -> str:
@@ -54,7 +67,12 @@ def say(text: Text) -> str:
 def listed(items: Iterable[str]) -> str:
     """Such as "Ola, Jan and Eve"."""
     *others, last = list(items) or [""]
-    return _("{others} and {last}", others=", ".join(others), last=last) if others else last
+    return _("{others} and {last}", others=joined(others, ", "), last=last) if others else last
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE_FOLDER, [language], fallback=True)
 
 
 def _said(facts: dict[str, object]) -> dict[str, object]:

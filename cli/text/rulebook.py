@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from cli import console
-from cli.games import game_text
-from cli.text.game_text import Section
+from cli.text.game_text import Section, game_text
 from cli.text.language import _, say
 from cli.text.sentences import shown_options
 from engine.games import GAMES

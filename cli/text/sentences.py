@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cli.games import game_text
-from cli.text.game_text import Names
+from cli.text.game_text import Names, game_text
 from cli.text.language import _, listed, plural, say
 from engine.contract import Event, Rules, Seat
 from engine.options import Option, Options, write_options

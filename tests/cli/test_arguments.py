@@ -3,10 +3,9 @@ import sys
 
 import pytest
 
-from cli import __version__, arguments, games
+from cli import __version__, arguments
 from cli.arguments import parse
 from engine.contract import LEVELS
-from engine.games import GAMES
 
 COMMANDS = ("play", "host", "join", "resume", "verify", "replay", "games", "rules", "match")
 
@@ -34,8 +33,7 @@ def test_a_json_seat_does_without_prompt_toolkit():
     assert "prompt_toolkit" not in modules_after("import cli.commands.host, cli.commands.join, cli.jsonl.front_end")
 
 
-def test_the_command_line_knows_the_engines_games_and_levels():
-    assert tuple(GAMES) == games.NAMES
+def test_the_command_line_knows_the_engines_levels():
     assert arguments.LEVELS == LEVELS
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from cli.games import NAMES, game_text
+from cli.text.game_text import game_text
 from cli.text.rulebook import rules_text
 from cli.text.sentences import shown_options
-from engine.games import GAMES
+from engine.games import GAMES, NAMES
 from engine.ginny_o.board import DEFAULT_BOARD, read_board
 from engine.spicy.variants import VARIANTS
 from tests.cli.running import DOCS

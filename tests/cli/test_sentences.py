@@ -5,9 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.games import game_text
 from cli.jsonl.lines import event_line, public
+from cli.text.game_text import game_text
 from cli.text.language import set_language
+from cli.text.phrase import marked, parts_of
 from cli.text.sentences import describe, describe_waiting, explain_scores, invitation
 from engine.contract import Drew, Event, HandEvent, Setup
 from engine.dealer import PlainDealer, play_out
@@ -76,6 +77,8 @@ def test_every_event_has_a_sentence_and_a_documented_json_line(game, module, opt
         assert line["text"][-1] in ".!"
         assert {field.name for field in fields(event)} - {"cards"} <= line.keys()
         assert f"`{line['event']}`" in manual
+        for text, seat in parts_of(describe(game, event, marked(NAMES))):
+            assert not any(name in text for name in NAMES) if seat is None else text == NAMES[seat]
 
 
 def test_a_hidden_card_is_named_only_when_the_event_carries_it():

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from babel.messages.mofile import read_mo
 
-from cli.text.language import LANGUAGES, _, current_language, plural, say, set_language
+from cli.text.language import LANGUAGES, _, current_language, plural, say, set_language, speaking
 from engine.text import Text
 from scripts import translations
 
@@ -84,3 +84,9 @@ def test_the_command_lines_own_help_and_mistakes_are_translated(nodealer, capsys
     with pytest.raises(SystemExit):
         nodealer("--lang=pl", "host", "--help")
     assert capsys.readouterr().out.startswith("użycie: nodealer host")
+
+
+def test_a_block_can_speak_another_language_than_the_process():
+    with speaking("pl"):
+        assert _("{name} passes.", name="Ola") == "Ola pasuje."
+    assert _("{name} passes.", name="Ola") == "Ola passes."

@@ -99,7 +99,7 @@ def draw_scores(area: Area, scene: Scene[GinnyOState]) -> int:
         taken = line.right(0, [aside, (styles.STRONG, f"{state.scores[seat]:5}")])
         room, you = line.width - taken.width - 2, " " + _("(you)") if seat == scene.seat and scene.send else ""
         name = fit(name + (you if width(name + you) <= room else ""), room)
-        line.write(0, 0, [(styles.ACCENT, "▶" if turn else " "), (styles.of_seat(seat), name)])
+        line.write(0, 0, [(styles.ACCENT, "►" if turn else " "), (styles.of_seat(seat), name)])
     y = len(scene.names)
     area.write(1, y, plural("{count} tile in the box", "{count} tiles in the box", state.box), styles.MUTED)
     left = state.stall_rounds - state.idle_rounds

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from cli.text.game_text import Names
 from cli.text.language import _, listed, plural
+from cli.text.phrase import joined
 from engine.contract import Drew, Event, HandEvent, Seat
 from engine.ginny_o.board import DEFAULT_BOARD
 from engine.ginny_o.events import Began, Discarded, Ended, Ending, Exchanged, Passed, Placed, Showed, ShowedRack, Tied
@@ -34,7 +35,7 @@ def describe(event: Event, names: Names) -> str:
                 tiles=" ".join(map(str, move.tiles)),
                 total=total,
             )
-            return " ".join([placed, *map(describe_meld, melds)])
+            return joined([placed, *map(describe_meld, melds)])
         case Discarded(seat):
             return _("{name} discards a tile", name=names[seat]) + _of(event)
         case Exchanged(seat, count):

@@ -52,7 +52,7 @@ def _draw_seat(area: Area, scene: Scene[SpicyState], seat: Seat) -> None:
     inside = area.frame(styles.ACCENT if turn else styles.RULE, heavy=turn)
     you = " " + _("(you)") if seat == scene.seat and scene.send else ""
     name = scene.names[seat] + (you if width(scene.names[seat] + you) <= inside.width - 2 else "")
-    area.write(1, 0, [(styles.ACCENT, "▶" if turn else " "), (styles.of_seat(seat), fit(name, inside.width - 2) + " ")])
+    area.write(1, 0, [(styles.ACCENT, "►" if turn else " "), (styles.of_seat(seat), fit(name, inside.width - 2) + " ")])
     if seat not in state.playing:
         inside.centre(0, _("(out)"), styles.MUTED)
         return
@@ -158,7 +158,7 @@ def _draw_reveal(spot: Area, scene: Scene[SpicyState], event: Revealed, age: flo
     caught = event.winner == event.challenger
     involved = scene.seat in (event.seat, event.challenger)
     style = styles.GOOD if event.winner == scene.seat else styles.BAD if involved else styles.ACCENT
-    spot.centre(real.top - spot.top + size.height // 2, "≠" if caught else "✓", style)
+    spot.centre(real.top - spot.top + size.height // 2, "✗" if caught else "✓", style)
     spot.centre(y, f" {_('BLUFF CAUGHT!') if caught else _('CHALLENGE FAILS!')} ", f"{style} reverse")
     winner = (styles.of_seat(event.winner), fit(scene.names[event.winner], spot.width // 2))
     spot.centre(y + 1, [winner, (styles.STRONG, " " + plural("+{count} card", "+{count} cards", event.stack))])

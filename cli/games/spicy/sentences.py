@@ -39,7 +39,7 @@ def describe(event: Event, names: Names) -> str:
             return starts + " " + plural("Variant: {names}.", "Variants: {names}.", len(variants), names=summaries)
         case Drew(seat, count):
             drew = plural("{name} draws {count} card", "{name} draws {count} cards", count, name=names[seat])
-            return f"{drew}: {card_names(in_order(event.cards))}." if event.cards else f"{drew}."
+            return drew + (f": {card_names(in_order(event.cards))}." if event.cards else ".")
         case Played():
             return _played(event, names[event.seat])
         case Passed(seat):
@@ -91,7 +91,7 @@ def _played(event: Played, name: str) -> str:
         told += " " + _("(really {card})", card=card_name(event.cards[0]))
     if event.slipped:
         told += " " + plural("and slips {count} card under it", "and slips {count} cards under it", event.slipped)
-    return f"{told}: {card_names(event.cards[1:])}." if event.cards[1:] else f"{told}."
+    return told + (f": {card_names(event.cards[1:])}." if event.cards[1:] else ".")
 
 
 def _revealed(event: Revealed, winner: str) -> str:

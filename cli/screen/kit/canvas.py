@@ -108,6 +108,8 @@ class Area:
     def frame(self, style: str = styles.RULE, title: str | Line = "", *, heavy: bool = False) -> "Area":
         """Draw a border, and return what is inside it."""
         corners, across, down = ("┏┓┗┛", "━", "┃") if heavy else ("╭╮╰╯", "─", "│")
+        if heavy and self.canvas.plain:
+            corners, across, down = "####", "=", "#"
         self.write(0, 0, corners[0] + across * (self.width - 2) + corners[1], style)
         self.write(0, self.height - 1, corners[2] + across * (self.width - 2) + corners[3], style)
         for x in (0, self.width - 1):

@@ -58,10 +58,10 @@ class Form:
         line.on_click(partial(self._click, place, row.choose or (partial(row.turn, 1) if row.turn else None)))
         if not (row.value or row.field):
             line = line.fill(styles.CHOSEN) if chosen else line
-            line.write(0, 0, f" {'▶' if chosen else ' '} {row.label}")
+            line.write(0, 0, f" {'►' if chosen else ' '} {row.label}")
             return
         line = line.fill(styles.BAR) if chosen else line
-        line.write(0, 0, f" {'▶' if chosen else ' '} {fit(row.label, labels)}", styles.ACCENT if chosen else "")
+        line.write(0, 0, f" {'►' if chosen else ' '} {fit(row.label, labels)}", styles.ACCENT if chosen else "")
         value = line.part(labels + 5)
         if chosen and row.field and (row.field.text or not row.turn):
             row.field.draw(value.part(2), row.value)

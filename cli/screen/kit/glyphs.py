@@ -2,38 +2,9 @@
 
 import locale
 import sys
-import unicodedata
 from functools import cache
 
-_STAND_INS = {
-    sign: plain
-    for signs, plain in {
-        "╭╮╰╯": "+",
-        "┏┓┗┛┃█▮■": "#",
-        "─–—−": "-",
-        "━": "=",
-        "│▌": "|",
-        "·…": ".",
-        "░": ":",
-        "←‹«": "<",
-        "→›»▶": ">",
-        "↑▲": "^",
-        "↓▼": "v",
-        "★✓•": "*",
-        "●": "o",
-        "×✗": "x",
-        "≠": "#",
-        "“”„": '"',
-        "‘’": "'",
-        "♠": "S",
-        "♥": "H",
-        "♦": "D",
-        "♣": "C",
-        "ł": "l",
-        "Ł": "L",
-    }.items()
-    for sign in signs
-}
+from anyascii import anyascii
 
 
 def only_ascii() -> bool:
@@ -44,5 +15,6 @@ def only_ascii() -> bool:
 
 @cache
 def in_ascii(letter: str) -> str:
-    plain = _STAND_INS.get(letter) or unicodedata.normalize("NFD", letter)[0]
-    return plain if plain.isascii() else "?"
+    """One character, since it fills one cell. A picture gets its name's initial: a spade is S, as in the notation."""
+    spelt = anyascii(letter) or "?"
+    return spelt[1].upper() if spelt[0] == ":" and spelt[1:] else spelt[0]

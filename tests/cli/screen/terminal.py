@@ -79,9 +79,9 @@ class Terminal:
     def choose(self, label):
         """Move down a list, to the row with this label."""
         self.see(re.escape(label))
-        while not (row := self.see(r"▶ (\S.*?  )")[1]).startswith(label):
+        while not (row := self.see(r"► (\S.*?  )")[1]).startswith(label):
             self.press(DOWN)
-            self.see_no("▶ " + re.escape(row))
+            self.see_no("► " + re.escape(row))
 
     def find(self, pattern):
         """The column and row where the screen matches, on a line with no wide letter."""

@@ -40,7 +40,7 @@ def test_a_typed_address_that_needs_a_code_leads_to_the_code_row(terminal):
     jan = terminal("join", name="Jan")
     jan.see("does not look")
     jan.press(address, ENTER)
-    jan.see(r"▶ Code[\s\S]*type it here")
+    jan.see(r"► Code[\s\S]*type it here")
     jan.press("red fox", ENTER)
     assert jan.see("You are at Ola's table")
 
@@ -64,7 +64,7 @@ def test_an_erased_name_comes_back(terminal):
     ola.press("\x15")
     ola.see_no("Ola")
     ola.press(ENTER)
-    ola.see(r"▶ Play against bots[\s\S]*Your name +Ola")
+    ola.see(r"► Play against bots[\s\S]*Your name +Ola")
     assert "did not work" not in ola.text
 
 
@@ -83,7 +83,7 @@ def test_a_table_that_was_found_is_joined_with_one_key(terminal):
         name="Jan",
         command=with_changes(f"import p2p.net.discovery as d\nd.find_tables = lambda *_: [{found}]"),
     )
-    jan.see("▶ Ginny-O · Ola · 1 player")
+    jan.see("► Ginny-O · Ola · 1 player")
     jan.press(ENTER)
     assert jan.see("Waiting for Ola to start")
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from engine.text import BadNotation
 
@@ -26,6 +26,17 @@ def words(line: str) -> list[str]:
     if len(line) > LONGEST_MOVE:
         raise BadNotation("That is too long for a move, which has at most {limit} characters.", limit=LONGEST_MOVE)
     return re.findall(r"[^\s,;\"'“”„]+", fold(line).rstrip(".!"))
+
+
+def refuse_range(first: str, last: str) -> NoReturn:
+    raise BadNotation(
+        "'{first}-{last}' could mean two, or all between them. Name each one, with spaces.", first=first, last=last
+    )
+
+
+def spellings(**typed: str) -> dict[str, str]:
+    """For each meaning, the words that people type for it, with spaces between them."""
+    return {word: meant for meant, forms in typed.items() for word in forms.split()}
 
 
 def few_enough(cards: list[T]) -> list[T]:

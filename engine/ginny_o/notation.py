@@ -1,34 +1,43 @@
 """Reading Ginny-O's moves as people type them, in English or Polish."""
 
 import re
+from itertools import accumulate
 
 from engine.contract import HIDDEN, Card, Move
 from engine.ginny_o.board import Direction, Square
 from engine.ginny_o.moves import Discard, Draw, Exchange, Pass, Place
-from engine.ginny_o.tiles import JOKER, RANKS, Tile, in_order
+from engine.ginny_o.tiles import JOKER, RANK, RANKS, SUIT, Tile, in_order
 from engine.text import BadNotation
-from engine.typed import few_enough, meaning, words
+from engine.typed import few_enough, meaning, refuse_range, spellings, words
 
-
-def _spellings(**spellings: str) -> dict[str, str]:
-    return {word: meant for meant, typed in spellings.items() for word in typed.split()}
-
-
-_BARE = _spellings(draw="draw dobierz dobieram ciagnij") | dict.fromkeys(("pass", "pas", "pasuj", "pasuje"), "pass")
-_WITH_TILES = _spellings(
+_BARE = spellings(draw="draw dobierz dobieram ciagnij") | dict.fromkeys(("pass", "pas", "pasuj", "pasuje"), "pass")
+_WITH_TILES = spellings(
     place="place play put poloz wyloz uloz zagraj",
     discard="discard odrzuc wyrzuc",
     exchange="exchange swap x wymien wymiana",
 )
-_DIRECTIONS = _spellings(across="across right horizontal poziomo", down="down vertical pionowo")
+# Only in full, so that they make no short form ambiguous.
+_OTHER_VERBS = spellings(
+    draw="take dobierac biore wez ciagne losuj losuje",
+    place="lay klade kladz wykladam ukladam gram graj zagrywam",
+    discard="odrzucam wyrzucam",
+    exchange="wymieniam zamien zamieniam",
+)
+_DIRECTIONS = spellings(
+    across="across right horizontal horizontally poziomo poziomie prawo poprzek → >",
+    down="down downwards vertical vertically pionowo pionie dol ↓",
+)
+_SMALL_WORDS = ("and", "i", "oraz", "at", "on", "na", "of")
 _RANKS = {rank.lower(): rank for rank in RANKS} | {"t": "10"}
-_RANKS |= _spellings(A="ace as", J="jack walet w", Q="queen dama d", K="king krol")
-_SUITS = _spellings(S="spades pik ♠ ♤", H="hearts kier ♥ ♡", D="diamonds karo ♦ ♢", C="clubs trefl ♣ ♧")
-_JOKERS = ("joker", "dzoker", "jok", "jo", "jk", "*", "🃏")
+_RANKS |= spellings(A="ace as", J="jack walet w", Q="queen dama d", K="king krol")
+_SUITS = spellings(S="spades pik ♠ ♤", H="hearts kier ♥ ♡", D="diamonds karo ♦ ♢", C="clubs trefl ♣ ♧")
+_JOKERS = ("joker", "dzoker", "jok", "jo", "jk", "*", "★", "🃏")
+_MARKED_JOKER = re.compile(r"(?<!\S)[*★🃏](?=\w)|(?<!\S)(?:joker|dzoker) ?\((?=[^()]+\))")
 
 
 def parse(line: str) -> Move:
     verb, *rest = words(line) or [""]
+    verb, rest = _OTHER_VERBS.get(verb, verb), [word for word in rest if word not in _SMALL_WORDS]
     # What follows settles a short verb: "d" draws and "d 7h" discards, "p" passes and "p h8 7h" places.
     match meaning(verb, _WITH_TILES if rest else _BARE) or meaning(verb, _BARE | _WITH_TILES):
         case "draw" if not rest:
@@ -53,6 +62,8 @@ def parse(line: str) -> Move:
 
 def _place(typed: list[str]) -> Place:
     square = re.fullmatch(r"([a-z])0?([1-9][0-9]?)", typed[0]) if typed else None
+    if typed[1:2] == ["w"] and typed[2:] and typed[2] in _DIRECTIONS:  # "w dół", where "w" is no jack
+        del typed[1]
     # "ac" is the ace of clubs, though "across" begins with it.
     direction = meaning(typed[1], _DIRECTIONS) if typed[1:] and typed[1] != "ac" else None
     tiles = _tiles(typed[2 if direction else 1 :]) if square else ()
@@ -64,7 +75,8 @@ def _place(typed: list[str]) -> Place:
 
 
 def _tiles(typed: list[str]) -> tuple[Tile, ...]:
-    pieces, tiles = _pieces(typed), []
+    """A joker may also be written as the boards show it: ★8♥ on the screen, and *8H in plain text."""
+    pieces, tiles = _pieces(_MARKED_JOKER.sub("joker=", " ".join(typed)).replace(")", " ")), []
     while pieces:
         if pieces[0] in (*_JOKERS, "j") and pieces[1:2] == ["="] and pieces[2:]:
             del pieces[:2]
@@ -77,7 +89,7 @@ def _tiles(typed: list[str]) -> tuple[Tile, ...]:
 
 
 def _cards(typed: list[str]) -> tuple[Card, ...]:
-    pieces, cards = _pieces(typed), []
+    pieces, cards = _pieces(" ".join(typed)), []
     while pieces:
         if pieces[0] == HIDDEN or pieces[0] in _JOKERS:
             cards.append(HIDDEN if pieces.pop(0) == HIDDEN else JOKER)
@@ -86,20 +98,33 @@ def _cards(typed: list[str]) -> tuple[Card, ...]:
     return tuple(few_enough(cards))
 
 
-def _pieces(typed: list[str]) -> list[str]:
-    text = " ".join({"jako": "=", "of": ""}.get(word, word) for word in typed)
-    return re.findall(r"=|[^\s=_-]+", text.replace(":", "="))
+def _pieces(text: str) -> list[str]:
+    """A dash may join a rank and a suit, or part two tiles, but never stands for the tiles between two."""
+    sides = [re.findall(r"=|[^\s=_]+", side) for side in re.sub(r":|\bjako\b", "=", text).split("-")]
+    pieces = [piece for side in sides for piece in side]
+    for dash in accumulate(map(len, sides[:-1])):
+        before = _face(pieces[:dash][-2:]) or _face(pieces[:dash][-1:])
+        after = _face(pieces[dash:][:2]) or _face(pieces[dash:][:1])
+        if before and after and SUIT[before] == SUIT[after] and abs(RANK[before] - RANK[after]) > 1:
+            refuse_range(before, after)
+    return pieces
 
 
 def _take_face(pieces: list[str]) -> Card:
-    """A tile's rank and suit may be joined, or have a dash or a space between them."""
-    first = pieces.pop(0)
-    if first in _RANKS and pieces and (suit := meaning(pieces[0], _SUITS)):
-        pieces.pop(0)
-        return _RANKS[first] + suit
-    for cut in range(1, len(first)):
-        if first[:cut] in _RANKS and (suit := meaning(first[cut:], _SUITS)):
-            return _RANKS[first[:cut]] + suit
+    for count in (2, 1):
+        if face := _face(pieces[:count]):
+            del pieces[:count]
+            return face
     raise BadNotation(
-        "'{tile}' is not a tile. Tiles are a rank and a suit, such as AS, 10H, JD or QC, or a joker.", tile=first[:40]
+        "'{tile}' is not a tile. Tiles are a rank and a suit, such as AS, 10H, JD or QC, or a joker.",
+        tile=pieces[0][:40],
     )
+
+
+def _face(pieces: list[str]) -> Card | None:
+    """The tile that one piece spells, or that two do as its rank and its suit."""
+    halves = [(piece[:cut], piece[cut:]) for piece in pieces for cut in range(1, len(piece))]
+    for rank, suit in [(pieces[0], pieces[1])] if pieces[1:] else halves:
+        if rank in _RANKS and (letter := meaning(suit, _SUITS)):
+            return _RANKS[rank] + letter
+    return None

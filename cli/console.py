@@ -1,6 +1,7 @@
 """Standard output and error, whatever they are joined to and whatever they can encode."""
 
 import codecs
+import errno
 import io
 import os
 import shutil
@@ -12,16 +13,28 @@ from contextlib import suppress
 _LAST_WORDS = 2.0  # seconds
 
 
-def prepare_streams() -> None:
+def prepare_streams(*, as_json: bool) -> None:
+    """Piped text has one encoding, both ways: the locale's, or on Windows UTF-8, as its code pages hold few letters."""
     codecs.register_error("nearest", _nearest_ascii)
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="nearest")
+            stream.reconfigure(encoding=encoding, errors="nearest")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8" if as_json else encoding, errors=sys.stdin.errors)
 
 
 def is_terminal(stream: object) -> bool:
     """A stream that the shell has closed is None."""
-    return isinstance(stream, io.IOBase) and stream.isatty()
+    if not (isinstance(stream, io.IOBase) and stream.isatty()):
+        return False
+    if sys.platform == "win32":  # where NUL passes for a terminal, but has no console's mode
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
 
 
 def can_draw() -> bool:
@@ -45,7 +58,7 @@ def fitted(line: str, stream: object) -> str:
 
 
 def show(*lines: str) -> None:
-    print("".join(fitted(line, sys.stdout) + "\n" for line in lines), end="", flush=True)
+    write("".join(fitted(line, sys.stdout) + "\n" for line in lines))
 
 
 def warn(line: str) -> None:
@@ -57,13 +70,22 @@ def write_json(fields: object) -> None:
     """One line, in ASCII, which every reader's encoding agrees on."""
     import json
 
-    print(json.dumps(fields) + "\n", end="", flush=True)
+    write(json.dumps(fields) + "\n")
 
 
 def abandon_output() -> None:
     """Python flushes once more on its way out, and would report the same failure with a traceback."""
     if sys.stdout:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def write(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a pipe that the reader has closed
+            raise BrokenPipeError from None
+        raise
 
 
 def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:

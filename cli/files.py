@@ -1,6 +1,6 @@
 """Files that people name, and text as their programs save it."""
 
-import codecs
+import json
 import os
 import stat
 from collections.abc import Iterator
@@ -9,14 +9,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.text import Problem
-
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 def typed_path(typed: str) -> Path:
@@ -40,22 +32,10 @@ def open_file(path: Path) -> Iterator[BinaryIO]:
         ) from None
 
 
-def encoding_of(start: bytes) -> str:
-    """By the byte-order mark, or by where the zeros fall if UTF-16 has none."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[0:8:2], start[1:8:2]
-    if len(odd) > 1 and all(even) and not any(odd):
-        return "utf-16-le"
-    if len(odd) > 1 and all(odd) and not any(even):
-        return "utf-16-be"
-    return "utf-8-sig"
-
-
-def decode(content: bytes) -> str:
+def decode(content: bytes) -> str | None:
+    """UTF-8, 16 or 32, with a mark or without. Bytes of an old code page stay, as lone surrogates. None if no text."""
     try:
-        return content.decode(encoding_of(content))
+        text = content.decode(json.detect_encoding(content), "surrogateescape")
     except UnicodeDecodeError:
-        # Windows' code pages agree on ASCII and on punctuation, which is all that matters outside a title or comment.
-        return content.decode("cp1250", "replace")
+        return None
+    return None if "\0" in text else text

@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     as_json = "--json" in arguments
     try:
-        console.prepare_streams()
+        console.prepare_streams(as_json=as_json)
         signal.signal(signal.SIGTERM, _terminate)
         set_language(asked_language(arguments))
         wanted = parse(arguments)

@@ -51,8 +51,7 @@ def _from_file(option: Option, typed: str) -> str:
         raise Problem(
             "{path} is larger than {limit} KiB. Name a small text file.", path=path, limit=LARGEST_FILE // KIB
         )
-    text = decode(content)
-    if "\0" in text:
+    if (text := decode(content)) is None:
         raise Problem("{path} is not a text file. Save it as plain text or CSV.", path=path)
     if not text.strip():
         raise Problem("{path} is empty. 'nodealer rules' shows what to write in it.", path=path)

@@ -13,7 +13,7 @@ _NOTE = "<!-- Written by: nodealer rules --markdown -->"
 def run(arguments: Arguments) -> int:
     names = [arguments.game] if arguments.game else games.NAMES
     if arguments.markdown:
-        print("\n\n".join(["# " + _("The rules"), _NOTE, legend(), *map(markdown, names)]), flush=True)
+        console.write("\n\n".join(["# " + _("The rules"), _NOTE, legend(), *map(markdown, names)]) + "\n")
     else:
         lines = "\n\n\n".join(map(rules_text, names)).split("\n")
         console.show(

@@ -1,12 +1,11 @@
 """Lines from standard input, whatever their encoding and however long."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-
-from cli.files import encoding_of
 
 LONGEST = 4096  # characters; what is past that is skipped
 
@@ -22,7 +21,8 @@ def _lines() -> Iterator[str]:
         return
     # Not sys.stdin: Python aborts on its way out if another thread is still reading that.
     with suppress(OSError, UnicodeError), open(0, "rb", closefd=False) as raw:
-        text = io.TextIOWrapper(raw, encoding_of(raw.peek(8)), errors="replace")
+        marked = json.detect_encoding(raw.peek(4))  # "utf-8" if nothing marks it
+        text = io.TextIOWrapper(raw, sys.stdin.encoding if marked == "utf-8" else marked, errors="replace")
         while line := text.readline(LONGEST):
             yield line.rstrip("\n")
             while line and not line.endswith("\n"):

@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import dropwhile
+from itertools import dropwhile, groupby
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from engine.text import BadOption
@@ -127,11 +128,15 @@ class _Mark(NamedTuple):
     letter: str
     line: int
     column: int
+    in_word: bool  # one that no row could hold
 
 
 _LETTERS = frozenset(colour.value for colour in Colour)
 _SEPARATORS = ",;\t|"
 _QUOTES = "\"'`“”„‘’"
+# A file in an old Windows code page arrives with its other bytes undecoded. All those pages agree on this punctuation.
+_OLD_PUNCTUATION = {0xDC00 + sign.encode("cp1252")[0]: sign for sign in "…“”„‘’\xa0\xad"}
+_WORD = re.compile(r"(?:[^\W_]|[\udc80-\udcff]){3,}|\d\d")
 _GAP = re.compile(rf"[{_SEPARATORS}][^{_SEPARATORS}]*[{_SEPARATORS}]")
 
 
@@ -141,6 +146,7 @@ def read_board(text: str) -> Board:
         raise BadOption("That is too long for a board file, which has at most {limit} characters.", limit=LONGEST_FILE)
     if fold(text) == "default":
         return DEFAULT_BOARD
+    text = text.translate(_OLD_PUNCTUATION).lstrip("\ufeff")
     lines = re.split(r"\r\n|[\r\n]", text) if re.search(r"[\r\n]", text.strip()) else text.split("/")
     rows = _below_title([marks for number, line in enumerate(lines, 1) if (marks := _marks(line, number))])
     if not rows:
@@ -153,17 +159,19 @@ def read_board(text: str) -> Board:
 
 
 def _marks(line: str, number: int) -> list[_Mark]:
+    words = (word for word in _WORD.finditer(line) if not _LETTERS.issuperset(word[0].upper()))
+    in_words = {place + 1 for word in words for place in range(*word.span())}
     # Compatibility forms undo what word processors do, such as making an ellipsis of three dots.
     return [
-        _Mark(letter.upper(), number, column)
-        for column, typed in enumerate(re.split(r"#|//|\x1a", line.lstrip("\ufeff"))[0], 1)
+        _Mark(letter.upper(), number, column, column in in_words)
+        for column, typed in enumerate(re.split(r"#|//|\x1a", line)[0], 1)
         if not (typed.isspace() or typed in _SEPARATORS + _QUOTES or unicodedata.category(typed) == "Cf")
         for letter in unicodedata.normalize("NFKC", typed)
     ]
 
 
 def _below_title(lines: list[list[_Mark]]) -> list[list[_Mark]]:
-    width = _usual_length(lines)
+    width = _usual_length([marks for marks in lines if all(mark.letter in _LETTERS for mark in marks)] or lines)
     rows = list(dropwhile(lambda marks: _is_title(marks, width), lines))
     alike = [marks for marks in lines if len(marks) == width]
     # Many lines of one length are a board, even if it is written in signs that are no squares.
@@ -176,17 +184,33 @@ def _usual_length(rows: list[list[_Mark]]) -> int:
 
 
 def _is_title(marks: list[_Mark], width: int) -> bool:
-    """A first row with a slip in it must not pass for a title, or the board would silently lose it."""
-    known = sum(mark.letter in _LETTERS for mark in marks)
-    return known < len(marks) and (2 * known <= len(marks) or abs(len(marks) - width) > 1)
+    """Only what cannot be a row. One with slips in it, or a note beside it, must be refused and not lost."""
+    text = "".join(mark.letter for mark in marks)
+    if text in (ascii_uppercase[:width], "".join(str(number + 1) for number in range(width))):  # the columns' labels
+        return True
+    squares, start = _squares_in(text), text[:width]
+    unspaced = marks[-1].column - marks[0].column < len(text)
+    row_with_slips = (abs(len(text) - width) <= 1 and 2 * squares > len(text)) or (
+        unspaced and len(text) == width and squares > 2
+    )
+    row_before_note = 2 * _squares_in(start) > width and start.count(Colour.PLAIN) > 1
+    runs = groupby(marks, key=lambda mark: mark.in_word)
+    row_among_words = any(
+        len(run) == width or (len(run) >= width - 1 and _squares_in(run.replace(Colour.CENTRE, "")))
+        for run in ("".join(mark.letter for mark in run) for in_word, run in runs if not in_word)
+    )
+    return not (squares == len(text) or row_with_slips or row_before_note or row_among_words)
+
+
+def _squares_in(text: str) -> int:
+    return sum(letter in _LETTERS for letter in text)
 
 
 def _check_row(marks: list[_Mark], line: str) -> None:
-    line = line.lstrip("\ufeff")
     for before, mark in zip((marks[0], *marks), marks, strict=False):
         if mark.letter not in _LETTERS:
             raise BadOption(
-                "Line {line}, column {column}: '{letter}' is not a square. Use . Y G R B and *.",
+                "Line {line}, column {column}: '{letter}' is not a square. Use . Y G R B and *, or # before a note.",
                 line=mark.line,
                 column=mark.column,
                 letter=mark.letter if mark.letter.isprintable() else ascii(mark.letter)[1:-1],

@@ -49,7 +49,7 @@ def load(path: Path, version: int, kind: type[Content]) -> Content | None:
     try:
         with path.open("rb") as file:
             fields = msgspec.convert(json.loads(file.read(_LARGEST)), dict[str, object])
-        if msgspec.convert(fields.get("version", version), int) > version:
+        if msgspec.convert(fields.get("version", version), int, strict=False) > version:
             raise newer(path)
         if "checksum" in fields and fields.pop("checksum") != _checksum(fields):  # the first release wrote none
             raise damaged(path)

@@ -38,7 +38,7 @@ class Result:
 
 def environment(home, **more):
     path = SCRIPTS + os.pathsep + os.environ.get("PATH", "")
-    return os.environ | {"NODEALER_HOME": str(home), "LANGUAGE": "en", "PATH": path, "PYTHONUTF8": "1"} | more
+    return os.environ | {"NODEALER_HOME": str(home), "LANGUAGE": "en", "PATH": path} | more
 
 
 def start(home, *arguments, **more):

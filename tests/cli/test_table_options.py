@@ -23,15 +23,23 @@ def test_a_board_file_is_the_same_in_any_encoding(tmp_path, encoding):
     assert board_from(path).rows == ROWS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250", "cp1252"])
+def test_a_word_processors_punctuation_is_read_in_any_encoding(tmp_path, encoding):
+    (path := tmp_path / "board.txt").write_bytes("Jörg’s\nB…B\n„.”\xa0Y.G.\n..*..\n.G.Y.\nR…R\n".encode(encoding))
+    assert board_from(path).rows == ROWS
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (BOARD.replace("Y", "X", 1).encode(), "Line 3, column 3"),
+        (BOARD.replace("Y", "Ż", 1).encode("cp1250"), "Line 3, column 3"),
+        (BOARD.encode("utf-16")[:-1], "not a text file"),
         (b"", "is empty"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08", "not a text file"),
         (b"." * (LARGEST_FILE + 1), "larger than"),
     ],
-    ids=["slip", "empty", "spreadsheet", "huge"],
+    ids=["slip", "slip in a code page", "half a character", "empty", "spreadsheet", "huge"],
 )
 def test_a_bad_board_file_is_named_with_the_cause(tmp_path, content, cause):
     (path := tmp_path / "mine.txt").write_bytes(content)

@@ -159,7 +159,7 @@ def transcript_seeds():
 
 def board(data):
     try:
-        found = read_board(decode(data))
+        found = read_board(decode(data) or "")
     except Problem:
         return
     assert read_board(write_board(found)) == found

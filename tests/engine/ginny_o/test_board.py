@@ -36,6 +36,10 @@ FORMS = {
     "title of square letters": "*** GRAY BOARD ***\n" + SAMPLE,
     "short title": "Gary\n" + SAMPLE,
     "column letters": "A B C D E F G\n" + SAMPLE,
+    "column numbers": "1,2,3,4,5,6,7\n" + SAMPLE,
+    "underlined title with a date": "Grandma's board, v. 2, 25.12.1978\n" + "=" * 30 + "\n" + SAMPLE,
+    "title as long as a row": "Plansza\n" + SAMPLE,
+    "title that trails off": "My board...\n" + SAMPLE,
     "ellipses": with_separator("").replace("...", "…"),
     "one line": "/".join(ROWS),
     "all at once": "\ufeffMy board\r\n\r\n" + with_separator("\t").lower().replace("\n", "\t\r\n"),
@@ -105,6 +109,32 @@ def test_other_sizes_are_refused(width, height, line, column):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_fault_is_reported_with_its_line_and_column(old, new, start, newline):
     assert refusal(SAMPLE.replace(old, new, 1).replace("\n", newline)).startswith(start)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "B,.,.,Y,.,.,B,,Y = x2",
+        "B . . Y . . B   yellow doubles the tile that is laid on it",
+        "B..Y..Bnote",
+        "top row: B . . Y . . B",
+        "B - - Y - - B",
+        "B,-,-,Y,-,-,B,a note",
+        "BooYooB",
+        "B.ooY.B a note",
+        "B..Y.,a short row",
+        "- - - - - - -",
+        "0,0,0,0,0,0,0,all plain",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Our board\n"])
+def test_first_line_that_might_be_a_row_is_refused_and_never_dropped(first, title):
+    assert refusal(f"{title}{first}\n" + with_separator(",")).startswith(f"Line {2 if title else 1}, ")
+
+
+def test_notes_of_one_length_beside_most_rows_drop_none():
+    noted = "B,-,-,Y,-,-,B,what the colour means\n" * 6
+    assert refusal(noted + with_separator(",")).startswith("Line 1, column 3: '-'")
 
 
 def test_mark_at_the_start_does_not_shift_the_column():

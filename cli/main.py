@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from cli import console
 from cli.arguments import Usage, asked_language, parse
-from cli.text.language import _, say, set_language
+from cli.text.language import _, set_language
 from engine.text import BadOption, Problem
 
 FAILED, WRONG_USAGE, INTERRUPTED, TERMINATED = 1, 2, 130, 143
@@ -29,7 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return run(wanted)
     except Problem as problem:
-        _complain(say(problem.text), as_json)
+        from cli.text.remedies import explain
+
+        _complain(explain(problem), as_json)
         return WRONG_USAGE if isinstance(problem, Usage | BadOption) else FAILED
     except KeyboardInterrupt as interruption:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

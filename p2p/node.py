@@ -10,7 +10,9 @@ from engine.contract import Move, Seat
 from engine.text import Problem
 from p2p.commands import AddBot, Answer, Chat, Command, Drop, HandToBot, Leave, Remove, SetFirst, Start, Stop
 from p2p.config import NodeConfig
+from p2p.errors import InternalError
 from p2p.judge.header import Header
+from p2p.log import FILE_NAME, log_internal_error
 from p2p.notices import Asked, Notice, Refused, Stopped
 from p2p.storage.home import SavedSeat
 
@@ -35,37 +37,42 @@ class Node:
         self._thread = Thread(target=self._run, args=(run,), name="node", daemon=True)
         self._thread.start()
 
+    def send(self, command: Command) -> None:
+        self._commands.append(command)
+        with suppress(OSError):  # the node has stopped, or its bell is ringing already
+            self._bell_pull.send(b"!")
+
     def add_bot(self, level: str) -> None:
-        self._give(AddBot(level))
+        self.send(AddBot(level))
 
     def remove(self, seat: Seat) -> None:
-        self._give(Remove(seat))
+        self.send(Remove(seat))
 
     def set_first(self, name: str | None) -> None:
-        self._give(SetFirst(name))
+        self.send(SetFirst(name))
 
     def start(self) -> None:
-        self._give(Start())
+        self.send(Start())
 
     def move(self, asked: Asked, move: Move) -> None:
-        self._give(Answer(asked, move))
+        self.send(Answer(asked, move))
 
     def chat(self, text: str) -> None:
-        self._give(Chat(text))
+        self.send(Chat(text))
 
     def drop(self, seat: Seat, wanted: bool = True) -> None:
-        self._give(Drop(seat, wanted))
+        self.send(Drop(seat, wanted))
 
     def hand_to_bot(self, level: str) -> None:
-        self._give(HandToBot(level))
+        self.send(HandToBot(level))
 
     def leave(self) -> None:
         """For good."""
-        self._give(Leave())
+        self.send(Leave())
 
     def stop(self) -> None:
         """The seat can be resumed."""
-        self._give(Stop())
+        self.send(Stop())
 
     def wait(self) -> None:
         while self._thread.is_alive():
@@ -93,11 +100,6 @@ class Node:
                 case _:
                     yield command
 
-    def _give(self, command: Command) -> None:
-        self._commands.append(command)
-        with suppress(OSError):  # the node has stopped, or its bell is ringing already
-            self._bell_pull.send(b"!")
-
     def _run(self, run: Callable[["Node"], object]) -> None:
         problem: Problem | None = None
         try:
@@ -107,8 +109,11 @@ class Node:
         except Problem as error:
             problem = error
         except Exception as error:  # a fault of ours; without this the interface would wait for ever
-            problem = Problem(
-                "nodealer failed ({error}). Please report it. 'nodealer resume' returns to the game.", error=repr(error)
+            log_internal_error(error)
+            problem = InternalError(
+                "nodealer failed ({error}). Please report it, with the log {path}.",
+                error=repr(error),
+                path=self.config.home.folder / FILE_NAME,
             )
             problem.__cause__ = error
         self.bell.close()

@@ -1,7 +1,10 @@
 """What a node tells its player's interface, in order. Times are readings of the node's clock, `time.monotonic`.
 
-    Listening    Seating …    Started    CheckWords, Moment, Asked, AskOver, Waiting, Said …    Finished    Stopped
+    Listening    LobbyChanged …    Started    CheckWords, Moment, Asked, AskOver, Waiting, Said …    Finished    Stopped
 
+A node that stays in its room goes on after `Finished` with `TallyChanged` and `LobbyChanged`, and so to the next game.
+A game that it only watches begins with `Watching`, and has no asks. A game ends with `Finished` or `Shelved`.
+`Listening`, `LobbyChanged`, `TallyChanged`, `RoomSaid`, `Nudged`, `Remark` and `Refused` may come during a game too.
 `Stopped` is always the last, and may come at any point.
 """
 
@@ -11,9 +14,9 @@ from pathlib import Path
 
 from engine.contract import Priority, Rules, Seat, State, View
 from engine.options import Options
-from engine.text import Problem
+from engine.text import Problem, Text
 from p2p.judge.events import Moment
-from p2p.judge.header import Header
+from p2p.judge.header import Header, SeatKind
 from p2p.judge.rounds import Task
 from p2p.judge.verify import Report
 from p2p.net.addresses import Address
@@ -28,16 +31,106 @@ class Listening:
 
 
 @dataclass(frozen=True)
+class RoomMember:
+    """Someone who is in the room now, or one of the host's bots."""
+
+    name: str  # no two are alike
+    key: bytes  # the lasting identity key
+    kind: SeatKind
+    computer: int  # shared by the members that one computer runs; the host's is 0
+    ready: bool = False  # wants the next game
+    sits_out: bool = False
+    playing: bool = False  # in the game in progress
+    away: bool = False  # a bot plays their seat
+
+
+@dataclass(frozen=True)
 class LobbyChanged:
-    """The lobby as it stands. Seat 0 is the host."""
+    """The room as it stands. `rules`, `options`, `names`, `run_by` and `seat` describe its next game."""
 
     rules: Rules
     options: Options
     names: tuple[str, ...]
-    run_by: tuple[Seat, ...]  # for each seat itself, or for a bot the seat whose computer runs it
-    seat: Seat
+    run_by: tuple[Seat, ...]  # for each seat itself, or for a bot or a phone the seat of its computer's owner
+    seat: Seat | None  # None if we sit the game out, or must wait our turn
     wanted: int | None  # the game starts by itself with this many players
     wrong_guesses: int = 0  # of the code; only the host is told
+    members: tuple[RoomMember, ...] = ()
+    host: str = ""
+    you: str = ""
+    in_game: bool = False  # a game is in progress, and the next cannot start yet
+    watching: tuple[str, ...] = ()  # have no seat in the game in progress, or between games in the next
+    watching_allowed: bool = True
+
+    @property
+    def hosting(self) -> bool:
+        return self.host == self.you
+
+    @property
+    def seats(self) -> tuple[RoomMember, ...]:
+        """The members behind `names`."""
+        return tuple(member for name in self.names for member in self.members if member.name == name)
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str  # no two are alike
+    key: bytes
+    games: int
+    wins: int
+
+
+@dataclass(frozen=True)
+class TallyChanged:
+    """The evening so far, with the most wins first. It also comes on entering a room that has had a game."""
+
+    games: int  # finished
+    unfinished: int
+    standings: tuple[Standing, ...]
+
+
+@dataclass(frozen=True)
+class RoomSaid:
+    """A line of chat, our own too, already made safe to show. Between players in a game, chat comes as `Said`."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Nudged:
+    by: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that the player should know, such as a new host or a missing network. Nothing has failed."""
+
+    text: Text
+
+
+@dataclass(frozen=True)
+class RoomClosed:
+    """The host has ended the evening on purpose. `Stopped` follows, with no problem."""
+
+    host: str
+
+
+@dataclass(frozen=True)
+class Watching:
+    """We follow a game without a seat. Its moments come from the first, and `past` of them need no ceremony.
+
+    It also follows the `Finished` of a player who went out before the end and stays in the room.
+    """
+
+    header: Header
+    transcript: Path
+    past: int = 0
+
+
+@dataclass(frozen=True)
+class Shelved:
+    """The game that we played or watched was put aside unfinished, or can no longer be watched."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +221,13 @@ class Stopped:
 Notice = (
     Listening
     | LobbyChanged
+    | TallyChanged
+    | RoomSaid
+    | Nudged
+    | Remark
+    | RoomClosed
+    | Watching
+    | Shelved
     | Started
     | CheckWords
     | Moment

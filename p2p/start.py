@@ -9,14 +9,16 @@ from pathlib import Path
 
 from engine.contract import Seat
 from p2p.config import NodeConfig, TableConfig
+from p2p.errors import GameInProgress, NoTable
 from p2p.judge.header import Games, Header, SeatKind, vouch
 from p2p.judge.keys import SeatKeys, new_seed
-from p2p.lobby.guest import GuestLobby, NoTable
+from p2p.lobby.guest import GuestLobby
 from p2p.lobby.host import HostLobby, OwnSeat
 from p2p.lobby.roster import Roster
 from p2p.net.addresses import DEFAULT_PORT, Address, read_bind, resolve
 from p2p.net.handshake import Hello
 from p2p.net.listener import Listener
+from p2p.net.open_files import raise_open_file_limit
 from p2p.node import Node, Tell
 from p2p.notices import Listening, Notice, Stopped
 from p2p.resume import HeldSeat, find_seat, listen_again, reopen_seats
@@ -102,7 +104,7 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
         while not taken:
             try:
                 GuestLobby(node, address, code, hello, games).attend(save)
-            except NoTable:
+            except (NoTable, GameInProgress):
                 if not last:
                     raise
                 time.sleep(0.2)
@@ -111,6 +113,7 @@ def _join(node: Node, address: Address, code: str | None, games: Games, *, last:
 
 def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[Address]) -> None:
     with ExitStack() as stack:
+        raise_open_file_limit()
         saved, journal = find_seat(node.config, transcript, games)
         stack.callback(journal.close)
         node.header = Header(saved.header, games)
@@ -121,6 +124,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
 
 def _prepare(config: NodeConfig) -> None:
     """Whatever can fail on this computer fails before anyone else is kept waiting."""
+    raise_open_file_limit()
     config.home.identity()
     if config.transcript:
         check_new(config.transcript)

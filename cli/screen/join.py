@@ -16,7 +16,7 @@ from cli.screen.navigator import Navigator
 from cli.text.language import _, plural, say
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.lobby.guest import CodeMismatch
+from p2p.errors import CodeMismatch
 from p2p.net.addresses import Address, read_invitation
 from p2p.start import join
 from p2p.wire.names import clean

@@ -20,9 +20,9 @@ from engine.contract import Rules
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.config import NodeConfig, TableConfig
+from p2p.errors import PortInUse
 from p2p.judge.options import all_options
 from p2p.net.addresses import LOOPBACK
-from p2p.net.listener import PortInUse
 from p2p.start import host
 from p2p.wire.wordlist import new_code
 

@@ -11,6 +11,7 @@ from crypto.code import CodeChannel
 from crypto.group import Invalid
 from engine.contract import Seat
 from engine.text import Problem
+from p2p.errors import BoundToLoopback, CodeNeeded, CodeNotNeeded, GameInProgress, NoTable
 from p2p.judge.header import PRODUCT, VERSION, Games, Header, find_rules, read_settings
 from p2p.lobby.warm_up import warm_up
 from p2p.net.addresses import Address, is_loopback, resolve
@@ -39,14 +40,6 @@ _ZEROMQ_GREETING = b"\xff"
 SaveSeats = Callable[[Header, Seat, tuple[tuple[Address, ...], ...]], None]
 
 
-class NoTable(Problem):
-    """No door is open at that address, though one might be soon."""
-
-
-class CodeMismatch(Problem):
-    """One side has a code, and the other has none."""
-
-
 class GuestLobby:
     def __init__(self, node: Node, address: Address, code: str | None, hello: Hello, games: Games) -> None:
         self._node, self._address, self._code, self._hello, self._games = node, address, code, hello, games
@@ -68,8 +61,8 @@ class GuestLobby:
                         pass
             except Malformed:
                 if not self._greeted and self._connection.frames.unread.startswith(_ZEROMQ_GREETING):
-                    raise NoTable(
-                        "The game at {address} has started. If you were in it, run 'nodealer resume'.",
+                    raise GameInProgress(
+                        "The game at {address} has started.",
                         address=self._address,
                     ) from None
                 raise Problem(
@@ -86,9 +79,7 @@ class GuestLobby:
         if all(is_loopback(own.host) for own in self._hello.addresses) and self._node.config.bind:
             addresses = [address for address in addresses if is_loopback(address.host)]
             if not addresses:
-                raise Problem(
-                    "Bound to loopback, a node cannot reach {address}. Leave out --bind.", address=self._address
-                )
+                raise BoundToLoopback("Bound to loopback, a node cannot reach {address}.", address=self._address)
         again_until = monotonic() + _STILL_OPENING
         while not (answer := self._try_all(addresses, deadline)):
             if monotonic() > again_until:
@@ -142,11 +133,9 @@ class GuestLobby:
         if greeting.product != PRODUCT:
             raise Malformed
         if greeting.opening and not self._code:
-            raise CodeMismatch("That table has a code. Ask the host for it, and join with --code.")
+            raise CodeNeeded("That table has a code.")
         if self._code and not greeting.opening:  # going on would let an impostor switch the code off
-            raise CodeMismatch(
-                "That table has no code, so it may not be the one that you want. Check, and leave out --code."
-            )
+            raise CodeNotNeeded("That table has no code, so it may not be the one that you want.")
         channel = self._connection.channel = CodeChannel(self._code, host=False) if self._code else None
         if channel:
             try:

@@ -92,7 +92,7 @@ class HostLobby:
         match command:
             case AddBot(level):
                 self._add_bot(level)
-            case Remove(seat) if 0 < seat < len(self._seating.places):
+            case Remove(int(seat)) if 0 < seat < len(self._seating.places):
                 self._unseat(self._seating.places[seat])
             case Remove():
                 raise Problem("You can remove only another player who is at the table.")

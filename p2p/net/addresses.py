@@ -2,6 +2,7 @@
 
 import re
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -11,14 +12,22 @@ import ifaddr
 
 from engine.text import Problem
 from engine.typed import fold
+from p2p.errors import BadBind
 from p2p.wire import limits
 from p2p.wire.names import clean
 
 DEFAULT_PORT = 7455
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = ("0.0.0.0", "::")
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "cni", "podman", "vethernet")
-_TUNNELS = ("tun", "tap", "utun", "wg", "tailscale", "zt", "ppp")
+# Linux and macOS have short names for their adapters. Windows has a name and the driver's description.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge\d|veth|virbr|vmnet|vmenet|vnic|vboxnet|lxc|lxd|cni|podman)"
+    r"|wsl|hyper-v|virtual|vmware|host-only|bluetooth"
+)
+_TUNNELS = re.compile(
+    r"^(tun|tap|utun|wg|zt|ppp|ipsec|feth)|vpn|tunnel|wireguard|wintun|tailscale|zerotier|hamachi|nordlynx|anyconnect"
+    r"|pangp|fortinet|wan miniport"
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,7 @@ def read_bind(typed: str | None) -> str:
     text = fold(typed or "*").strip("[]")
     if ip := _ip({"*": "::", "localhost": LOOPBACK}.get(text, text)):
         return str(ip)
-    raise Problem("--bind takes one of this computer's addresses, such as 127.0.0.1, not '{text}'.", text=clean(text))
+    raise BadBind("'{text}' is not one of this computer's addresses.", text=clean(text))
 
 
 def plain_host(host: str) -> str:
@@ -109,14 +118,25 @@ def own_addresses(bind: str, port: int) -> tuple[Address, ...]:
         return (Address(bind, port),)
     ranked = []
     for adapter in ifaddr.get_adapters():
-        name = adapter.nice_name.lower()
         for each in adapter.ips:
             ip = ip_address(each.ip if isinstance(each.ip, str) else each.ip[0])
             if not ip.is_loopback and (ip.version == 4 or (bind == "::" and not ip.is_link_local)):
-                rank = (name.startswith(_VIRTUAL), name.startswith(_TUNNELS), ip.version, ip.is_link_local)
-                ranked.append((rank, not ip.is_private, str(ip)))
-    hosts = [host for *_, host in sorted(ranked)][: limits.ADDRESSES - 1]
+                names = adapter.nice_name.lower(), each.nice_name.lower()
+                is_tunnel = any(map(_TUNNELS.search, names))
+                is_virtual = not is_tunnel and any(map(_VIRTUAL.search, names))
+                ranked.append((is_virtual, is_tunnel, ip.version, ip.is_link_local, not ip.is_private, str(ip)))
+    hosts = [host for *_, host in sorted(ranked)][: limits.OWN_HOSTS - 1]
     return tuple(Address(host, port) for host in (*hosts, LOOPBACK))
+
+
+def dialable(addresses: Iterable[Address], bind: str, *, on_this_computer: bool = False) -> list[Address]:
+    """Those of a peer's addresses that a node listening on `bind` should try, in order."""
+    sound = [address for address in dict.fromkeys(addresses) if address.is_sound()]
+    near = [address for address in sound if is_loopback(address.host)]
+    far = [] if is_loopback(bind) else [address for address in sound if address not in near]
+    if on_this_computer or (sound and sound[0] in near):
+        return near + far
+    return far or near  # another computer's loopback address would lead only to ourselves
 
 
 def _ip(host: str) -> IPv4Address | IPv6Address | None:

@@ -1,9 +1,13 @@
-"""The ZeroMQ mesh: one ROUTER that admits only this table's keys, and a DEALER for each address of each other seat.
+"""The ZeroMQ mesh: one ROUTER that admits only this table's keys, and DEALERs that dial the other seats.
 
 Both kinds of socket carry packets both ways, so a node that can only dial out is still reached. Nothing here promises
 delivery: heartbeats show what was lost, and peers send it again.
+
+Sockets count against the limit on open files. So a seat dials a peer's likeliest address first, tries the others a few
+at a time while that peer is silent, and closes those that turn out not to be needed.
 """
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,51 +18,71 @@ from zmq.utils import z85
 from engine.contract import Seat
 from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys
-from p2p.net.addresses import Address, is_loopback
+from p2p.net.addresses import Address, dialable
 from p2p.net.listener import Listener
 from p2p.wire import limits
 from p2p.wire.rate import Allowance
 
 Socket = zmq.Socket[bytes]
+HANDSHAKE_SECONDS = 6.0  # ZeroMQ closes a connection that has not proved its key by then
 _DOUBT = 2.0  # seconds of silence after which every route is tried
 _REDIAL = 6.0  # and after which we dial afresh, since TCP backs off for far longer than a pulled cable needs
+_DIALS_AT_ONCE = 4  # to one seat
 _LINGER_MS = 500  # for the last signature to leave
 _PACKETS_AT_ONCE = 64
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Dealer:
+    socket: Socket
+    seat: Seat
+    address: Address
+    used_at: float  # when it was opened, or last brought a packet
 
 
 @dataclass
 class _Link:
+    """All that we know about how to reach one other seat."""
+
     key: bytes
     shares_our_home: bool
+    dials_us: bool  # it runs in our process, where one connection for the pair is enough
     heard_at: float
-    dialled_at: float
-    addresses: Sequence[Address] = ()
-    dealers: list[Socket] = field(default_factory=list)
+    untried: list[Address] = field(default_factory=list)  # a queue: what has just been dialled goes to the back
+    dealers: list[_Dealer] = field(default_factory=list)
     route: Socket | bytes | None = None  # where the latest packet came from: a dealer, or an id at our router
     packets: Allowance = field(default_factory=lambda: Allowance(limits.PACKETS_A_SECOND, 2 * limits.PACKETS_A_SECOND))
     volume: Allowance = field(default_factory=lambda: Allowance(limits.BYTES_A_SECOND, limits.BYTES_A_SECOND))
-    connections: Allowance = field(default_factory=lambda: Allowance(limits.CONNECTIONS_A_SECOND, 4 * limits.ADDRESSES))
+    connections: Allowance = field(default_factory=lambda: Allowance(limits.CONNECTIONS_A_SECOND, 2 * limits.ADDRESSES))
 
 
 class Links:
-    def __init__(self, header: Header, seat: Seat, keys: SeatKeys, listener: Listener, bell: int, now: float) -> None:
-        """A readable `bell` ends any wait."""
+    """One seat's encrypted connections to the other seats of its table."""
+
+    def __init__(self, header: Header, seat: Seat, keys: SeatKeys, listener: Listener, wakeup: int, now: float) -> None:
+        """Any wait ends when the file descriptor `wakeup` is readable."""
         own, computers = header.players[seat], header.computers
         self._links = {
-            other: _Link(player.entry.link_key, computers[player.computer] == computers[own.computer], now, now)
+            other: _Link(
+                player.entry.link_key,
+                shares_our_home=computers[player.computer] == computers[own.computer],
+                dials_us=player.computer == own.computer and other > seat,
+                heard_at=now,
+            )
             for other, player in enumerate(header.players)
             if other != seat
         }
         self._public, self._secret = own.entry.link_key, keys.link.private_bytes_raw()
-        self._loopback_only = is_loopback(listener.bind)
+        self._bind = listener.bind
         self._context: zmq.Context[Socket] = zmq.Context()  # our own, as a context has one authenticator
         self._poller = zmq.Poller()
-        self._poller.register(bell, zmq.POLLIN)
-        self._dialled: dict[Socket, Seat] = {}
+        self._poller.register(wakeup, zmq.POLLIN)
+        self._dealers: dict[Socket, _Dealer] = {}
 
-        self._doorman = self._context.socket(zmq.REP)
-        self._doorman.bind("inproc://zeromq.zap.01")
-        self._poller.register(self._doorman, zmq.POLLIN)
+        self._authenticator = self._context.socket(zmq.REP)
+        self._authenticator.bind("inproc://zeromq.zap.01")
+        self._poller.register(self._authenticator, zmq.POLLIN)
         self._router = self._socket(zmq.ROUTER, listener.bind)
         self._router.curve_server = True
         self._router.router_handover = True
@@ -66,43 +90,38 @@ class Links:
         self._router.bind(f"tcp://{Address(listener.bind, listener.port)}")
 
     def dial(self, seat: Seat, addresses: Sequence[Address], now: float) -> None:
+        """Sets where a seat may be, the likeliest address first. A route that works is kept."""
         link = self._links[seat]
-        for dealer in link.dealers:
-            self._poller.unregister(dealer)
-            del self._dialled[dealer]
-            dealer.close(linger=0)
-        link.addresses, link.dialled_at, link.dealers = addresses, now, []
-        if not isinstance(link.route, bytes):
-            link.route = None
-        near = [address for address in addresses if is_loopback(address.host)]
-        far = [] if self._loopback_only else [address for address in addresses if address not in near]
-        # Another computer's loopback address would lead only to ourselves.
-        for address in dict.fromkeys(near + far if link.shares_our_home else far or near):
-            if address.is_sound():
-                dealer = self._socket(zmq.DEALER, address.host)
-                dealer.curve_publickey, dealer.curve_serverkey = z85.encode(self._public), z85.encode(link.key)
-                link.dealers.append(dealer)
-                self._dialled[dealer] = seat
-                with suppress(zmq.ZMQError):
-                    dealer.connect(f"tcp://{address}")
+        link.untried = dialable(addresses, self._bind, on_this_computer=link.shares_our_home)
+        if not link.route and not link.dials_us:
+            self._dial_more(seat, 1, now)
 
     def redial_silent(self, now: float) -> None:
+        """Call it about once a second."""
         for seat, link in self._links.items():
-            if now - max(link.heard_at, link.dialled_at) > _REDIAL:
-                self.dial(seat, link.addresses, now)
+            silence = now - link.heard_at
+            is_silent = silence > (_DOUBT if link.route or link.dials_us else _DOUBT / 4)
+            patience = _REDIAL / 2 if is_silent and len(link.untried) > _DIALS_AT_ONCE else _REDIAL
+            for dealer in list(link.dealers):
+                if now - dealer.used_at > (_REDIAL if dealer.socket is link.route else patience):
+                    self._hang_up(dealer)
+            if is_silent:
+                self._dial_more(seat, _DIALS_AT_ONCE, now)
 
     def send(self, seat: Seat, packet: bytes, now: float) -> None:
         link, size = self._links[seat], limits.LINK_FRAME_BYTES
         frames = [packet[at : at + size] for at in range(0, len(packet), size)]
         routes = [link.route] if link.route else []
         if not routes or now - link.heard_at > _DOUBT:
-            routes += [dealer for dealer in link.dealers if dealer is not link.route]
+            routes += [dealer.socket for dealer in link.dealers if dealer.socket is not link.route]
         for route in routes:
-            with suppress(zmq.Again):
+            try:
                 if isinstance(route, bytes):
                     self._router.send_multipart([route, *frames], zmq.NOBLOCK)
                 else:
                     route.send_multipart(frames, zmq.NOBLOCK)
+            except zmq.Again:
+                _log.debug("dropped a packet of %d bytes to seat %d: the queue is full", len(packet), seat)
 
     def wait(self, seconds: float) -> list[Socket]:
         ready = self._poller.poll(max(0, int(seconds * 1000 + 0.999)))
@@ -116,23 +135,56 @@ class Links:
                     frames = socket.recv_multipart(zmq.NOBLOCK, copy=False)
                 except zmq.Again:
                     break
-                if socket is self._doorman:
+                if socket is self._authenticator:
                     self._admit([frame.bytes for frame in frames], now)
                     continue
-                route: Socket | bytes = frames.pop(0).bytes if socket is self._router else socket
-                seat = int(frames[0].get("User-Id")) if socket is self._router else self._dialled[socket]
+                route: Socket | bytes = socket
+                if dealer := self._dealers.get(socket):
+                    seat, dealer.used_at = dealer.seat, now
+                else:
+                    route, seat = frames.pop(0).bytes, int(frames[0].get("User-Id"))
                 link, size = self._links[seat], sum(map(len, frames))
                 if size <= limits.PACKET_BYTES and link.packets.take(now) and link.volume.take(now, size):
                     link.route, link.heard_at = route, now
                     yield seat, b"".join(frame.bytes for frame in frames)
+                else:
+                    _log.debug("dropped a packet of %d bytes from seat %d: over a limit", size, seat)
 
     def close(self) -> None:
-        for link in self._links.values():
-            for dealer in link.dealers:
-                dealer.close(linger=_LINGER_MS if dealer is link.route else 0)
-        self._doorman.close(linger=0)
+        for dealer in self._dealers.values():
+            dealer.socket.close(linger=_LINGER_MS if dealer.socket is self._links[dealer.seat].route else 0)
+        self._authenticator.close(linger=0)
         self._router.close(linger=_LINGER_MS)
         self._context.term()
+
+    def _dial_more(self, seat: Seat, at_once: int, now: float) -> None:
+        link = self._links[seat]
+        for address in list(link.untried):
+            if len(link.dealers) >= at_once or any(dealer.address == address for dealer in link.dealers):
+                continue
+            try:
+                socket = self._socket(zmq.DEALER, address.host)
+            except zmq.ZMQError as error:  # out of open files: the next round tries again
+                _log.debug("cannot dial seat %d: %s", seat, error.strerror)
+                return
+            socket.curve_publickey, socket.curve_serverkey = z85.encode(self._public), z85.encode(link.key)
+            self._dealers[socket] = _Dealer(socket, seat, address, now)
+            link.dealers.append(self._dealers[socket])
+            link.untried.remove(address)
+            link.untried.append(address)
+            with suppress(zmq.ZMQError):
+                socket.connect(f"tcp://{address}")
+
+    def _hang_up(self, dealer: _Dealer) -> None:
+        link = self._links[dealer.seat]
+        if link.route is dealer.socket:
+            link.route = None
+            if dealer.address in link.untried:  # it worked before, so it is the first to try again
+                link.untried.sort(key=lambda address: address != dealer.address)
+        link.dealers.remove(dealer)
+        del self._dealers[dealer.socket]
+        self._poller.unregister(dealer.socket)
+        dealer.socket.close(linger=0)
 
     def _admit(self, request: Sequence[bytes], now: float) -> None:
         """Answers ZeroMQ's question about a caller (RFC 27), whose seat then comes with each of its packets."""
@@ -140,8 +192,10 @@ class Links:
         seat = next(
             (seat for seat, link in self._links.items() if link.key == key and link.connections.take(now)), None
         )
+        if seat is None:
+            _log.debug("refused a connection: its key is not of this table, or it calls too often")
         verdict = [b"400", b"", b""] if seat is None else [b"200", b"", b"%d" % seat]
-        self._doorman.send_multipart([version, number, *verdict, b""])
+        self._authenticator.send_multipart([version, number, *verdict, b""])
 
     def _socket(self, kind: int, host: str) -> Socket:
         socket = self._context.socket(kind)
@@ -149,7 +203,7 @@ class Links:
         socket.curve_secretkey = z85.encode(self._secret)
         socket.maxmsgsize = limits.LINK_FRAME_BYTES + 64  # CURVE's own bytes count too
         socket.rcvhwm, socket.sndhwm = limits.QUEUED_PACKETS, 16 * limits.QUEUED_PACKETS
-        socket.handshake_ivl = int(_REDIAL * 1000)
+        socket.handshake_ivl = int(HANDSHAKE_SECONDS * 1000)
         socket.reconnect_ivl_max = 1000
         self._poller.register(socket, zmq.POLLIN)
         return socket

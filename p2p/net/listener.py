@@ -4,12 +4,8 @@ import errno
 import socket
 import sys
 
-from engine.text import Problem
+from p2p.errors import CannotListen, PortInUse
 from p2p.net.addresses import EVERYWHERE, Address, own_addresses
-
-
-class PortInUse(Problem):
-    pass
 
 
 class Listener:
@@ -18,9 +14,9 @@ class Listener:
             self.socket = _listen(bind, port)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
-                raise PortInUse("Port {port} is in use. Choose another with --port, or 0 for any.", port=port) from None
-            raise Problem(
-                "Cannot listen on {address}: {reason}. Check --bind and --port.",
+                raise PortInUse("Port {port} is in use.", port=port) from None
+            raise CannotListen(
+                "Cannot listen on {address}: {reason}.",
                 address=Address(bind, port),
                 reason=error.strerror,
             ) from None

@@ -7,7 +7,8 @@ SEATS = 8
 NAME_LENGTH = 24
 CHAT_LENGTH = 200
 LIST_LENGTH = 64
-ADDRESSES = 6  # that one seat advertises
+OWN_HOSTS = 6  # of this computer's interfaces that a node names to others
+ADDRESSES = 2 * OWN_HOSTS  # that one seat advertises: its own port, and the node's lasting one
 
 MESSAGE_BYTES = 64 * KIB
 PACKET_BYTES = 768 * KIB  # a vote may quote two messages against each of five seats

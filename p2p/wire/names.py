@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 
-from engine.text import Problem
 from engine.typed import fold
+from p2p.errors import BadName
 from p2p.wire import limits
 
 _MARKS_IN_A_ROW = 2
@@ -33,7 +33,7 @@ def clean(text: str) -> str:
 def checked_name(typed: str) -> str:
     name = clean(typed)
     if not 0 < len(name) <= limits.NAME_LENGTH:
-        raise Problem("A name has 1 to {limit} characters. Give another with --name.", limit=limits.NAME_LENGTH)
+        raise BadName("A name has 1 to {limit} characters.", limit=limits.NAME_LENGTH)
     return name
 
 

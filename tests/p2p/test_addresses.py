@@ -1,9 +1,9 @@
-from types import SimpleNamespace
-
+import ifaddr
 import pytest
 
 from engine.text import Problem
-from p2p.net.addresses import Address, own_addresses, read_bind, read_invitation
+from p2p.errors import BadBind
+from p2p.net.addresses import Address, dialable, own_addresses, read_bind, read_invitation
 
 LAN = Address("192.168.1.20", 7455)
 
@@ -43,16 +43,46 @@ def test_what_is_no_address_is_refused(typed):
 
 def test_bind_takes_only_numbers_or_localhost():
     assert [read_bind(each) for each in (None, "localhost", " [::1] ")] == ["::", "127.0.0.1", "::1"]
-    with pytest.raises(Problem, match="--bind"):
+    with pytest.raises(BadBind, match="laptop"):
         read_bind("laptop")
+
+
+def hosts_of(monkeypatch, *adapters):
+    """Each adapter is its description, its name and its address, as ifaddr gives them."""
+    found = [ifaddr.Adapter(name, described, [ifaddr.IP(ip, 24, name)]) for described, name, ip in adapters]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: found)
+    return [address.host for address in own_addresses("::", 7455)]
 
 
 def test_the_likeliest_lan_address_comes_first_and_loopback_last(monkeypatch):
     found = {"lo": "127.0.1.1", "docker0": "172.17.0.1", "wg0": "10.9.0.2", "eth0": "169.254.3.3", "wlan0": LAN.host}
-    adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in found.items()]
-    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
-    hosts = [address.host for address in own_addresses("::", 7455)]
+    hosts = hosts_of(monkeypatch, *((name, name, ip) for name, ip in found.items()))
     assert hosts == [LAN.host, "169.254.3.3", "10.9.0.2", "172.17.0.1", "127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("Hyper-V Virtual Ethernet Adapter", "vEthernet (WSL)", "172.20.0.1"),
+        ("VirtualBox Host-Only Ethernet Adapter", "Ethernet 2", "192.168.0.1"),
+        ("VMware Virtual Ethernet Adapter for VMnet8", "VMware Network Adapter VMnet8", "192.168.0.1"),
+        ("TAP-Windows Adapter V9", "Local Area Connection", "10.8.0.2"),
+        ("Wintun Userspace Tunnel", "office", "10.9.0.2"),
+        ("Cisco AnyConnect Secure Mobility Client Virtual Miniport Adapter", "Ethernet 3", "10.1.0.2"),
+        ("Unknown driver", "Tailscale", "10.2.0.2"),
+        ("bridge100", "bridge100", "192.168.0.1"),
+    ],
+)
+def test_on_windows_and_macos_the_wifi_comes_before_virtual_adapters(monkeypatch, other):
+    wifi = ("Intel(R) Wi-Fi 6 AX201 160MHz", "Wi-Fi", LAN.host)
+    assert hosts_of(monkeypatch, other, wifi) == [LAN.host, other[2], "127.0.0.1"]
+
+
+def test_a_peers_loopback_address_is_dialled_only_if_the_peer_is_on_this_computer():
+    near = Address("127.0.0.1", 7455)
+    assert dialable([LAN, near], "::") == [LAN]
+    assert dialable([LAN, near], "::", on_this_computer=True) == dialable([near, LAN], "::") == [near, LAN]
+    assert dialable([LAN, near], "127.0.0.1") == [near]
 
 
 @pytest.mark.parametrize("address", [("example.org", 80), ("127.0.0.1", 0), ("fe80::1%a;b", 1), ("", 1)])

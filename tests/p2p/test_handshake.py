@@ -169,7 +169,7 @@ def test_another_program_on_the_port_says_so(club, answer):
 def test_a_transcript_that_cannot_be_written_fails_before_anyone_is_kept_waiting(club, tmp_path, name):
     (tmp_path / "taken").touch()
     club.hosted()
-    assert "--transcript" in club.join(transcript=tmp_path / name).problem()
+    assert str(tmp_path / name) in club.join(transcript=tmp_path / name).problem()
 
 
 def test_only_the_code_opens_a_closed_table_and_the_host_sees_wrong_guesses(club):

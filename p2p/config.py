@@ -24,6 +24,7 @@ class NodeConfig:
     bind: str | None = None  # by default every interface, or after a resume as it was
     port: int | None = None  # by default 7455 for a host, any free one for others, or after a resume as it was
     transcript: Path | None = None  # by default in the home
+    name_is_given: bool = False  # and not just remembered, so a resume wants the seat of that name
     stay: bool = False  # stays in the room after a game, may enter during one, and may take over as host
     sits_out: bool = False  # enters the room without wanting a seat
 

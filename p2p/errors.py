@@ -53,3 +53,11 @@ class WrongCode(Problem):
 
 class OtherRelease(Problem):
     """The two sides share no version of the protocol."""
+
+
+class NothingToResume(Problem):
+    """The home holds no unfinished game, or none of this player's."""
+
+
+class TranscriptExists(Problem):
+    pass

@@ -27,7 +27,8 @@ def read_player(arguments: Arguments) -> tuple[NodeConfig, Settings]:
     if arguments.auto is not None:
         control = arguments.auto or arguments.level
     transcript = typed_path(arguments.transcript) if arguments.transcript else None
-    return NodeConfig(home, settings.name, control, bind, arguments.port, transcript), settings
+    named = arguments.name is not None
+    return NodeConfig(home, settings.name, control, bind, arguments.port, transcript, name_is_given=named), settings
 
 
 def run_front_end(arguments: Arguments, opener: Callable[[Tell], Node], config: NodeConfig, settings: Settings) -> int:

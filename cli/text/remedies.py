@@ -3,7 +3,7 @@
 from cli.text.language import say
 from engine.text import Problem, Text
 from p2p import errors
-from p2p.storage.stored import CannotWrite
+from p2p.storage.stored import CannotWrite, DiskFull
 
 _REMEDIES: dict[type[Problem], Text] = {
     errors.InternalError: Text("'nodealer resume' returns to the game."),
@@ -15,6 +15,9 @@ _REMEDIES: dict[type[Problem], Text] = {
     errors.GameInProgress: Text("If you were in it, run 'nodealer resume'. To wait for the next, join with --stay."),
     errors.CodeNeeded: Text("Ask the host for it, and join with --code."),
     errors.CodeNotNeeded: Text("Check, and leave out --code."),
+    errors.NothingToResume: Text("'nodealer games' lists past ones."),
+    errors.TranscriptExists: Text("Give another --transcript."),
+    DiskFull: Text("'nodealer resume' returns to the game."),
     CannotWrite: Text("--home and --transcript choose the places."),
 }
 

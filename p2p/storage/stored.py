@@ -26,6 +26,10 @@ class CannotWrite(Problem):
     """The place is at fault, so an interface may add how to choose another."""
 
 
+class DiskFull(Problem):
+    pass
+
+
 def save(path: Path, version: int, content: object, *, overwrite: bool = True, checksum: bool = True) -> None:
     """Without `overwrite`, the first of several processes to write wins. A file that people edit has no `checksum`."""
     fields = {"version": version, **msgspec.to_builtins(content)}
@@ -82,10 +86,7 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno == ENOSPC:
-            raise Problem(
-                "The disk is full, so {path} cannot be written. Free some space; 'nodealer resume' returns to a game.",
-                path=path,
-            ) from None
+            raise DiskFull("The disk is full, so {path} cannot be written. Free some space.", path=path) from None
         raise CannotWrite(
             "{path} cannot be written: {reason}. Put that right, or choose another place.",
             path=path,

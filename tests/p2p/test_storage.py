@@ -53,7 +53,7 @@ def test_a_full_disk_is_named_with_the_way_out(tmp_path, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with closing(Journal(tmp_path)) as journal, pytest.raises(Problem, match=r"disk is full.*nodealer resume"):
+    with closing(Journal(tmp_path)) as journal, pytest.raises(Problem, match=r"disk is full.*Free some space"):
         monkeypatch.setattr("os.fsync", full)
         journal.append(b"record", sync=True)
 

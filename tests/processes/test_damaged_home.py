@@ -1,0 +1,94 @@
+"""Each stored file of a home is damaged in turn. The game resumes or the file is named, and no other game suffers."""
+
+import re
+import shutil
+import signal
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from cli.main import main
+from cli.settings import Settings
+from p2p.storage.home import Home
+from tests.cli.running import SHORT_SPICY, Result, finish, read_until, run_process, start
+
+pytestmark = pytest.mark.slow
+GAME = (*SHORT_SPICY, "--set", "worlds-end=2", "--json")
+SEAT_FILES = ("seat.json", "journal", "lock")
+FILES = [
+    "identity.json",
+    "settings.json",
+    *(f"{game} transcript" for game in ("old", "new")),
+    *(f"new {seat} {name}" for seat in "01" for name in SEAT_FILES),
+    *(f"old {seat} {name}" for seat in "01" for name in (*SEAT_FILES, "outcome.json")),
+]
+
+
+def change_a_digit(content, random):
+    places = [digit.start() for digit in re.finditer(rb"[0-9]", content)] or [0]
+    place = random.choice(places)
+    return content[:place] + (b"1" if content[place : place + 1] != b"1" else b"2") + content[place + 1 :]
+
+
+DAMAGES = [
+    change_a_digit,
+    lambda content, random: bytes(len(content) or 100),
+    lambda content, random: content[: random.randrange(len(content) or 1)],
+]
+
+
+@pytest.fixture(scope="module")
+def whole_home(tmp_path_factory):
+    """An old game that is finished, and a new one that was stopped at its first ask."""
+    home = tmp_path_factory.mktemp("whole") / "home"
+    assert run_process(home, "play", *GAME, "--auto").status == 0
+    node = start(home, "play", *GAME)
+    read_until(node, "ask")
+    node.kill()
+    finish(node)
+    Settings(Home(home)).save()
+    return home
+
+
+@pytest.fixture
+def nodealer(capsys):
+    handler = signal.getsignal(signal.SIGTERM)
+    yield lambda *arguments: Result(main([*map(str, arguments), "--lang", "en"]), *capsys.readouterr())
+    signal.signal(signal.SIGTERM, handler)
+
+
+def find(home, file):
+    if " " not in file:
+        return home / file
+    game, *seat, name = file.split()
+    saved = Home(home).games()[game == "old"]
+    return Path(f"{str(saved.folder)[:-1]}{seat[0]}") / name if seat else saved.transcript
+
+
+def test_the_list_of_files_is_whole(whole_home):
+    stored = {path for path in whole_home.resolve().rglob("*") if path.is_file() and path.suffix != ".log"}
+    assert stored == {find(whole_home.resolve(), file) for file in FILES}
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_one_damaged_file_costs_only_itself(whole_home, tmp_path, nodealer, file):
+    for number, damage in enumerate(DAMAGES):
+        home = shutil.copytree(whole_home, tmp_path / str(number)).resolve()
+        path, old = find(home, file), [find(home, each) for each in FILES if each.startswith("old")]
+        path.write_bytes(damage(path.read_bytes(), Random(f"{file} {number}")))
+        old_files = {each: each.read_bytes() for each in old}
+
+        listing = nodealer("games", "--json", "--home", home)
+        assert len(listing.lines) == 2 - file.endswith("0 seat.json")
+        assert (str(path) in listing.err) == (path.suffix == ".json" and file != "identity.json")
+
+        if number and not file.startswith(("new 0 journal", "new 1 journal", "new transcript")):
+            continue  # only these can be of use in part, so a whole game for each other damage would show nothing new
+        result = nodealer("resume", "--auto", "--json", "--home", home)
+        if file in ("new 0 seat.json", "new 1 seat.json"):
+            assert (result.status, result.lines[-1]["type"]) == (1, "error")
+            assert str(path) in result.lines[-1]["message"]
+        else:
+            assert (result.status, result.lines[-1].get("verdict")) == (0, "valid"), result.err
+        assert {each: each.read_bytes() for each in old_files} == old_files

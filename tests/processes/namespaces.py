@@ -10,8 +10,10 @@ import pytest
 
 class Lan:
     def __init__(self, hosts, *, delay=0.0, loss=0.0):
+        if sys.platform != "linux":
+            pytest.skip("only Linux has network namespaces")
         self._processes = []
-        self._user = () if sys.platform == "linux" and os.geteuid() == 0 else ("--user", "--preserve-credentials")
+        self._user = () if os.geteuid() == 0 else ("--user", "--preserve-credentials")
         try:
             self.switch = self._namespace((), *(("--map-root-user",) if self._user else ()))
             self.hosts = [self._namespace(self.switch) for _ in range(hosts)]

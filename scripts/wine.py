@@ -21,6 +21,7 @@ FOLDER = user_cache_path("nodealer") / "wine"
 PYTHON_VERSION = "3.11"
 PYTHON, NODEALER = r"C:\nodealer\Scripts\python.exe", r"C:\nodealer\Scripts\nodealer.exe"
 DRIVE = FOLDER / "prefix" / "drive_c"
+WHEELS = FOLDER / "wheels"
 ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(DRIVE.parent),
     "WINEDEBUG": "-all",
@@ -39,7 +40,8 @@ def wine(*command: object) -> None:
     """Python under Wine dies at its start unless its output is a pipe."""
     line = ["wine", *map(str, command)]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(line, env=ENVIRONMENT, cwd=ROOT, bufsize=0, **streams) as process:
+    offline = {"CI": "true", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": f"Z:{WHEELS}"}  # with CI, tests install too
+    with subprocess.Popen(line, env=ENVIRONMENT | offline, cwd=ROOT, bufsize=0, **streams) as process:
         while output := process.stdout.read(4096):
             os.write(sys.stdout.fileno(), output)
     if process.returncode:
@@ -80,13 +82,14 @@ def install_python() -> None:
 
 def install_nodealer() -> None:
     """Linux's pip fetches the wheels, so that Wine needs no network."""
-    pip, wheels = (sys.executable, "-m", "pip", "-q"), FOLDER / "wheels"
+    pip = (sys.executable, "-m", "pip", "-q")
     with TemporaryDirectory() as built:
         run(*pip, "wheel", "--no-deps", "-w", built, ROOT)
         [wheel] = Path(built).glob("*.whl")
         windows = ("--platform=win_amd64", f"--python-version={PYTHON_VERSION}", "--only-binary=:all:")
-        run(*pip, "download", "-d", wheels, *windows, f"{wheel}[test]", "colorama")  # which only Windows asks for
-        install = (PYTHON, "-m", "pip", "-q", "install", "--no-index", "--no-compile", "--find-links", wheels)
+        # Only Windows asks for colorama, and a test builds the wheel with hatchling.
+        run(*pip, "download", "-d", WHEELS, *windows, f"{wheel}[test]", "colorama", "hatchling")
+        install = (PYTHON, "-m", "pip", "-q", "install", "--no-compile")
         wine(*install, "--force-reinstall", "--no-deps", f"Z:{wheel}")
         wine(*install, "nodealer[test]")
 

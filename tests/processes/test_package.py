@@ -1,6 +1,7 @@
 """The product as others install it. These need a package index, so only CI runs them unasked."""
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -21,6 +22,8 @@ def wheel(folder):
 
 
 def git_url(folder):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     return f"git+{CHECKOUT.as_uri()}"
 
 

@@ -1,0 +1,29 @@
+"""Windows and Linux at one table. scripts/wine.py runs these, once it has set Wine up."""
+
+import os
+
+import pytest
+
+from tests.cli.running import LOCAL
+from tests.processes.nodes import SHORT, Node
+
+
+def on_windows(room, *arguments):
+    home, path = room.folder / "windows", room.folder / "windows.nodealer"
+    where = (*LOCAL, "--name", "Żaneta", "--transcript", f"Z:{path}")
+    line = ["wine", os.environ["WINDOWS_NODEALER"], *arguments, *where, "--json"]
+    room.nodes.append(Node(line, f"Z:{home}", path))
+    return room.nodes[-1]
+
+
+def on_linux(room, *arguments):
+    return room.sit(*arguments)
+
+
+@pytest.mark.parametrize("game", SHORT)
+@pytest.mark.parametrize(("hosting", "joining"), [(on_windows, on_linux), (on_linux, on_windows)])
+def test_windows_and_linux_end_with_the_same_valid_transcript(room, game, hosting, joining):
+    host = hosting(room, "host", *SHORT[game], "--players", 3, "--bots", 1, "--code")
+    listening = host.expect("listening")
+    guest = joining(room, "join", listening["address"], "--code", listening["code"])
+    assert "Żaneta" in room.agree(host.play(), guest.play())["players"]

@@ -74,11 +74,18 @@ class Decision:
         if top and Priority.CHALLENGE in kinds:
             trait, lie = self._likeliest_lie(top)
             if Priority.WAIT in kinds:
-                yield Plan(self._after_raid(self._now.believed(top.seat)).chance(seat), Wait(), reasons.to_wait(lie))
-            handicap = 0.0 if top.last else PATIENCE
-            right = self._now.settled(seat, top.seat, state.stack).chance(seat, handicap)
-            wrong = self._now.settled(top.seat, seat, state.stack).chance(seat, handicap)
-            yield Plan(lie * right + (1 - lie) * wrong, Challenge(trait), reasons.to_challenge(top, lie))
+                waiting = self._after_raid(self._now.believed(top.seat)).chance(seat)
+                would_pay = self._after_challenge(top, lie, handicap=0) > waiting
+                yield Plan(waiting, Wait(), reasons.to_wait(state, lie, would_pay=would_pay))
+            challenging = self._after_challenge(top, lie, handicap=0 if top.last else PATIENCE)
+            yield Plan(challenging, Challenge(trait), reasons.to_challenge(top, lie))
+
+    def _after_challenge(self, top: Top, lie: float, handicap: float) -> float:
+        """The chance of winning the game."""
+        seat, stack = self._seat, self._state.stack
+        right = self._now.settled(seat, top.seat, stack).chance(seat, handicap)
+        wrong = self._now.settled(top.seat, seat, stack).chance(seat, handicap)
+        return lie * right + (1 - lie) * wrong
 
     def _likeliest_lie(self, top: Top) -> tuple[Trait | None, float]:
         """The trait to name, and the chance that it is false."""

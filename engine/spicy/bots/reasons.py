@@ -30,8 +30,20 @@ def to_challenge(top: Top, lie: float) -> Text:
     return Text("This challenge wins about {chance}% of the time, which is worth the risk.", chance=_percent(lie))
 
 
-def to_wait(lie: float) -> Text:
-    return Text("A challenge would win about {chance}% of the time: not enough here.", chance=_percent(lie))
+def to_wait(state: SpicyState, lie: float, *, would_pay: bool) -> Text:
+    """A challenge that `would_pay` on average is still put off while a taller stack may come."""
+    chance = _percent(lie)
+    if chance < 50:
+        return Text("A challenge would probably fail: it wins only about {chance}% of the time.", chance=chance)
+    if not would_pay:
+        return Text("A challenge wins about {chance}%, but losing would hurt more than winning helps.", chance=chance)
+    if state.top and state.top.last:
+        return Text("A challenge wins about {chance}%, but letting it go is just as good for you.", chance=chance)
+    return Text(
+        "A challenge wins about {chance}%, but a stack of {stack} is too small for that risk.",
+        chance=chance,
+        stack=state.stack,
+    )
 
 
 def _percent(chance: float) -> int:

@@ -80,6 +80,7 @@ def test_unknown_events_and_hints_do_not_change_how_a_bot_plays(level):
         assert play([level] * 3, seed, "random", Pestered)[0] == play([level] * 3, seed, "random")[0]
 
 
+@pytest.mark.slow
 def test_bots_play_on_when_seats_leave():
     for seed in range(20 * SCALE):
         random = Random(seed)
@@ -169,3 +170,18 @@ def test_hard_risks_a_challenge_for_a_tall_stack_that_it_would_not_for_a_low_one
     table = Table(None, None, "9-pepper 9-pepper").declare("1-chili", "9-chili", "10-chili")
     assert hard_move(table.put(stack=1), 1) == Wait()
     assert isinstance(hard_move(table.put(stack=12), 1), Challenge)
+
+
+@pytest.mark.parametrize(
+    ("last_two", "until_end", "why"),
+    [
+        (("9-chili", "10-chili"), 30, "60%, but a stack of 1 is too small"),
+        (("9-chili", "10-chili"), 2, "60%, but losing would hurt more"),
+        (("2-chili", "3-chili"), 30, "would probably fail"),
+    ],
+)
+def test_hard_says_why_it_lets_a_card_go(last_two, until_end, why):
+    table = Table(None, None, "9-pepper 9-pepper").declare("1-chili", *last_two)
+    bot = told(BOTS["hard"](1, Random(1)), table, 1)
+    advice = bot.choose(table.put(stack=1, until_end=until_end).view(1))
+    assert (advice.move, why in str(advice.reason)) == (Wait(), True), advice

@@ -86,6 +86,7 @@ def install_nodealer() -> None:
     with TemporaryDirectory() as built:
         run(*pip, "wheel", "--no-deps", "-w", built, ROOT)
         [wheel] = Path(built).glob("*.whl")
+        (WHEELS / wheel.name).unlink(missing_ok=True)  # or pip would read the last run's requirements from it
         windows = ("--platform=win_amd64", f"--python-version={PYTHON_VERSION}", "--only-binary=:all:")
         # Only Windows asks for colorama, and a test builds the wheel with hatchling.
         run(*pip, "download", "-d", WHEELS, *windows, f"{wheel}[test]", "colorama", "hatchling")

@@ -1,6 +1,13 @@
+import pkgutil
 import signal
+from pathlib import Path
 
 import pytest
+
+# Assertions in the helpers show their values too.
+pytest.register_assert_rewrite(
+    *(f"tests.{module.name}" for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg)
+)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -54,6 +54,7 @@ def test_a_bot_is_told_its_own_cards_and_nobody_elses():
         assert shown == {(other, other == seat) for other in range(3)}
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_results_in_another_process():
     program = "from tests.engine.test_match import results; print(results(5))"
     elsewhere = subprocess.check_output(

@@ -34,6 +34,7 @@ def test_there_is_a_bot_for_each_level():
     assert tuple(RULES.bots) == LEVELS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(
     ("players", "options"), [(2, {"jokers": 4}), (3, {"board": SMALL}), (4, {"extension": "new-tiles"})]
@@ -113,6 +114,7 @@ def test_hard_does_not_pass_after_drawing_the_last_tile():
     assert advice("hard", dealer.view(0)).move.cards == ("10H",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("levels", "games"), [(("normal", "easy"), 16), (("hard", "normal"), 10)])
 def test_higher_level_wins_more_games(levels, games):
     winners = [play_game(RULES, OPTIONS, levels, 2, number) for number in range(how_many(games, 200))]

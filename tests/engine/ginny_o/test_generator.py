@@ -49,6 +49,7 @@ def assert_generator_is_right(built, rack, extension):
         assert sum(meld.points for meld in score(built, move, extension)) == points
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("jokers", "others", "count"), [(0, 8, how_many(40, 1000)), (1, 5, how_many(8, 200)), (2, 2, how_many(3, 30))]
 )
@@ -60,6 +61,7 @@ def test_generator_gives_the_plays_and_points_of_the_slow_enumerator(jokers, oth
         assert_generator_is_right(built, random.sample(tiles, others) + [JOKER] * jokers, random.choice([*Extension]))
 
 
+@pytest.mark.slow
 def test_generator_is_right_on_the_default_board():
     for seed in range(how_many(6, 100)):
         random = Random(seed)
@@ -67,6 +69,7 @@ def test_generator_is_right_on_the_default_board():
         assert_generator_is_right(random_position(random, tiles, None), random.sample(tiles, 8), WHOLE)
 
 
+@pytest.mark.slow
 def test_generator_is_right_for_three_jokers():
     built = position("A3 across 7H 8H 9H", "B1 down 8S 8D", board="...../...../..*../...../.....")
     assert_generator_is_right(built, [JOKER] * 3, WHOLE)

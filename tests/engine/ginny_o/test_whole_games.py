@@ -14,6 +14,7 @@ from tests.engine.ginny_o.slow_plays import is_meld
 from tests.engine.ginny_o.tables import SMALL, happened, new_game
 from tests.soak import how_many
 
+pytestmark = pytest.mark.slow
 MOST_ASKS = 5000
 
 

@@ -17,6 +17,7 @@ from tests.engine.spicy.chaos import LosingDealer
 from tests.engine.spicy.table import Table, new_game
 from tests.soak import how_many
 
+pytestmark = pytest.mark.slow
 SCALE = how_many(1, 10)
 ALL_CARDS = sorted(DECK)
 # A pass or a challenge draws a card, and no more cards can be played than were dealt or drawn.

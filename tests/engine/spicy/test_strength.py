@@ -10,6 +10,7 @@ from engine.spicy import RULES
 from tests.engine.spicy.habits import CREATURES
 from tests.soak import SOAK, how_many
 
+pytestmark = pytest.mark.slow
 # Bots are tuned on seeds from a million up, and measured on one that they have never met.
 SEED = 1 if SOAK else 1_000_000
 

@@ -1,8 +1,9 @@
 """A prompt at the foot of a terminal, with completion. Lines appear above it and leave what is being typed alone."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from threading import Event, Thread
 
 from prompt_toolkit import PromptSession
@@ -10,9 +11,11 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, ThreadedCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth
 
 from cli import console
+from cli.job_control import job_control, suspend
 
 
 class NextWord(Completer):
@@ -46,6 +49,8 @@ class Prompt:
         os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"  # it need not know its row, and not every terminal would say
         keys = KeyBindings()
         keys.add("c-c")(lambda event: interrupted())
+        keys.add("c-z")(lambda event: suspend())
+        keys.add(Keys.BracketedPaste)(lambda event: self._paste(event.data))
         self._session: PromptSession[str] = PromptSession(
             label,
             completer=ThreadedCompleter(NextWord(lines)),
@@ -58,6 +63,8 @@ class Prompt:
         self._empty = True
         self._session.default_buffer.accept_handler = self._accept
         self._session.default_buffer.on_text_changed += self._changed
+        self._signals = ExitStack()
+        self._signals.enter_context(job_control(self._session.app))
         ready = Event()
         self._thread = Thread(target=self._run, args=(ready,), daemon=True)
         self._thread.start()
@@ -74,6 +81,7 @@ class Prompt:
         app = self._session.app
         self._soon(lambda: None if app.is_done else app.exit())
         self._thread.join()
+        self._signals.close()
 
     def _run(self, ready: Event) -> None:
         try:
@@ -96,6 +104,17 @@ class Prompt:
         with suppress(OSError):
             console.show(*lines)
         self.refresh()
+
+    def _paste(self, text: str) -> None:
+        """Each whole line is entered. What was typed before it, such as "say", begins every one of them."""
+        buffer = self._session.default_buffer
+        typed = buffer.document.text_before_cursor
+        *lines, rest = re.split(r"[\r\n]+", text)
+        for place, line in enumerate(filter(str.strip, lines)):
+            buffer.insert_text(typed * bool(place) + line)
+            buffer.validate_and_handle()
+        if rest:
+            buffer.insert_text(rest if buffer.text else typed + rest)
 
     def _changed(self, buffer: Buffer) -> None:
         if self._empty and buffer.text:

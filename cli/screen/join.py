@@ -60,7 +60,12 @@ class JoinPage(Page):
         return [*keys, key("escape", _("back"), partial(self._app.shell.close, self))]
 
     def field(self) -> Field | None:
-        return self._form.row.field
+        """A table's row takes no text, so what is typed or pasted there is an address."""
+        return self._form.row.field or self._address
+
+    def typed(self) -> None:
+        if not self._form.row.field:
+            self._form.place = _ADDRESS_ROW
 
     def touched(self) -> None:
         self._problem = ""

@@ -87,6 +87,8 @@ def _try_to_lock(file: BinaryIO) -> bool:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
+    except OSError as error:
+        if sys.platform == "win32" or isinstance(error, BlockingIOError):
+            return False
+        raise
     return True

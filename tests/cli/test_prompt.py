@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.cli.running import NODEALER, PATIENCE
+from tests.cli.running import NODEALER, PATIENCE, SHORT_SPICY
 from tests.cli.screen.terminal import CONTROL_C, ENTER, TAB, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -61,3 +61,14 @@ def test_a_long_match_shows_a_progress_bar(home):
         terminal.process.terminate()
         terminal.see_no("Playing")
         assert terminal.process.wait(PATIENCE) == 143
+
+
+def test_pasted_lines_stay_apart_and_pasted_chat_is_no_move(home):
+    with closing(Terminal(home, "play", *SHORT_SPICY, "--plain", size=SIZE)) as terminal:
+        terminal.see("your turn>")
+        terminal.paste("say one\r\n\r\nsay ")
+        terminal.paste("two\npass")
+        terminal.press(ENTER)
+        terminal.see("<Ola> pass")
+        assert re.findall(r"<Ola> (\w+)", terminal.text) == ["one", "two", "pass"]
+        assert "Ola passes" not in terminal.text

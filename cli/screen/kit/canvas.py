@@ -38,6 +38,24 @@ class Canvas:
         self._cells = [[(styles.FADED, text) for _, text in row] for row in self._cells]
         self.clicks, self.wheels = [], []
 
+    def copy(self, source: "Area") -> None:
+        """Show a part of another canvas at the top left, with what its clicks do."""
+        for y in range(min(source.height, self.whole.height)):
+            row = source.canvas._cells[source.top + y]
+            cells = row[source.left : source.left + source.width]
+            if cells and not cells[0][1]:  # half of a wide letter, at either edge
+                cells[0] = (cells[0][0], " ")
+            if cells and not all(text for _, text in row[source.left + source.width :][:1]):
+                cells[-1] = (cells[-1][0], " ")
+            self.put(0, y, cells)
+
+        def moved(area: Area) -> Area:
+            return replace(area, left=area.left - source.left, top=area.top - source.top)
+
+        self.clicks += [(moved(area), action) for area, action in source.canvas.clicks]
+        self.wheels += [(moved(area), scroll) for area, scroll in source.canvas.wheels]
+        self.next_frame = min(self.next_frame, source.canvas.next_frame)
+
     def line(self, y: int) -> Line:
         runs = groupby(self._cells[y], key=lambda cell: cell[0])
         return [(style, "".join(text for _, text in cells)) for style, cells in runs]

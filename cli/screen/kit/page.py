@@ -32,6 +32,9 @@ class Page(ABC):
     def touched(self) -> None:  # noqa: B027
         """A key or a click is about to be answered."""
 
+    def typed(self) -> None:  # noqa: B027
+        """Text has gone into the field."""
+
     def interrupt(self) -> bool:
         """Ctrl-C ends the program, unless the page says here that it has dealt with it."""
         return False

@@ -16,28 +16,32 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
+from cli.job_control import job_control, suspend
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area, Canvas
 from cli.screen.kit.glyphs import only_ascii
-from cli.screen.kit.keys import action_of, draw_keys
+from cli.screen.kit.keyboard import PASTE, Focus, read_key
+from cli.screen.kit.keys import Key, action_of, draw_keys
 from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
+from cli.screen.kit.small_window import COLUMNS, ROWS, SmallWindow
 from cli.text.language import _
 from engine.text import Problem
 
-COLUMNS, ROWS = 80, 24  # the least that every page fits
 INTERRUPTED = 130
 T = TypeVar("T")
-_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": "tab", " ": "space"}
 _WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
 
 class Shell(UIControl):
+    """Owns the terminal while the full screen runs. The top page gets the keys, and other threads `post` to it."""
+
     def __init__(self) -> None:
         self._pages: list[Page] = []
         self._plain = only_ascii()
         self._canvas = Canvas(0, 0, 0, plain=self._plain)
         self._timer: asyncio.TimerHandle | None = None
+        self._focus, self._small_window = Focus(), SmallWindow()
         bindings = KeyBindings()
         bindings.add(Keys.Any)(self._press)
         self._app: Application[int] = Application(
@@ -63,7 +67,8 @@ class Shell(UIControl):
 
         handlers = {number: signal.getsignal(number) for number in signals}
         try:
-            return self._app.run(begin, set_exception_handler=False, handle_sigint=False)
+            with job_control(self._app):
+                return self._app.run(begin, set_exception_handler=False, handle_sigint=False)
         except EOFError:
             return INTERRUPTED
         finally:
@@ -95,6 +100,8 @@ class Shell(UIControl):
         def act() -> None:
             if self._app.is_running and not self._app.is_done:
                 action()
+                if self._pages:
+                    self._focus.notice(self._pages[-1], time.monotonic())
                 self._app.invalidate()
 
         with suppress(RuntimeError):
@@ -125,10 +132,12 @@ class Shell(UIControl):
 
     def create_content(self, width: int, height: int) -> UIContent:
         canvas = self._canvas = Canvas(width, height, time.monotonic(), plain=self._plain)
-        if width < COLUMNS or height < ROWS:
-            _draw_too_small(canvas.whole)
-        elif self._pages:
+        if self._pages and self._fits:
             self._draw(canvas)
+        elif self._pages:
+            page = Canvas(max(width, COLUMNS), max(height, ROWS), canvas.now, plain=self._plain)
+            self._draw(page)
+            self._small_window.draw(canvas, page)
         if self._timer:
             self._timer.cancel()
         if canvas.next_frame < inf:
@@ -143,8 +152,8 @@ class Shell(UIControl):
         elif mouse_event.event_type is MouseEventType.MOUSE_DOWN and mouse_event.button is not MouseButton.RIGHT:
             for action in [action for area, action in self._canvas.clicks if area.holds(x, y)][-1:]:
                 self._canvas.clicks = []  # they belong to a frame that this click is about to change
-                self._pages[-1].touched()
-                action()
+                self._focus.warning = ""
+                self._act(action)
         else:
             return NotImplemented
         return None
@@ -160,26 +169,58 @@ class Shell(UIControl):
         if self._pages[-1].floats:
             canvas.fade()
             self._pages[-1].draw(whole)
+        self._focus.notice(self._pages[-1], canvas.now)
+        self._focus.show(self._pages[-1].keys())
+        if self._focus.warning:
+            foot = whole.part(y=whole.height - 2).fill(styles.BAR).inset(1)
+            foot.write(0, 0, self._focus.warning, styles.ACCENT)
+            draw_keys(foot.part(y=1), [Key("Enter", _("go on"), {"enter": lambda: None})])
+
+    @property
+    def _fits(self) -> bool:
+        return self._canvas.whole.width >= COLUMNS and self._canvas.whole.height >= ROWS
 
     def _press(self, event: KeyPressEvent) -> None:
-        pressed = event.key_sequence[-1].key
+        following = event.key_processor.input_queue
+        name = read_key(event.key_sequence[-1], following)
         if not self._pages:
             return
-        page, name = self._pages[-1], pressed.value if isinstance(pressed, Keys) else pressed
-        fits = self._canvas.whole.width >= COLUMNS and self._canvas.whole.height >= ROWS
-        if name == "c-c":
-            if not (fits and page.interrupt()):
+        page, seen = self._pages[-1], self._fits or self._small_window.accepted
+        if name == "c-z":
+            suspend()
+        elif name == "c-l":
+            self._app.renderer.clear()
+        elif name == "c-c":
+            self._focus.warning = ""
+            if seen and page.interrupt():
+                self._focus.follow(self._pages[-1] if self._pages else page)
+            else:
                 self._exit(INTERRUPTED)
-        elif not fits:
-            return  # a move that cannot be seen is not made
-        elif (field := page.field()) and (pressed is Keys.BracketedPaste or len(name) == 1):
-            page.touched()
-            field.type(" ".join(event.data.split()) or " ")
-        else:
-            keys = [*(field.keys() if field else ()), *page.keys(), *page.side_keys()]
-            if action := action_of(keys, _KEY_NAMES.get(name, name.lower())):
-                page.touched()
-                action()
+        elif not self._fits and (action := action_of(self._small_window.keys(), name)):
+            action()
+        elif seen:
+            was_typing = page.field()
+            self._answer(page, name, event.data)
+            if was_typing and len(following) > 1 and not (self._pages and self._pages[-1].field()):
+                following.clear()  # the rest of a paste, from a terminal that does not mark pastes
+
+    def _answer(self, page: Page, name: str, data: str) -> None:
+        key_name = "space" if name == " " else name.lower()
+        if not self._focus.admits(key_name, page.keys(), time.monotonic()):
+            return
+        field = page.field()
+        if field and (name == PASTE or len(name) == 1):
+            field.type(" ".join(data.split()) or " ")
+            self._act(page.typed)
+        elif action := action_of([*(field.keys() if field else ()), *page.keys(), *page.side_keys()], key_name):
+            self._act(action)
+
+    def _act(self, action: Action) -> None:
+        """Do what the player asked for."""
+        self._pages[-1].touched()
+        action()
+        if self._pages:
+            self._focus.follow(self._pages[-1])
 
     def _exit(self, status: int) -> None:
         if not self._app.is_done:
@@ -203,14 +244,3 @@ def _draw_heading(bar: Area, left: str, right: str) -> None:
     room = bar.part(width=bar.width - bar.right(0, right, styles.MUTED).width - 2)
     whole = [(styles.ACCENT, "nodealer  "), (styles.STRONG, left)]
     room.write(0, 0, whole if width(whole) <= room.width else whole[1:])
-
-
-def _draw_too_small(area: Area) -> None:
-    text = _(
-        "This window is too small: {width}x{height}. Make it at least {columns}x{rows}.",
-        width=area.width,
-        height=area.height,
-        columns=COLUMNS,
-        rows=ROWS,
-    )
-    area.paragraph(max(area.height // 2 - 2, 0), text, styles.ACCENT, centred=True)

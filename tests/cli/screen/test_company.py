@@ -88,6 +88,17 @@ def test_a_table_that_was_found_is_joined_with_one_key(terminal):
     assert jan.see("Waiting for Ola to start")
 
 
+def test_a_pasted_line_wins_over_a_table_that_was_found(terminal):
+    line = terminal("host", "spicy").see(r"nodealer join \S+")[0]
+    found = "d.Found(d.Address('127.0.0.1', 1), 'ginny-o', 'Eve', 1, False)"
+    listing = with_changes(f"import p2p.net.discovery as d\nd.find_tables = lambda *_: [{found}]")
+    jan = terminal("join", name="Jan", command=listing)
+    jan.see("► Ginny-O · Eve")
+    jan.paste(line + "\n")
+    jan.press(ENTER)
+    assert jan.see("Ola's table")
+
+
 def test_hostile_names_and_chat_are_text_and_move_nothing(terminal):
     ola, other = two_people(terminal, *SHORT_SPICY, guest="<b>漢😀\x1b[2Jł{0}")
     ola.press(ENTER)

@@ -9,6 +9,7 @@ from tests.cli.screen.playing import SHORT_SPICY, with_changes
 from tests.cli.screen.terminal import CONTROL_C, ENTER, RIGHT
 
 WHEEL_DOWN = 65
+CONTROL_O = "\x0f"
 SLOW_SHUFFLE = """
 import os, crypto.shuffle as shuffle
 apply = shuffle.Mix.apply
@@ -69,6 +70,23 @@ def test_the_screen_follows_a_resize_and_says_when_it_is_too_small(terminal):
     screen.resize(120, 40)
     screen.see("█")
     assert screen.wait(lambda text: "? help" in text.split("\n")[39])
+
+
+def test_in_a_window_that_is_too_small_a_player_can_agree_to_play_on(terminal):
+    screen = terminal("play", *SHORT_SPICY)
+    screen.see("Your turn!")
+    screen.resize(60, 16)
+    screen.see("Enter +play on")
+    screen.press("p", ENTER)
+    screen.see("Your turn!")
+    assert "7 cards" not in screen.text
+    screen.press(CONTROL_O * 2)
+    screen.see("nodealer +Spicy")
+    screen.press(CONTROL_O * 2)
+    screen.click(*screen.find("P +pass"))
+    screen.see_no("P +pass")
+    screen.resize(80, 24)
+    assert screen.wait(lambda text: text.count("Ola passes") == 1)
 
 
 @pytest.mark.parametrize("game", ["spicy", "ginny-o"])
@@ -142,7 +160,7 @@ def test_an_interruption_restores_the_terminal_and_says_how_to_resume(terminal, 
 
 
 def test_a_fault_in_a_page_restores_the_terminal_and_keeps_the_seat(terminal):
-    screen = terminal("play", *SHORT_SPICY, command=with_changes("import cli.screen.help as h\nh.Help.draw = None"))
+    screen = terminal("play", *SHORT_SPICY, command=with_changes("import cli.screen.help as h\nh.HelpPage.draw = None"))
     screen.see("Your turn!")
     screen.press("?")
     status, printed = screen.finish()

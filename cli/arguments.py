@@ -45,6 +45,8 @@ class Arguments(argparse.Namespace):
     plain = False
     json = False
     markdown = False
+    stay = False
+    short = False
     debug = False
     lang: str | None = None
     levels: Sequence[str] = ()
@@ -88,7 +90,7 @@ def _with_bare_options(arguments: Sequence[str]) -> list[str]:
     """`--auto` and `--code` may stand alone, and must not swallow a game, an address or a file that follows."""
     result = list(arguments)
     for place, following in enumerate(arguments[1:]):
-        is_game = _find(following, games.NAMES) is not None and len(following) > 1
+        is_game = find_name(following, games.NAMES) is not None and len(following) > 1
         is_place = re.search(r"[./\\:0-9]|^localhost$", following)
         if (result[place] == "--auto" and (is_game or is_place)) or (result[place] == "--code" and is_game):
             result[place] += "="
@@ -109,6 +111,7 @@ def _parser() -> _Parser:
         ("play", _("play against bots"), _add_play),
         ("host", _("open a table for others to join"), _add_host),
         ("join", _("join a table, or list the tables on the LAN"), _add_join),
+        ("watch", _("follow a game without a seat"), _add_watch),
         ("resume", _("return to an unfinished game"), _add_resume),
         ("verify", _("check every signature, proof and rule of a transcript"), _add_verify),
         ("replay", _("step through a verified game"), _add_replay),
@@ -142,11 +145,20 @@ def _add_host(parser: _Parser) -> None:
 
 
 def _add_join(parser: _Parser) -> None:
+    _add_address(parser)
+    _add_player(parser)
+
+
+def _add_watch(parser: _Parser) -> None:
+    _add_address(parser)
+    _add_member(parser)
+
+
+def _add_address(parser: _Parser) -> None:
     parser.add_argument(
         "address", nargs="*", default=(), metavar=_("ADDRESS"), help=_("as the host sees it, such as 192.168.1.20:7455")
     )
     parser.add_argument("--code", metavar=_("WORDS"), help=_("the table's code, if it has one"))
-    _add_player(parser)
 
 
 def _add_resume(parser: _Parser) -> None:
@@ -223,6 +235,7 @@ def _add_table(parser: _Parser, bots: str) -> None:
     parser.add_argument(
         "--level", type=_one_of(LEVELS), metavar=_("LEVEL"), help=_("the bots' level: easy, normal or hard")
     )
+    parser.add_argument("--short", action="store_true", help=_("choose options that make the game short"))
     _add_set(parser)
 
 
@@ -244,6 +257,13 @@ def _add_player(parser: _Parser) -> None:
         type=lambda text: text and _one_of(LEVELS)(text),
         metavar=_("LEVEL"),
         help=_("let a bot play your seat"),
+    )
+    _add_member(parser)
+
+
+def _add_member(parser: _Parser) -> None:
+    parser.add_argument(
+        "--stay", action="store_true", help=_("with --plain or --json, stay in the room for more games")
     )
     parser.add_argument("--transcript", metavar=_("FILE"), help=_("write the transcript to this new file"))
     _add_seat(parser)
@@ -275,14 +295,14 @@ def _add_common(parser: _Parser) -> None:
 
 def _one_of(names: Sequence[str]) -> Callable[[str], str]:
     def read(text: str) -> str:
-        if found := _find(text, names):
+        if found := find_name(text, names):
             return found
         raise argparse.ArgumentTypeError(_("'{text}' is not one of {names}", text=text[:40], names=", ".join(names)))
 
     return read
 
 
-def _find(text: str, names: Sequence[str]) -> str | None:
+def find_name(text: str, names: Sequence[str]) -> str | None:
     """The only name that begins so, whatever the case and the dashes."""
     typed = re.sub(r"[\s_-]", "", text.lower())
     found = [name for name in names if typed and name.replace("-", "").startswith(typed)]

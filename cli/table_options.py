@@ -15,8 +15,11 @@ from p2p.wire.limits import KIB
 LARGEST_FILE = 256 * KIB
 
 
-def read_pairs(rules: Rules, pairs: Iterable[str]) -> Options:
-    """Every option of the table, from `KEY=VALUE` pairs. Of two for one key, the later stands."""
+def read_pairs(rules: Rules, pairs: Iterable[str], others: Options | None = None) -> Options:
+    """Every option of the table, from `KEY=VALUE` pairs. Of two for one key, the later stands.
+
+    One that no pair names is taken from `others` if it is there, or else has its default.
+    """
     known = {option.name: option for option in all_options(rules)}
     given = {}
     for pair in pairs:
@@ -27,7 +30,8 @@ def read_pairs(rules: Rules, pairs: Iterable[str]) -> Options:
         given[name] = value.strip()
         if name in known and known[name].from_file and given[name] not in ("", known[name].default):
             given[name] = _from_file(known[name], given[name])
-    return read_options(known.values(), given)
+    read = read_options(known.values(), given)
+    return {**read, **{name: value for name, value in (others or {}).items() if name not in given}}
 
 
 def check_table(rules: Rules, options: Options, players: int) -> None:

@@ -1,6 +1,9 @@
 """`nodealer join`: sit down at a table, or list those on the LAN."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cli import console
 from cli.arguments import Arguments
@@ -13,6 +16,9 @@ from p2p.net.addresses import read_invitation
 from p2p.start import join
 from p2p.wire.names import clean
 from p2p.wire.wordlist import read_code
+
+if TYPE_CHECKING:
+    from p2p.net.discovery import Found
 
 _SEARCH = 3.0  # seconds
 
@@ -28,16 +34,23 @@ def run(arguments: Arguments) -> int:
         from cli.screen import run_join
 
         return run_join(config, settings, code)
-    _list_tables(config.bind, as_json=arguments.json)
+    tables = _find_tables(config.bind)
+    if config.sits_out and len(tables) == 1:
+        return run_front_end(arguments, partial(join, config, tables[0].address, code, GAMES), config, settings)
+    _list_tables(tables, arguments.command, as_json=arguments.json)
     return 0
 
 
-def _list_tables(bind: str | None, *, as_json: bool) -> None:
+def _find_tables(bind: str | None) -> list[Found]:
     from p2p.net.discovery import find_tables
 
     tables = find_tables(bind, _SEARCH)
     if not tables:
         raise Problem("No table was found on this network. Ask the host for the line that begins 'nodealer join'.")
+    return tables
+
+
+def _list_tables(tables: list[Found], command: str, *, as_json: bool) -> None:
     for table in tables:
         if as_json:
             facts = {"game": table.game, "host": table.host, "players": table.players, "has_code": table.has_code}
@@ -51,5 +64,5 @@ def _list_tables(bind: str | None, *, as_json: bool) -> None:
                     game=GAMES[table.game].title if table.game in GAMES else clean(table.game),
                     name=clean(table.host),
                 ),
-                f"    nodealer join {table.address}" + (f" --code {_('WORDS')}" if table.has_code else ""),
+                f"    nodealer {command} {table.address}" + (f" --code {_('WORDS')}" if table.has_code else ""),
             )

@@ -6,6 +6,7 @@ from functools import partial
 from cli.arguments import Arguments
 from cli.commands.player import read_player, run_front_end
 from cli.table_options import check_table, read_pairs
+from cli.text.options import short_game
 from engine import games
 from engine.games import GAMES
 from p2p.config import TableConfig
@@ -18,7 +19,7 @@ BOTS = 2
 def run(arguments: Arguments) -> int:
     rules = GAMES[arguments.game or games.NAMES[0]]
     bots = BOTS if arguments.bots is None else arguments.bots
-    options = read_pairs(rules, arguments.options)
+    options = read_pairs(rules, arguments.options, short_game(rules) if arguments.short else None)
     check_table(rules, options, 1 + bots)
     plan = TableConfig(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
     config, settings = read_player(arguments)

@@ -1,16 +1,16 @@
 """What the commands that take a seat share: who the player is, and which interface they get."""
 
 import sys
-from collections.abc import Callable
+from dataclasses import replace
 
 from cli import console
 from cli.arguments import Arguments
 from cli.commands import home_of, wants_full_screen
 from cli.files import typed_path
+from cli.model.viewer import Opener
 from cli.settings import Settings
 from p2p.config import Control, NodeConfig
 from p2p.net.addresses import read_bind
-from p2p.node import Node, Tell
 from p2p.wire.names import checked_name
 
 
@@ -27,14 +27,15 @@ def read_player(arguments: Arguments) -> tuple[NodeConfig, Settings]:
     if arguments.auto is not None:
         control = arguments.auto or arguments.level
     transcript = typed_path(arguments.transcript) if arguments.transcript else None
-    named = arguments.name is not None
-    return NodeConfig(home, settings.name, control, bind, arguments.port, transcript, name_is_given=named), settings
+    config = NodeConfig(home, settings.name, control, bind, arguments.port, transcript)
+    stay, named = arguments.stay or wants_full_screen(arguments), arguments.name is not None
+    return replace(config, stay=stay, sits_out=arguments.command == "watch", name_is_given=named), settings
 
 
-def run_front_end(arguments: Arguments, opener: Callable[[Tell], Node], config: NodeConfig, settings: Settings) -> int:
+def run_front_end(arguments: Arguments, opener: Opener, config: NodeConfig, settings: Settings) -> int:
     """Each interface is imported only when it is used: a program's node is spared prompt_toolkit's memory."""
     stand_in = arguments.level if arguments.command == "play" else None
-    inviting = arguments.command == "host"
+    alone, starts_by_hand = arguments.command == "play", arguments.command == "host" and arguments.players is None
     if arguments.json:
         from cli.jsonl.front_end import JsonFrontEnd
 
@@ -43,12 +44,12 @@ def run_front_end(arguments: Arguments, opener: Callable[[Tell], Node], config: 
         from cli.screen import run_table
 
         return run_table(opener, config, settings)
-    if console.can_draw() and (arguments.auto is None or (inviting and arguments.players is None)):
+    if console.can_draw() and (arguments.auto is None or starts_by_hand or config.stay):
         from cli.plain.interactive import InteractiveFrontEnd
 
-        seat = InteractiveFrontEnd(config, inviting=inviting)
+        seat = InteractiveFrontEnd(config, alone=alone)
         seat.bell = settings.bell
         return seat.run(opener)
     from cli.plain.front_end import PlainFrontEnd
 
-    return PlainFrontEnd(config, stand_in, inviting=inviting).run(opener)
+    return PlainFrontEnd(config, stand_in, alone=alone).run(opener)

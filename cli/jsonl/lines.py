@@ -1,11 +1,18 @@
-"""The JSON objects that a live seat, `replay` and `verify` have in common."""
+"""What has changed between two snapshots, as JSON objects. A live seat, a watcher and `replay` write the same."""
 
 import re
-from dataclasses import fields, is_dataclass, replace
+import time
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
+from cli.model.lobby import Lobby
+from cli.model.snapshot import ChatLine, Snapshot
+from cli.model.status import TableStatus
+from cli.model.table import Choice, Table, public_event
+from cli.text.language import say
 from cli.text.sentences import describe
-from engine.contract import Event, HandEvent, Rules, Seat
+from engine.contract import MOVES_LISTED, Event, HandEvent, Rules
 from engine.options import Options
 from p2p.judge.header import Header
 from p2p.judge.options import all_options
@@ -14,13 +21,92 @@ from p2p.judge.verify import Report
 Fields = dict[str, object]
 
 
-def start_line(header: Header, seat: Seat | None) -> Fields:
+def changes(before: Snapshot, after: Snapshot, *, stay: bool = False) -> Iterator[Fields]:
+    """A program that does not `stay` knows of one game: `end` is its last line, and the lobby is over at `start`."""
+    if before.table and before.table.result and not stay:
+        return
+    if (invitation := after.invitation) and invitation is not before.invitation:
+        every = [str(address) for address in invitation.addresses]
+        yield {"type": "listening", "address": every[0], "addresses": every, "code": invitation.code}
+    if (lobby := after.lobby) and lobby is not before.lobby:
+        is_news = before.lobby and (lobby.watching, lobby.away) != (before.lobby.watching, before.lobby.away)
+        if stay or is_news or not after.table:
+            yield _lobby_line(lobby)
+    if after.table and after.table is not before.table:
+        yield from _table_lines(before.table if after.table.continues(before.table) else None, after.table)
+    elif before.table and not after.table:
+        yield {"type": "shelved"}
+    if (tally := after.tally) and tally is not before.tally:
+        yield {"type": "tally", "games": tally.games, "wins": dict(tally.wins)} | (
+            {"unfinished": tally.unfinished} if tally.unfinished else {}
+        )
+    for line in after.feed_since(before):
+        if isinstance(line, ChatLine):
+            yield {"type": "chat", "seat": after.seat_of(line.name), "name": line.name, "text": line.text}
+        else:
+            yield {"type": "note", "text": say(line.text)} | ({"nudge": True} if line.rings else {})
+
+
+def _table_lines(before: Table | None, table: Table) -> Iterator[Fields]:
+    if not before:
+        yield _start_line(table)
+        before = Table(table.header, table.seat, table.transcript)
+    if table.check_words != before.check_words:
+        yield {"type": "check", "words": table.check_words}
+    for moment in table.moments[len(before.moments) :]:
+        yield event_line(table.header, public_event(moment.event) if table.live else moment.event)
+    if table.open_choice and table.open_choice is not before.open_choice:
+        yield _ask_line(table.open_choice)
+    status, old = table.status, before.status
+    if status and status is not old and (status.troubled or (old and old.troubled)):
+        yield _waiting_line(status, table.names)
+    if table.result and not before.result:
+        yield _end_line(table.result.report, table.result.transcript)
+
+
+def _lobby_line(lobby: Lobby) -> Fields:
     return {
-        "type": "start",
-        "game": header.rules.name,
-        "seat": seat,
-        "players": header.names,
-        "options": option_values(header.rules, header.options),
+        "type": "lobby",
+        "game": lobby.rules.name,
+        "players": lobby.names,
+        "run_by": lobby.run_by,
+        "wanted": lobby.wanted,
+        "options": option_values(lobby.rules, lobby.options),
+        "wrong_guesses": lobby.wrong_guesses,
+        "host": lobby.host,
+        "you": lobby.you,
+        "watching": lobby.watching,
+        "ready": lobby.ready,
+        "away": lobby.away,
+        "in_game": lobby.in_game,
+    }
+
+
+def _start_line(table: Table) -> Fields:
+    options = option_values(table.rules, table.header.options)
+    line = {"type": "start", "game": table.rules.name, "seat": table.seat, "players": table.names, "options": options}
+    return line | ({"transcript": str(table.transcript)} if table.live else {})
+
+
+def _ask_line(choice: Choice) -> Fields:
+    view = choice.view
+    line: Fields = {"type": "ask", "id": choice.number, "view": view.state.facts(view.hand)}
+    moves = view.moves(MOVES_LISTED + 1)
+    if len(moves) > MOVES_LISTED:
+        moves, line["more"] = view.moves(), True
+    return line | {"moves": [str(move) for move in moves]}
+
+
+def _waiting_line(status: TableStatus, names: tuple[str, ...]) -> Fields:
+    return {
+        "type": "waiting",
+        "task": status.task,
+        "awaited": status.awaited,
+        "unreachable": list(status.unreachable),
+        "votes": [{"seat": seat, "voters": voters} for seat, voters in status.wishes.items()],
+        "removable": status.removable,
+        "needed": status.needed,
+        "text": status.describe(names, time.monotonic()),
     }
 
 
@@ -38,11 +124,7 @@ def event_line(header: Header, event: Event) -> Fields:
     return {"type": "event", "event": name, **facts, "text": describe(header.rules.name, event, header.names)}
 
 
-def public(event: Event) -> Event:
-    return replace(event, cards=()) if isinstance(event, HandEvent) else event
-
-
-def end_line(report: Report, transcript: Path) -> Fields:
+def _end_line(report: Report, transcript: Path) -> Fields:
     return {
         "type": "end",
         "scores": report.scores,

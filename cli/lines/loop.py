@@ -1,4 +1,4 @@
-"""The loop behind `--plain` and `--json`: notices from the node and orders from the input, one at a time."""
+"""The loop behind `--plain` and `--json`: changes from the model and orders from the input, one at a time."""
 
 import time
 from abc import ABC, abstractmethod
@@ -9,17 +9,15 @@ from enum import Enum, auto
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from cli.lines.orders import IN_LOBBY, URGENT, Order, Verb
+from cli.lines.orders import BETWEEN_GAMES, URGENT, Order, Verb, action_of
 from cli.lines.reader import input_lines
-from cli.text.game_text import game_text
+from cli.model.actions import HandToBot, Start, Stop
+from cli.model.snapshot import Snapshot
+from cli.model.table import Choice
+from cli.model.viewer import Opener, Viewer
 from cli.text.language import _
-from engine.contract import LEVELS, Move
 from engine.text import Problem
-from engine.typed import fold, meaning
 from p2p.config import Control, NodeConfig
-from p2p.node import Node, Tell
-from p2p.notices import Asked, AskOver, Finished, LobbyChanged, Notice, Refused, Started, Stopped
-from p2p.wire.names import find_player
 
 _READ_AHEAD = 1000  # lines, so that endless input cannot fill the memory
 _TICK = 0.5  # seconds; on Windows, Ctrl-C cannot break a wait that has no end
@@ -33,24 +31,20 @@ class Input(Enum):
 class LineFrontEnd(ABC):
     """With `bot_if_no_input`, a bot of that level takes the seat if the input closes without a single line."""
 
-    node: Node
+    viewer: Viewer
     answers_every_ask = False  # even one that went by before the next came
 
     def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None) -> None:
         self.config = config
-        self.inbox: SimpleQueue[Notice | Order | Problem | Input] = SimpleQueue()
-        self.seating: LobbyChanged | None = None
-        self.started: Started | None = None
-        self.asked: Asked | None = None  # open, and not yet answered
+        self.inbox: SimpleQueue[Callable[[], object] | Order | Problem | Input] = SimpleQueue()
         self.is_person = config.control is Control.PERSON
-        self.by_bot = not isinstance(config.control, Control)
         self._bot_if_no_input = bot_if_no_input
         self._backlog: deque[Order] = deque()
-        self._missed: deque[Asked] = deque()  # they went by, and a program may still be answering them
-        self._closed = self._starting = self._ending = False
+        self._missed: deque[Choice] = deque()  # they went by, and a program may still be answering them
+        self._closed = self._starting = False
 
     @abstractmethod
-    def show(self, notice: Notice) -> None: ...
+    def show(self, before: Snapshot, after: Snapshot) -> None: ...
 
     @abstractmethod
     def remark(self, sentence: str) -> None: ...
@@ -66,38 +60,33 @@ class LineFrontEnd(ABC):
     def answer(self, order: Order) -> None:
         """Carry out a move, or a verb that only shows something. Raises `Problem`."""
 
-    @abstractmethod
-    def tick(self) -> None:
+    def tick(self) -> None:  # noqa: B027
         """Called at least twice a second."""
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return self.started.header.names if self.started else self.seating.names if self.seating else ()
+    def snapshot(self) -> Snapshot:
+        return self.viewer.snapshot
 
-    def run(self, opener: Callable[[Tell], Node]) -> int:
-        self.node = opener(self.inbox.put)
+    def run(self, opener: Opener) -> int:
+        self.viewer = Viewer(opener, self.config.control, lambda work, _delay: self.inbox.put(work), paced=False)
+        self.viewer.subscribe(self._follow)
         try:
             self.listen()
-            while self._step():
-                self.tick()
+            while not self.snapshot.stopped:
+                self._step()
         except KeyboardInterrupt as interruption:
-            if self.started and not self._ending:
+            if self.snapshot.is_seated and not self.snapshot.leaving:
                 interruption.add_note(_("'nodealer resume' returns to the game."))
             raise
         finally:
-            self.node.stop()
-            self.node.wait()
+            self.viewer.abandon()
+        if self.snapshot.problem:
+            raise self.snapshot.problem
         return 0
 
     def listen(self) -> None:
-        if not self.by_bot:
+        if self.config.stay or isinstance(self.config.control, Control):
             Thread(target=self._read_input, daemon=True).start()
-
-    def move(self, asked: Asked, move: Move) -> None:
-        """Raises `IllegalMove`, and then the ask stands."""
-        asked.view.check(move)
-        self.asked = None
-        self.node.move(asked, move)
 
     def keep_for_next_ask(self, order: Order) -> None:
         self._backlog.appendleft(order)
@@ -114,14 +103,9 @@ class LineFrontEnd(ABC):
                 self.inbox.put(problem)
         self.inbox.put(Input.CLOSED)
 
-    def _step(self) -> bool:
-        """False once the node has stopped."""
+    def _step(self) -> None:
         with suppress(Empty):
             match item := self.inbox.get(timeout=_TICK):
-                case Stopped(problem):
-                    if problem:
-                        raise problem
-                    return False
                 case Input.INTERRUPTED:
                     raise KeyboardInterrupt
                 case Input.CLOSED:
@@ -131,42 +115,36 @@ class LineFrontEnd(ABC):
                 case Order():
                     self._take(item)
                 case _:
-                    self._note(item)
-        while self._backlog and not self._ending and self._is_due(self._backlog[0]):
+                    item()
+        while self._backlog and not self._is_ending() and self._is_due(self._backlog[0]):
             self._try(self._backlog.popleft())
-        if self._closed and self.started and self._bot_if_no_input and not self.is_person:
-            self._hand_over(self._bot_if_no_input)
-        elif self._closed and not self._ending:
+        if self._closed and self.snapshot.is_seated and self._bot_if_no_input and not self.is_person:
+            self.remark(_("There is no input, so a bot takes your seat."))
+            self._closed = False
+            self.viewer.do(HandToBot(self._bot_if_no_input))
+        elif self._closed and not self._is_ending():
             self._check_needs_no_input()
-        return True
+        self.tick()
 
-    def _note(self, notice: Notice) -> None:
-        match notice:
-            case LobbyChanged():
-                self.seating = notice
-                game_text(notice.rules.name)  # loaded now, and not between the deal and the first hand
-            case Started():
-                self.started = notice
-            case Asked() if self.by_bot or self._ending:
-                return
-            case Asked():
-                self.asked = notice
-                if not self.answers_every_ask:
-                    self._missed.clear()
-            case AskOver(number) if self.asked and self.asked.number == number:
-                if self.config.control is Control.PROGRAM:
-                    self._missed.append(self.asked)
-                self.asked = None
-            case Refused(problem):
-                self._starting = False
-                self.refuse(problem)
-            case Finished():
-                self._ending = True
-        self.show(notice)
+    def _follow(self, before: Snapshot, after: Snapshot) -> None:
+        if after.open_choice and after.open_choice is not before.open_choice and not self.answers_every_ask:
+            self._missed.clear()
+        if not (after.table and after.in_game):
+            self._missed.clear()
+        elif before.open_choice and not (after.open_choice or after.table.sent or after.is_away):
+            self._missed.append(before.open_choice)
+        if after.refusal and after.refusal is not before.refusal:
+            self._starting = False
+            self.refuse(after.refusal)
+        self.show(before, after)
+
+    def _is_ending(self) -> bool:
+        table = self.snapshot.table
+        return self.snapshot.leaving or self.snapshot.stopped or bool(table and table.result and not self.config.stay)
 
     def _take(self, order: Order) -> None:
         is_urgent = order.verb in URGENT or (order.verb is Verb.QUIT and not self._backlog)
-        if is_urgent or self.config.control is not Control.PROGRAM:
+        if self.is_person or (is_urgent and (self.snapshot.names or order.verb is not Verb.AWAY)):
             self._try(order)
         elif order.verb or order.ask is not None or not self._is_late(order.text):
             self._backlog.append(order)
@@ -176,83 +154,43 @@ class LineFrontEnd(ABC):
 
         A move that does not fit a missed ask shows that the program has skipped that one.
         """
-        while self.started and self._missed:
+        while self.snapshot.table and self._missed:
             missed = self._missed.popleft()
             with suppress(Problem):
-                missed.view.check(self.started.header.rules.parse(typed))
+                missed.view.check(self.snapshot.table.rules.parse(typed))
                 return True
         return False
 
     def _is_due(self, order: Order) -> bool:
+        snapshot, table, lobby = self.snapshot, self.snapshot.table, self.snapshot.lobby
         if order.verb in (None, Verb.HINT, Verb.MOVES, Verb.TABLE, Verb.QUIT):
-            return self.asked is not None
-        return bool(self.names)
+            is_past = table and table.choice and order.ask is not None and order.ask <= table.choice.number
+            no_ask_comes = (table and (table.result or not table.plays)) or not isinstance(snapshot.control, Control)
+            return bool(snapshot.open_choice or is_past or no_ask_comes)
+        if order.verb in BETWEEN_GAMES and table and table.result and table.result.is_final:
+            return bool(lobby and not lobby.in_game)  # the room hears of the end a moment after we do
+        return bool(lobby or table)
 
     def _try(self, order: Order) -> None:
         try:
-            self._carry_out(order)
+            if not (action := action_of(order, self.snapshot)):
+                return self.answer(order)
+            if action == Stop() and self.snapshot.is_seated and not self.snapshot.leaving:
+                self.remark(_("'nodealer resume' returns to the game."))
+            self.viewer.do(action)
+            self._starting |= action == Start()
         except Problem as problem:
             self.refuse(problem)
 
-    def _carry_out(self, order: Order) -> None:
-        match order.verb:
-            case Verb.LEAVE:
-                self._ending, self.asked = True, None
-                self.node.leave()
-            case Verb.QUIT:
-                if self.started and not self._ending:
-                    self.remark(_("'nodealer resume' returns to the game."))
-                self._ending = True
-                self.node.stop()
-            case Verb.DROP | Verb.KEEP if not self.started:
-                raise Problem("The game has not started, so there is nobody to vote out yet.")
-            case Verb.DROP | Verb.KEEP:
-                self.node.drop(self._player(order.text), wanted=order.verb is Verb.DROP)
-            case Verb.SAY if not order.text:
-                raise Problem("Put your words after it, such as 'say good luck'.")
-            case Verb.SAY:
-                self.node.chat(order.text)
-            case verb if verb in IN_LOBBY:
-                self._in_lobby(order)
-            case _:
-                self.answer(order)
-
-    def _in_lobby(self, order: Order) -> None:
-        if self.started:
-            raise Problem("The game has already started.")
-        if not self.seating or self.seating.seat:
-            raise Problem("Only the host can do that.")
-        match order.verb:
-            case Verb.START:
-                self._starting = True
-                self.node.start()
-            case Verb.BOT:
-                level = meaning(fold(order.text) or "normal", {level: level for level in LEVELS})
-                if not level:
-                    raise Problem("A bot's level is easy, normal or hard.")
-                self.node.add_bot(level)
-            case Verb.REMOVE:
-                self.node.remove(self._player(order.text))
-            case Verb.FIRST:
-                self.node.set_first(order.text or None)
-
-    def _player(self, typed: str) -> int:
-        seat = find_player(self.names, typed)
-        if seat is None:
-            raise Problem("Name one of the players: {names}.", names=", ".join(self.names))
-        return seat
-
-    def _hand_over(self, level: str) -> None:
-        self.remark(_("There is no input, so a bot takes your seat."))
-        self.by_bot, self.asked, self._closed = True, None, False
-        self.node.hand_to_bot(level)
-
     def _check_needs_no_input(self) -> None:
         """A script may end long before its last move is due. It fails only when the table needs one line more."""
-        by_hand = self.seating and not (self.seating.seat or self.seating.wanted or self._starting)
-        if self.started and (self.asked or self.config.control is not Control.PROGRAM):
+        snapshot, lobby = self.snapshot, self.snapshot.lobby
+        if snapshot.is_seated and (snapshot.open_choice or self.is_person):
             raise Problem("The input closed in mid-game; 'nodealer resume' returns to it, with --auto for a bot.")
-        if not self.started and by_hand:
-            raise Problem("The input closed before the start; with --players N a table starts by itself.")
-        if self.config.control is not Control.PROGRAM:
-            raise Problem("The input closed before the start; run the command again to take a seat.")
+        if self.is_person and (snapshot.table or snapshot.tally):
+            self.viewer.do(Stop())
+        elif not (snapshot.table or snapshot.tally):
+            if lobby and lobby.hosting and not (lobby.wanted or lobby.in_game or self._starting):
+                raise Problem("The input closed before the start; with --players N a table starts by itself.")
+            if self.is_person:
+                raise Problem("The input closed before the start; run the command again to take a seat.")

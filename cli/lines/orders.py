@@ -1,9 +1,20 @@
 """What a line asks for: a move in the game, or one of the words that every table understands."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.typed import fold
+from cli.arguments import find_name
+from cli.model import actions
+from cli.model.snapshot import Snapshot
+from cli.table_options import read_pairs
+from cli.text.options import short_game
+from engine.contract import LEVELS
+from engine.games import GAMES, NAMES
+from engine.text import Problem
+from engine.typed import fold, meaning
+from p2p.wire.names import find_player
 
 
 class Verb(StrEnum):
@@ -13,18 +24,33 @@ class Verb(StrEnum):
     SAY = "say"
     HELP = "help"
     RULES = "rules"
+    WHO = "who"
     DROP = "drop"
     KEEP = "keep"
+    AWAY = "away"
+    BACK = "back"
+    NUDGE = "nudge"
+    READY = "ready"
+    WATCH = "watch"
+    SIT = "sit"
+    FORFEIT = "forfeit"
     LEAVE = "leave"
     QUIT = "quit"
     START = "start"
     BOT = "bot"
     REMOVE = "remove"
     FIRST = "first"
+    GAME = "game"
+    SET = "set"
+    WATCHERS = "watchers"
+    SHELVE = "shelve"
+    CLOSE = "close"
 
 
-URGENT = (Verb.LEAVE, Verb.DROP, Verb.KEEP)  # they never queue behind a move, since its ask may never come
-IN_LOBBY = (Verb.START, Verb.BOT, Verb.REMOVE, Verb.FIRST)
+# These never queue behind a move, since its ask may never come.
+URGENT = (Verb.LEAVE, Verb.FORFEIT, Verb.DROP, Verb.KEEP, Verb.AWAY, Verb.BACK, Verb.NUDGE, Verb.SHELVE)
+BETWEEN_GAMES = (Verb.START, Verb.BOT, Verb.FIRST, Verb.GAME, Verb.SET, Verb.CLOSE)
+WITH_NAME = (Verb.DROP, Verb.KEEP, Verb.REMOVE, Verb.FIRST, Verb.NUDGE)
 
 # None of these is a move in any game, and none may be shortened, so that a slip of the finger cannot leave the table.
 _ALSO = {
@@ -34,25 +60,92 @@ _ALSO = {
     Verb.SAY: "powiedz",
     Verb.HELP: "? pomoc",
     Verb.RULES: "zasady",
+    Verb.WHO: "kto",
     Verb.DROP: "wyklucz",
     Verb.KEEP: "zostaw",
+    Verb.AWAY: "przerwa",
+    Verb.BACK: "wracam",
+    Verb.NUDGE: "szturchnij",
+    Verb.READY: "gotowe gotowy gotowa",
+    Verb.WATCH: "ogladam",
+    Verb.SIT: "siadam",
+    Verb.FORFEIT: "rezygnuje",
     Verb.LEAVE: "odejdz",
     Verb.QUIT: "exit wyjdz",
     Verb.REMOVE: "usun",
     Verb.FIRST: "zaczyna",
+    Verb.GAME: "gra",
+    Verb.SET: "ustaw",
+    Verb.WATCHERS: "widzowie",
+    Verb.SHELVE: "wstrzymaj",
+    Verb.CLOSE: "zamknij",
 }
 _SPELLINGS = {word: verb for verb in Verb for word in (verb.value, *_ALSO.get(verb, "").split())}
+_BARE: dict[Verb | None, actions.ViewerAction] = {
+    Verb.BACK: actions.ComeBack(),
+    Verb.WATCH: actions.SitOut(True),
+    Verb.SIT: actions.SitOut(False),
+    Verb.FORFEIT: actions.GiveUpSeat(),
+    Verb.LEAVE: actions.Leave(),
+    Verb.QUIT: actions.Stop(),
+    Verb.START: actions.Start(),
+    Verb.SHELVE: actions.Shelve(),
+    Verb.CLOSE: actions.CloseRoom(),
+}
+_YES_OR_NO = dict.fromkeys(("", "yes", "on", "tak"), True) | dict.fromkeys(("no", "off", "nie"), False)
 
 
 @dataclass(frozen=True)
 class Order:
     verb: Verb | None  # None for a move
     text: str  # the move, or what follows the verb
-    ask: int | None = None  # the number of the ask that was open when it was meant
+    ask: int | None = None  # the number of the ask that a program means
+    begun: float | None = None  # when a person began to type it
 
 
-def read_order(line: str, ask: int | None = None) -> Order:
+def read_order(line: str, ask: int | None = None, begun: float | None = None) -> Order:
     word, *rest = line.split(maxsplit=1) or [""]
     if verb := _SPELLINGS.get(fold(word).strip("\"'`“”„.!")):
-        return Order(verb, "".join(rest).strip(), ask)
-    return Order(None, line, ask)
+        return Order(verb, "".join(rest).strip(), ask, begun)
+    return Order(None, line, ask, begun)
+
+
+def action_of(order: Order, snapshot: Snapshot) -> actions.ViewerAction | None:
+    """None for a move, and for a verb that only shows something. Raises `Problem`."""
+    text, lobby = order.text, snapshot.lobby
+    everyone = lobby.everyone if lobby else snapshot.names
+    match order.verb:
+        case Verb.SAY:
+            return actions.Chat(text)
+        case Verb.DROP | Verb.KEEP:
+            return actions.Drop(_find(snapshot.names, text), wanted=order.verb is Verb.DROP)
+        case Verb.NUDGE:
+            slow = snapshot.slow_players()
+            return actions.Nudge(slow[0] if len(slow) == 1 and not text else everyone[_find(everyone, text)])
+        case Verb.REMOVE:
+            place = _find(everyone, text)
+            return actions.Remove(place if lobby and place < len(lobby.names) else everyone[place])
+        case Verb.FIRST:
+            found = find_player(everyone, text)
+            return actions.SetFirst((text or None) if found is None else everyone[found])
+        case Verb.BOT | Verb.AWAY:
+            level = meaning(fold(text) or "normal", {level: level for level in LEVELS}) or text
+            return actions.AddBot(level) if order.verb is Verb.BOT else actions.StepAway(level)
+        case Verb.READY | Verb.WATCHERS:
+            if (wanted := _YES_OR_NO.get(fold(text))) is None:
+                raise Problem("Put yes or no after '{verb}'.", verb=order.verb)
+            return actions.SetReady(wanted) if order.verb is Verb.READY else actions.AllowWatching(wanted)
+        case Verb.GAME:
+            name, short = re.subn(r"\s+(short|krotka)$", "", fold(text))
+            if not (game := find_name(name, NAMES)):
+                raise Problem("Name one of the games: {names}.", names=", ".join(NAMES))
+            return actions.SetGame(GAMES[game], read_pairs(GAMES[game], (), short_game(GAMES[game]) if short else None))
+        case Verb.SET:
+            return actions.set_options(snapshot, re.split(r"\s+(?=[a-z-]+=)", text))
+    return _BARE.get(order.verb)
+
+
+def _find(names: Sequence[str], typed: str) -> int:
+    if (place := find_player(names, typed)) is None:
+        raise Problem("Name one of the players: {names}.", names=", ".join(names))
+    return place

@@ -1,16 +1,22 @@
 """What the hard bot would do."""
 
-from collections.abc import Sequence
 from random import Random
 
-from engine.contract import Advice, Rules
-from p2p.judge.events import Moment
-from p2p.notices import Asked
+from cli.model.table import Table
+from cli.text.language import say
+from engine.contract import Advice
+from engine.text import Problem
 
 
-def advise(rules: Rules, moments: Sequence[Moment], asked: Asked) -> Advice:
+def advise(table: Table) -> Advice:
     """A new bot is told the whole game each time, so asking twice gives the same answer. It may take a while."""
-    bot = rules.bots["hard"](asked.view.seat, Random(len(moments)))
-    for moment in moments:
+    if not (choice := table.open_choice):
+        raise Problem("You have no move to make just now.")
+    bot = table.rules.bots["hard"](choice.view.seat, Random(len(table.moments)))
+    for moment in table.moments:
         bot.see(moment.event)
-    return bot.choose(asked.view)
+    return bot.choose(choice.view)
+
+
+def describe_advice(table: Table, advice: Advice) -> str:
+    return f"{table.text.describe_move(advice.move)} {say(advice.reason)}"

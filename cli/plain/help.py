@@ -1,36 +1,55 @@
 """What `help`, `moves` and `hint` say at the plain prompt."""
 
-from collections.abc import Iterable, Sequence
-from random import Random
+from collections.abc import Iterable
 
-from cli.text.game_text import game_text
+from cli.model.snapshot import Snapshot
 from cli.text.language import _, plural
 from cli.text.rulebook import in_columns
-from engine.contract import Event, Move, Rules, State, View
+from engine.contract import Move
 
 _SHOWN_OF_A_KIND = 10
 
 
-def help_lines(rules: Rules | None, *, hosting: bool) -> list[str]:
-    lobby = {
-        "start": _("begin the game"),
-        "bot [easy|normal|hard]": _("seat a bot"),
-        "remove NAME": _("send a player or a bot away"),
-        "first NAME": _("name who starts"),
-    }
-    always = {
-        "hint": _("ask the hard bot what it would do"),
-        "moves [all]": _("list your legal moves"),
-        "table": _("show the table again"),
+def help_lines(snapshot: Snapshot, *, stay: bool) -> list[str]:
+    """Only what can be done now."""
+    table, hosting = snapshot.table if snapshot.in_game else None, snapshot.lobby and snapshot.lobby.hosting
+    lines = {}
+    if table and table.seat is not None:
+        lines = {
+            **table.text.notation(),
+            "hint": _("ask the hard bot what it would do"),
+            "moves [all]": _("list your legal moves"),
+            "away [LEVEL], back": _("let a bot play your seat, or take it back"),
+            "drop NAME": _("vote to go on without a silent player"),
+            "keep NAME": _("take that vote back"),
+            **({"forfeit": _("give up this game, and watch the rest")} if stay else {}),
+        }
+    if table:
+        lines |= {"table": _("show the table again"), "nudge NAME": _("ring a slow player")}
+    elif hosting:
+        lines |= {
+            "start": _("begin the game"),
+            "game GAME [short]": _("choose the next game"),
+            "set KEY=VALUE": _("change one of its options"),
+            "bot [easy|normal|hard]": _("seat a bot"),
+            "remove NAME": _("send a player or a bot away"),
+            "first NAME": _("name who starts"),
+            "watchers yes|no": _("allow watching, or turn it off"),
+            "close": _("end the evening for everyone"),
+        }
+    else:
+        lines["ready [no]"] = _("say that you want the next game")
+    if table and hosting and stay:
+        lines["shelve"] = _("put a stalled game aside, to play another")
+    lines |= {
+        "watch, sit": _("sit the next games out, or take a seat again"),
         "say TEXT": _("chat with the other players"),
+        "who": _("list who is here"),
         "rules": _("read the rules"),
-        "drop NAME": _("vote to go on without a silent player"),
-        "keep NAME": _("take that vote back"),
         "quit": _("stop for now, and resume later"),
         "leave": _("give up your seat for good"),
     }
-    first = lobby if hosting else game_text(rules.name).notation() if rules else {}
-    return ["  " + line for line in in_columns({**first, **always})]
+    return ["  " + line for line in in_columns(lines)]
 
 
 def moves_lines(moves: Iterable[Move], *, every: bool) -> list[str]:
@@ -45,11 +64,3 @@ def moves_lines(moves: Iterable[Move], *, every: bool) -> list[str]:
         if hidden := len(kind) - len(shown):
             lines.append(plural("... and {count} more: 'moves all'", "... and {count} more: 'moves all'", hidden))
     return ["  " + line for line in lines]
-
-
-def hint_line(rules: Rules, view: View[State], events: Sequence[Event]) -> str:
-    bot = rules.bots["hard"](view.seat, Random(len(events)))  # seeded, so that asking again gives the same answer
-    for event in events:
-        bot.see(event)
-    advice = bot.choose(view)
-    return _("Hint: {move}. {reason}", move=advice.move, reason=advice.reason)

@@ -1,15 +1,18 @@
 """`--plain` at a terminal, where the lines come from a prompt."""
 
-from collections.abc import Callable
+import time
 
 from cli.lines.loop import Input
-from cli.lines.orders import IN_LOBBY, Verb, read_order
+from cli.lines.orders import BETWEEN_GAMES, WITH_NAME, Verb, read_order
+from cli.model.snapshot import Announcement, Snapshot
+from cli.model.table import Choice, Table
+from cli.model.viewer import Opener
 from cli.plain.front_end import PlainFrontEnd
+from cli.plain.lines import few_moves
 from cli.plain.prompt import Prompt
 from cli.text.language import _
 from engine.contract import LEVELS, Priority, Wait
-from p2p.node import Node, Tell
-from p2p.notices import Asked
+from engine.games import NAMES
 from p2p.wire.names import clean
 
 
@@ -17,10 +20,9 @@ class InteractiveFrontEnd(PlainFrontEnd):
     bell = False
     _prompt: Prompt | None = None
     _label = "> "
-    _seen: Asked | None = None  # the latest ask when the line's first key was pressed
-    _latest: Asked | None = None
+    _begun = 0.0  # when the line's first key was pressed
 
-    def run(self, opener: Callable[[Tell], Node]) -> int:
+    def run(self, opener: Opener) -> int:
         try:
             return super().run(opener)
         finally:
@@ -38,43 +40,50 @@ class InteractiveFrontEnd(PlainFrontEnd):
         )
         self.write = self._prompt.show
 
-    def show_ask(self, asked: Asked) -> None:
+    def show(self, before: Snapshot, after: Snapshot) -> None:
+        super().show(before, after)
+        if any(isinstance(line, Announcement) and line.rings for line in after.feed_since(before)):
+            self._ring()
+
+    def show_choice(self, table: Table, choice: Choice) -> None:
         """A chance to cut in comes with every card, so it stays in the prompt and out of the log."""
-        self._latest = asked
-        if Priority.TURN in asked.priorities:
-            super().show_ask(asked)
-            if self.bell:
-                print(end="\a", flush=True)
+        if choice.is_turn:
+            super().show_choice(table, choice)
+            self._ring()
 
     def tick(self) -> None:
         super().tick()
-        label = "> "
-        if self.asked and Priority.WAIT in self.asked.priorities:
-            label = _("{choices} (Enter)", choices=self.choices(self.asked)) + "> "
-        elif self.asked:
+        label, choice = "> ", self.snapshot.open_choice
+        if choice and Priority.WAIT in choice.priorities:
+            label = _("{choices} (Enter)", choices=few_moves(choice)) + "> "
+        elif choice:
             label = _("your turn") + "> "
         if self._prompt and label != self._label:
             self._label = label
             self._prompt.refresh()
 
+    def _ring(self) -> None:
+        if self.bell:
+            print(end="\a", flush=True)
+
     def _begin(self) -> None:
-        self._seen = self._latest
+        self._begun = time.monotonic()
 
     def _enter(self, line: str) -> None:
-        asked = self.asked
-        if not line.strip() and asked and Priority.WAIT in asked.priorities:
+        choice = self.snapshot.open_choice
+        if not line.strip() and choice and Priority.WAIT in choice.priorities:
             line = str(Wait())
         if line.strip():
             self.write("> " + clean(line))
-            self.inbox.put(read_order(line, self._seen.number if self._seen else None))
+            self.inbox.put(read_order(line, begun=self._begun))
 
     def _right_lines(self) -> list[str]:
-        asked = self.asked
-        verbs = [verb for verb in Verb if not (self.started and verb in IN_LOBBY)]
-        naming = (verb for verb in verbs if verb in (Verb.DROP, Verb.KEEP, Verb.REMOVE, Verb.FIRST))
+        snapshot = self.snapshot
+        verbs = [verb for verb in Verb if not (snapshot.in_game and verb in BETWEEN_GAMES)]
+        names = snapshot.lobby.everyone if snapshot.lobby else snapshot.names
+        words = {Verb.BOT: LEVELS, Verb.AWAY: LEVELS, Verb.GAME: NAMES} | dict.fromkeys(WITH_NAME, names)
         return [
-            *(map(str, asked.view.moves()) if asked else ()),
+            *(map(str, snapshot.open_choice.view.moves()) if snapshot.open_choice else ()),
             *verbs,
-            *(f"{verb} {name}" for verb in naming for name in self.names),
-            *(f"{Verb.BOT} {level}" for level in LEVELS if not self.started),
+            *(f"{verb} {word}" for verb in verbs for word in words.get(verb, ())),
         ]

@@ -1,34 +1,36 @@
-"""The lobby in plain text, told as what has changed."""
+"""The room in plain text, told as what has changed."""
 
-from cli.text.language import _, listed, plural
-from cli.text.sentences import describe_options, seat_names
-from p2p.notices import LobbyChanged
+from cli.model.lobby import Lobby
+from cli.text.language import _, listed
+from cli.text.options import describe_options
+from cli.text.sentences import seat_names
 
 
-def lobby_lines(before: LobbyChanged | None, now: LobbyChanged) -> list[str]:
-    lines = []
-    if not before:
-        lines.append(_("A table of {game}, hosted by {name}:", game=now.rules.title, name=now.names[0]))
-    known = describe_options(before.rules, before.options) if before else []
-    lines += ("  " + line for line in describe_options(now.rules, now.options) if line not in known)
-    if now.wrong_guesses > (before.wrong_guesses if before else 0):
-        lines.append(
-            plural(
-                "Someone has tried a wrong code, {count} time so far.",
-                "Someone has tried a wrong code, {count} times so far.",
-                now.wrong_guesses,
-            )
+def lobby_lines(before: Lobby | None, now: Lobby) -> list[str]:
+    known = _facts(before) if before and before.rules is now.rules else []
+    lines = [line for line in _facts(now) if line not in known]
+    if before:
+        lines += (_("{name} has gone.", name=name) for name in before.people if name not in now.people)
+        lines += (
+            _("{name} is back.", name=name) for name in before.away if name in now.people and name not in now.away
         )
-    if not before or before.names != now.names:
-        lines.append(f"{_('Seated: {names}.', names=listed(seat_names(now.names, now.run_by)))} {_outlook(now)}")
+    if not now.in_game and (not before or before.in_game or (before.names, before.host) != (now.names, now.host)):
+        seated = _("Seated: {names}.", names=listed(seat_names(now.names, now.run_by))) if now.names else ""
+        status = now.status() if now.missing or not now.hosting else ""
+        if now.hosting and not now.wanted:
+            status = _("Type 'start' when everyone is here, 'bot' to add one, or 'help'.")
+        lines.append(f"{seated} {status}".strip())
     return lines
 
 
-def _outlook(seating: LobbyChanged) -> str:
-    if seating.wanted:
-        missing = seating.wanted - len(seating.names)
-        waiting = plural("Waiting for {count} more player.", "Waiting for {count} more players.", missing)
-        return waiting if missing else ""
-    if seating.seat:
-        return _("Waiting for {name} to start the game.", name=seating.names[0])
-    return _("Type 'start' when everyone is here, 'bot' to add one, or 'help'.")
+def _facts(lobby: Lobby) -> list[str]:
+    return [
+        _("A table of {game}, hosted by {name}:", game=lobby.rules.title, name=lobby.host),
+        *("  " + line for line in describe_options(lobby.rules, lobby.options)),
+        "  " + lobby.describe_length(),
+        *lobby.warnings(),
+        *([] if lobby.watching_allowed else [_("Watching is turned off.")]),
+        *(_("{name} is watching.", name=name) for name in lobby.watching),
+        *(_("{name} is ready.", name=name) for name in lobby.ready),
+        *(_("A bot plays for {name}.", name=name) for name in lobby.away),
+    ]

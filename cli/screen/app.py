@@ -1,14 +1,15 @@
-"""What all pages share: the terminal, who is playing, and the last table that they sat at."""
+"""What all pages share: the terminal, who is playing, and the rooms that they have been in."""
 
 from dataclasses import replace
 
 from cli import console
-from cli.screen.connection import NodeConnection
+from cli.model.viewer import Viewer
 from cli.screen.kit.canvas import Action
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.shell import Shell
 from cli.settings import Settings
 from cli.text.language import _, say
+from cli.text.remedies import explain
 from engine.text import Problem
 from p2p.config import NodeConfig
 from p2p.wire.names import checked_name
@@ -21,7 +22,7 @@ class App:
         self.shell = Shell()
         self.config = config
         self.settings = settings
-        self.connections: list[NodeConnection] = []
+        self.viewers: list[Viewer] = []
 
     def run(self, start: Action, *, forgiving: bool = False) -> int:
         """With `forgiving`, a problem that the player has read and gone on from is no failure."""
@@ -29,9 +30,9 @@ class App:
             status = self.shell.run(start)
         finally:
             self._say_last_words()
-        problem = self.connections[-1].problem if self.connections else None
+        problem = self.viewers[-1].snapshot.problem if self.viewers else None
         if problem:
-            console.warn(say(problem.text))
+            console.warn(explain(problem))
         return status or (FAILED if problem and not forgiving else 0)
 
     def rename(self, name: str) -> None:
@@ -59,8 +60,8 @@ class App:
         self.shell.open(Dialog(self.shell, _("That did not work"), say(problem.text)))
 
     def _say_last_words(self) -> None:
-        for connection in self.connections:
-            connection.close()
-        console.show(*next(filter(None, map(NodeConnection.last_words, reversed(self.connections))), ()))
-        for connection in self.connections:
-            connection.wait()
+        for viewer in self.viewers:
+            viewer.close()
+        console.show(*next(filter(None, (viewer.snapshot.last_words() for viewer in reversed(self.viewers))), ()))
+        for viewer in self.viewers:
+            viewer.wait()

@@ -10,6 +10,7 @@ from cli.screen.kit.lines import Line, wrap
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
 from cli.screen.scene import display_of
+from cli.text.game_text import game_text
 from cli.text.language import _
 from cli.text.rulebook import rules_text
 from engine.contract import Rules
@@ -22,11 +23,11 @@ class HelpPage(Page):
         self, shell: Shell, rules: Rules, about_table: Sequence[str] = (), news: Callable[[], str] = str
     ) -> None:
         """`news` is for the top bar, since the game goes on meanwhile."""
-        display = display_of(rules.name)
-        primer = [part for text in display.primer() for part in (display.decorate(text), [])]
+        display, text = display_of(rules.name), game_text(rules.name)
+        primer = [part for each in text.primer() for part in (display.decorate(each), [])]
         self._shell, self._title, self._news = shell, rules.title, news
         self._tabs: dict[str, Sequence[Line]] = {
-            _("How to play"): [[(styles.ACCENT, display.pitch())], [], *primer],
+            _("How to play"): [[(styles.ACCENT, text.pitch())], [], *primer],
             _("Keys"): [*map(_key_line, display.keys().items()), [], *map(_key_line, _table_keys().items())],
             _("Full rules"): [_rule_line(line) for line in rules_text(rules.name).split("\n")],
         }
@@ -74,6 +75,9 @@ def _table_keys() -> dict[str, str]:
     return {
         "H": _("a hint: what a strong bot would do, and why"),
         "T": _("talk to the table; chat is not kept in the transcript"),
+        "F2-F5": _("a quick remark; so are Shift and 1 to 4"),
+        "A": _("let a bot play your seat, or take it back"),
+        "Z": _("nudge the player for whom the table waits"),
         "PgUp PgDn": _("scroll the log"),
         "B": _("turn the bell on your turn off or on"),
         "V": _("vote to go on without a player who does not answer"),

@@ -39,7 +39,7 @@ class JoinPage(Page):
         app.shell.post(self._search)
 
     def heading(self) -> tuple[str, str]:
-        return _("Join a table"), ""
+        return _("Watch a table") if self._app.config.sits_out else _("Join a table"), ""
 
     def draw(self, area: Area) -> None:
         area = area.middle(76, 20)

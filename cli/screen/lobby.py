@@ -1,146 +1,151 @@
-"""A table before its start: the line that others type, who is seated, and the options."""
+"""The room between games: the line that others type, who is here, the next game, and chat."""
 
 from functools import partial
 
-from cli.screen.app import App
-from cli.screen.connection import NodeConnection
+from cli.model import actions
+from cli.model.lobby import Lobby
+from cli.screen.game_form import ChangeGamePage
 from cli.screen.help import HelpPage
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.dialogs import Dialog
-from cli.screen.kit.keys import Key, key, upright
-from cli.screen.kit.lines import width
-from cli.screen.kit.page import Page
-from cli.text.language import _, plural
+from cli.screen.kit.keys import Key, key, paging, upright
+from cli.screen.kit.lines import fit, width
+from cli.screen.live import LivePage
+from cli.text.language import _, listed
 from cli.text.levels import level_names
-from cli.text.sentences import describe_options, invitation
-from p2p.notices import Listening, LobbyChanged
+from cli.text.options import describe_options
 
 
-class LobbyPage(Page):
-    def __init__(
-        self, app: App, connection: NodeConnection, seating: LobbyChanged, listening: Listening | None, leave: Action
-    ) -> None:
-        self._app, self._node, self._listening, self._leave = app, connection.node, listening, leave
-        self._seating = seating
-        self._chosen = 0
-        self.refusal = ""
-
-    def update(self, seating: LobbyChanged) -> None:
-        self._seating, self._chosen = seating, min(self._chosen, len(seating.names) - 1)
-
-    def heading(self) -> tuple[str, str]:
-        return self._seating.rules.title, _("before the game")
-
-    def draw(self, area: Area) -> None:
-        area = area.middle(min(area.width - 2, 100), min(area.height, 28))
-        gap = int(area.height > 24)
-        top = self._draw_invitation(area.part(height=5)) + gap
-        seats = area.part(y=top, height=self._seating.rules.players[-1] + 2)
-        self._draw_seats(seats.frame(title=_("Players")).inset(1))
-        options = area.part(y=top + seats.height + gap, height=area.height - top - seats.height - gap - 1)
-        self._draw_options(options)
-        area.centre(area.height - 1, self.refusal or self._outlook(), styles.BAD if self.refusal else styles.ACCENT)
-
-    def keys(self) -> list[Key]:
-        seating = self._seating
-        if not self._hosting:
-            return self._common_keys()
-        start = [key("enter", _("start"), self._node.start)] if len(seating.names) in seating.rules.players else []
-        bot = [key("a", _("add a bot"), self._add_bot)] if len(seating.names) < seating.rules.players[-1] else []
-        remove = [key("r delete", _("remove"), partial(self._node.remove, self._chosen))] if self._chosen else []
-        return [*start, *bot, upright(_("player"), self._move), key("f", _("goes first"), self._set_first), *remove]
-
-    def side_keys(self) -> list[Key]:
-        return self._common_keys() if self._hosting else []
-
-    def _common_keys(self) -> list[Key]:
-        return [key("? f1", _("how to play"), self._help), key("q escape", _("leave"), self._ask_to_leave)]
-
-    def touched(self) -> None:
-        self.refusal = ""
+class LobbyPage(LivePage):
+    _chosen = ""  # a name, so that the cursor stays with its member as others come and go
 
     @property
-    def _hosting(self) -> bool:
-        return self._seating.seat == 0
+    def _lobby(self) -> Lobby:
+        assert self.snapshot.lobby
+        return self.snapshot.lobby
+
+    @property
+    def _member(self) -> str:
+        return self._chosen if self._chosen in self._lobby.everyone else self._lobby.you
+
+    def heading(self) -> tuple[str, str]:
+        return self._lobby.rules.title, _("between games") if self.snapshot.tally else _("before the game")
+
+    def draw(self, area: Area) -> None:
+        area = area.middle(min(area.width, 110), min(area.height, 30))
+        body = area.part(y=self._draw_invitation(area.inset(1)))
+        body, foot = body.part(height=body.height - 1), body.part(y=body.height - 1).inset(1)
+        left = body.part(width=body.width // 2)
+        people = left.part(height=min(max(len(self._lobby.everyone), self._lobby.rules.players[-1]) + 2, 12))
+        self._draw_people(people.frame(title=_("Players")))
+        self.log.draw_framed(left.part(y=people.height), self.snapshot, events=False)
+        self._draw_game(body.part(left.width).frame(title=self._lobby.rules.title).inset(1))
+        if not self.draw_chat_line(foot):
+            foot.centre(0, self.warning or self._status(), styles.BAD if self.warning else styles.ACCENT)
+
+    def own_keys(self) -> list[Key]:
+        lobby, member = self._lobby, self._member
+        if not lobby.hosting:
+            ready = lobby.you in lobby.ready
+            return [
+                key("enter", _("not ready") if ready else _("ready"), partial(self.do, actions.SetReady(not ready)))
+            ]
+        if lobby.in_game:
+            return [key("s", _("put the game aside"), partial(self.do, actions.Shelve()))]
+        first = actions.SetFirst(None if member == lobby.options["first"] else member)
+        place = lobby.names.index(member) if member in lobby.names else member
+        return [
+            *[key("enter", _("start"), partial(self.do, actions.Start()))] * lobby.can_start,
+            key("g", _("game"), lambda: self.app.shell.open(ChangeGamePage(self.app, lobby, self.do))),
+            *[key("a", _("add a bot"), self._add_bot)] * lobby.can_add_bot,
+            upright(_("player") if member == lobby.you else "", self._move),
+            *[key("f", _("goes first"), partial(self.do, first))] * (member in lobby.names),
+            *[key("r delete", _("remove"), partial(self.do, actions.Remove(place)))] * (member != lobby.you),
+        ]
+
+    def own_side_keys(self) -> list[Key]:
+        lobby = self._lobby
+        allow = partial(self.do, actions.AllowWatching(not lobby.watching_allowed))
+        return [
+            key("? f1", _("help"), self._help),
+            self.talk_key(),
+            key("q escape", _("leave"), self._ask_to_leave),
+            key(
+                "w", _("play") if lobby.sits_out else _("sit out"), partial(self.do, actions.SitOut(not lobby.sits_out))
+            ),
+            *[key("o", _("no watchers") if lobby.watching_allowed else _("allow watchers"), allow)] * lobby.hosting,
+            paging("", self.log.page),
+        ]
 
     def _draw_invitation(self, area: Area) -> int:
-        if not (self._hosting and self._listening and self._listening.addresses):
-            area.centre(1, _("You are at {host}'s table.", host=self._seating.names[0]), styles.STRONG)
-            return 3
-        line, *more = invitation(self._listening)
-        area.centre(0, _("Your friends choose Join in their menu, or type:"), styles.MUTED)
-        y = area.paragraph(1, line, styles.ACCENT, centred=True)
-        for text in more:
-            area.centre(y, text, styles.MUTED)
-        if guesses := self._seating.wrong_guesses:
-            told = plural(
-                "{count} wrong guess at the code so far.", "{count} wrong guesses at the code so far.", guesses
+        """Returns the row after it."""
+        if invitation := self.snapshot.own_invitation:
+            area.centre(0, _("Your friends choose Join in their menu, or type:"), styles.MUTED)
+            y = area.paragraph(1, invitation.command, styles.ACCENT, centred=True)
+            for text in invitation.advice():
+                area.centre(y, text, styles.MUTED)
+                y += 1
+        else:
+            told = _("You are at {host}'s table.", host=self._lobby.host)
+            y = area.paragraph(0, "" if self._lobby.hosting else told, styles.STRONG, centred=True)
+        for text in self._lobby.warnings():
+            y = area.paragraph(y, text, styles.BAD, centred=True)
+        return y
+
+    def _draw_people(self, area: Area) -> None:
+        lobby, everyone, tally = self._lobby, self._lobby.everyone, self.snapshot.tally
+        for y in range(len(everyone), lobby.wanted or lobby.rules.players[-1]):
+            area.write(2, y, _("empty seat"), styles.RULE)
+        columns = min(max(map(width, everyone)), 12)
+        scrolled = max(everyone.index(self._member) + 1 - area.height, 0)
+        for y, name in enumerate(everyone[scrolled:]):
+            chosen, seat = lobby.hosting and name == self._member, y + scrolled
+            line = area.part(y=y, height=1).fill(styles.BAR if chosen else "")
+            wins = tally.wins.get(name, 0) if tally else 0
+            marks = line.right(
+                0, [(styles.ACCENT, f" ★{wins}" * bool(wins)), (styles.GOOD, " ✓" * (name in lobby.ready))]
             )
-            area.centre(y + len(more), told, styles.BAD)
-        return max(y + len(more) + bool(guesses), 3)
+            style = styles.of_seat(seat) if name in lobby.names else styles.STRONG
+            line = line.part(width=line.width - marks.width)
+            line.write(0, 0, [(styles.ACCENT, "► " if chosen else "  "), (style, fit(name, columns))])
+            line.write(columns + 4, 0, ", ".join(lobby.notes(name)), styles.MUTED)
+            line.on_click(partial(setattr, self, "_chosen", name))
 
-    def _draw_seats(self, area: Area) -> None:
-        seating = self._seating
-        for seat in range(len(seating.names), seating.wanted or area.height):
-            area.write(2, seat, _("empty seat"), styles.RULE)
-        for seat, (name, owner) in enumerate(zip(seating.names, seating.run_by, strict=True)):
-            chosen = self._hosting and seat == self._chosen
-            line = area.part(y=seat, height=1).fill(styles.BAR if chosen else "")
-            notes = {
-                _("you"): seat == seating.seat,
-                _("host"): seat == 0,
-                _("a bot run by {owner}", owner=seating.names[owner]): owner != seat,
-                _("goes first"): name == seating.options["first"],
-            }
-            told = ", ".join(note for note, applies in notes.items() if applies)
-            mark = (styles.ACCENT, "► " if chosen else "  ")
-            line.write(0, 0, [mark, (styles.of_seat(seat), name)])
-            line.write(max(map(width, seating.names)) + 5, 0, told, styles.MUTED)
-            line.on_click(partial(self._move, seat - self._chosen))
+    def _draw_game(self, area: Area) -> None:
+        y = area.paragraph(0, self._lobby.describe_length(), styles.ACCENT)
+        for row in self._lobby.option_rows():
+            y = area.paragraph(y, [("", f"{row.label}: "), (styles.STRONG, row.value)])
+            for note in row.notes:
+                y = area.part(2).paragraph(y, note, styles.MUTED)
+        if self.snapshot.tally:
+            area.paragraph(y + 1, self.snapshot.tally.describe(), styles.MUTED)
 
-    def _draw_options(self, area: Area) -> None:
-        """If there is no room to explain them, they go in two columns."""
-        lines = describe_options(self._seating.rules, self._seating.options)
-        inside = area.part(height=len(lines) + 2).frame(title=_("Options")).inset(1)
-        rows = len(lines) if len(lines) <= inside.height else -(-len(lines) // 2)
-        for place, line in enumerate(lines):
-            setting, _bracket, explanation = line.partition(" (")
-            name, colon, value = setting.partition(":")
-            parts = [("", name + colon), (styles.STRONG, value)]
-            if rows == len(lines):
-                inside.write(0, place, [*parts, (styles.MUTED, f" ({explanation}")])
-            else:
-                inside.part(place // rows * inside.width // 2, width=inside.width // 2).write(0, place % rows, parts)
-
-    def _outlook(self) -> str:
-        seating = self._seating
-        if seating.wanted:
-            missing = max(seating.wanted - len(seating.names), 0)
-            told = plural("Waiting for {count} more player.", "Waiting for {count} more players.", missing)
-            can_start = self._hosting and missing and len(seating.names) in seating.rules.players
-            return f"{told} {_('Or press Enter to start now.')}" if can_start else told
-        if not self._hosting:
-            return _("Waiting for {host} to start the game.", host=seating.names[0])
-        if len(seating.names) in seating.rules.players:
-            return _("Press Enter when everyone is here.")
-        return _("Wait for a friend, or add a bot.")
+    def _status(self) -> str:
+        lobby = self._lobby
+        if not lobby.can_start:
+            return lobby.status()
+        if lobby.missing:
+            return f"{lobby.status()} {_('Or press Enter to start now.')}"
+        if lobby.ready and lobby.unready:
+            return _("Not ready yet: {names}. Enter starts all the same.", names=listed(lobby.unready))
+        return _("Everyone is ready. Press Enter.") if lobby.ready else _("Press Enter when everyone is here.")
 
     def _move(self, by: int) -> None:
-        self._chosen = (self._chosen + by) % len(self._seating.names)
-
-    def _set_first(self) -> None:
-        name = self._seating.names[self._chosen]
-        self._node.set_first(None if name == self._seating.options["first"] else name)
+        everyone = self._lobby.everyone
+        self._chosen = everyone[(everyone.index(self._member) + by) % len(everyone)]
 
     def _add_bot(self) -> None:
-        answers = [(name, partial(self._node.add_bot, level)) for level, name in level_names().items()]
-        self._app.shell.open(Dialog(self._app.shell, _("Add a bot"), _("How well should it play?"), answers))
+        answers = [(name, partial(self.do, actions.AddBot(level))) for level, name in level_names().items()]
+        self.app.shell.open(Dialog(self.app.shell, _("Add a bot"), _("How well should it play?"), answers))
 
     def _help(self) -> None:
-        rules = self._seating.rules
-        self._app.shell.open(HelpPage(self._app.shell, rules, describe_options(rules, self._seating.options)))
+        lobby = self._lobby
+        about = [*describe_options(lobby.rules, lobby.options), "", *lobby.describe_members()]
+        self.app.shell.open(HelpPage(self.app.shell, lobby.rules, about))
 
     def _ask_to_leave(self) -> None:
-        text = _("The table will close for everyone.") if self._hosting else _("You will give up your seat.")
-        self._app.shell.open(Dialog(self._app.shell, _("Leave the table?"), text, [(_("Leave"), self._leave)]))
+        answers: list[tuple[str, Action]] = [(_("Leave"), partial(self.do, actions.Leave()))]
+        if self._lobby.hosting and self._lobby.people[1:]:
+            answers.append((_("End the evening for everyone"), partial(self.do, actions.CloseRoom())))
+        self.app.shell.open(Dialog(self.app.shell, _("Leave the room?"), self._lobby.describe_leaving(), answers))

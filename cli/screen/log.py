@@ -1,83 +1,68 @@
 """The log of events and chat."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
 
+from cli.model.snapshot import LogEntry, Snapshot
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.lines import Line, wrap
 from cli.screen.scene import display_of
 from cli.text.language import _
-from cli.text.sentences import describe
-from engine.contract import Drew, Event, Seat
 
-_STAND_IN = 0xE000  # private-use letters, which no name can hold
+_STYLES = {"minor": styles.MUTED, "chat": f"{styles.CHAT} italic", "announcement": styles.ACCENT}
 
 
-@dataclass
-class _Entry:
-    line: Line
-    wrapped: dict[int, list[Line]] = field(default_factory=dict)  # by width
+def painted(entry: LogEntry, game: str | None) -> Line:
+    """Names take their seats' colours, and cards their own. A player called 7H is not painted as a tile."""
+    usual, line = _STYLES.get(entry.kind, ""), []
+    for text, seat in entry.parts:
+        if seat is not None:
+            line.append((styles.of_seat(seat), text))
+        elif game and entry.kind in ("event", "minor"):
+            line += ((style or usual, piece) for style, piece in display_of(game).decorate(text))
+        else:
+            line.append((usual, text))
+    return line
 
-    def lines(self, columns: int) -> list[Line]:
-        if columns not in self.wrapped:
-            self.wrapped[columns] = wrap(self.line, columns)
-        return self.wrapped[columns]
+
+@lru_cache(256)
+def _wrapped(entry: LogEntry, game: str | None, columns: int) -> list[Line]:
+    return wrap(painted(entry, game), columns)
 
 
 class Log:
-    def __init__(self, game: str, names: Sequence[str]) -> None:
-        self._game, self._names = game, names
-        self._entries: list[_Entry] = []
+    """It holds only how far it is scrolled."""
+
+    def __init__(self) -> None:
         self._scrolled = 0  # lines up from the end
-        self._columns = self._rows = 1
-
-    def add_event(self, event: Event) -> None:
-        """The sentence is made with stand-ins, so that a player called 7H is not painted as a tile."""
-        sentence = describe(self._game, event, [chr(_STAND_IN + seat) for seat in range(len(self._names))])
-        quiet = styles.MUTED if isinstance(event, Drew) else ""
-        line: list[tuple[str, str]] = []
-        for place, piece in enumerate(re.split("([\ue000-\ue0ff])", sentence)):
-            if place % 2:
-                seat = ord(piece) - _STAND_IN
-                line.append((styles.of_seat(seat), self._names[seat]))
-            else:
-                line += ((style or quiet, text) for style, text in display_of(self._game).decorate(piece))
-        self._add(line)
-
-    def add_chat(self, seat: Seat, text: str) -> None:
-        self._add([(styles.of_seat(seat), self._names[seat]), (f"{styles.CHAT} italic", f": “{text}”")])
-
-    def add_remark(self, text: str) -> None:
-        self._add([(styles.ACCENT, text)])
-
-    def line(self, place: int) -> Line:
-        return self._entries[place].line
+        self._count = self._rows = 0
 
     def page(self, by: int) -> None:
         self._scroll(by * max(self._rows - 1, 1))
 
-    def draw(self, area: Area, count: int | None = None) -> None:
-        """The first `count` entries, or all."""
-        inside = area.frame(styles.RULE, [(f"{styles.MUTED} nobold", _("Log"))]).inset(int(area.width > 33))
-        self._columns, self._rows = inside.width, inside.height
-        lines: list[Line] = []
-        for entry in reversed(self._entries[:count]):
-            if len(lines) >= self._scrolled + inside.height:
-                break
-            lines[:0] = entry.lines(inside.width)
-        self._scrolled = min(self._scrolled, max(len(lines) - inside.height, 0))
-        for y, line in enumerate(lines[: len(lines) - self._scrolled][-inside.height :]):
-            inside.write(0, y, line)
+    def draw_framed(self, area: Area, snapshot: Snapshot, *, events: bool = True) -> None:
+        title = [(f"{styles.MUTED} nobold", _("Log") if events else _("Chat"))]
+        self.draw(area.frame(styles.RULE, title).inset(int(area.width > 33)), snapshot, events=events)
         if self._scrolled:
             area.inset(2).right(area.height - 1, " ↓ PgDn ", styles.ACCENT)
+
+    def draw(self, area: Area, snapshot: Snapshot, *, events: bool = True) -> None:
+        now, table = area.canvas.now, snapshot.table if events else None
+        game, count = table and table.rules.name, snapshot.fed + (len(table.settled(now).moments) if table else 0)
+        if self._scrolled:  # what is being read stays where it is
+            new = islice(snapshot.log(now, events=events), max(count - self._count, 0))
+            self._scrolled += sum(len(_wrapped(entry, game, area.width)) for entry in new)
+        self._count, self._rows = count, area.height
+        lines: list[Line] = []
+        for entry in snapshot.log(now, events=events):
+            if len(lines) >= self._scrolled + area.height:
+                break
+            lines[:0] = _wrapped(entry, game, area.width)
+        self._scrolled = min(self._scrolled, max(len(lines) - area.height, 0))
+        for y, line in enumerate(lines[: len(lines) - self._scrolled][-area.height :]):
+            area.write(0, y, line)
         area.on_wheel(self._scroll)
 
     def _scroll(self, by: int) -> None:
         self._scrolled = max(self._scrolled - by, 0)
-
-    def _add(self, line: Line) -> None:
-        self._entries.append(_Entry(line))
-        if self._scrolled:  # what is being read stays where it is
-            self._scrolled += len(self._entries[-1].lines(self._columns))

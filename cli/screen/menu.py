@@ -92,7 +92,7 @@ class MenuPage(Page):
 
     def _unfinished(self) -> SavedSeat | None:
         """The disk is read again only when a node has stopped."""
-        if self._looked[0] != (stopped := sum(each.stopped for each in self._app.connections)):
+        if self._looked[0] != (stopped := sum(each.snapshot.stopped for each in self._app.viewers)):
             self._looked = stopped, unfinished(self._app.config.home)
         return self._looked[1]
 

@@ -1,9 +1,8 @@
 """The games played from this home: replay one, or return to one that is unfinished."""
 
-from contextlib import suppress
-from datetime import datetime
 from functools import partial
 
+from cli.model.past_games import past_games
 from cli.screen.app import App
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
@@ -11,18 +10,17 @@ from cli.screen.kit.form import Form, Row
 from cli.screen.kit.keys import Key, key
 from cli.screen.kit.page import Page
 from cli.screen.navigator import Navigator
-from cli.screen.replay import watch
-from cli.text.language import _
+from cli.screen.replay import open_replay
+from cli.text.language import _, say
 from engine.games import GAMES
-from engine.text import Problem
 from p2p.start import resume
-from p2p.storage.home import Home, Outcome, SavedSeat
+from p2p.storage.home import Home, SavedSeat
 from p2p.wire.names import clean
 
 
 def unfinished(home: Home) -> SavedSeat | None:
     """The latest game that can be resumed."""
-    return next((saved for saved, outcome in _games(home) if not outcome), None)
+    return next((game.saved for game in past_games(home) if game.can_resume), None)
 
 
 def return_to(app: App, saved: SavedSeat, origin: Page | None = None) -> None:
@@ -32,11 +30,16 @@ def return_to(app: App, saved: SavedSeat, origin: Page | None = None) -> None:
 class PastGamesPage(Page):
     def __init__(self, app: App) -> None:
         self._app = app
-        self._games = _games(app.config.home)
+        self._games = past_games(app.config.home)
+        self._damage = " ".join(say(problem.text) for problem in list(app.config.home.problems().values())[:2])
         self._rows = [
-            Row(_summary(saved, outcome), help=clean(str(path)), choose=partial(watch, app, path))
-            for saved, outcome in self._games
-            if (path := saved.transcript)
+            Row(
+                f"{game.started:%Y-%m-%d %H:%M}  {game.title:<8} {game.describe_scores()}",
+                help=clean(str(path)),
+                choose=partial(open_replay, app, path),
+            )
+            for game in self._games
+            if (path := game.saved.transcript)
         ]
         self._form = Form(lambda: self._rows)
 
@@ -44,7 +47,8 @@ class PastGamesPage(Page):
         return _("Past games"), ""
 
     def draw(self, area: Area) -> None:
-        area = area.middle(min(area.width - 2, 110)).part(y=1)
+        area = area.middle(min(area.width - 2, 110))
+        area = area.part(y=area.paragraph(0, self._damage, styles.BAD))
         if not self._rows:
             area.centre(area.height // 2 - 1, _("No games yet. Those that you play will be listed here."), styles.MUTED)
             return
@@ -55,31 +59,6 @@ class PastGamesPage(Page):
         back = key("escape q", _("back"), partial(self._app.shell.close, self))
         if not self._rows:
             return [back]
-        saved, outcome = self._games[self._form.place]
-        again = [] if outcome else [key("r", _("resume"), partial(return_to, self._app, saved, self))]
+        game = self._games[self._form.place]
+        again = [key("r", _("resume"), partial(return_to, self._app, game.saved, self))] * game.can_resume
         return [*self._form.keys(_("watch again")), *again, back]
-
-
-def _games(home: Home) -> list[tuple[SavedSeat, Outcome | None]]:
-    games = []
-    for saved in home.games():
-        with suppress(Problem):  # one damaged file must not hide the other games
-            if saved.game in GAMES:
-                games.append((saved, saved.outcome))
-    return games
-
-
-def _summary(saved: SavedSeat, outcome: Outcome | None) -> str:
-    names = [clean(name) for name in saved.names]
-    if outcome:
-        scores = sorted(
-            enumerate(outcome.scores[: len(names)]),
-            key=lambda pair: (pair[0] not in outcome.winners, pair[0] in outcome.out, -pair[1]),
-        )
-        result = ", ".join(
-            f"{'★ ' * (seat in outcome.winners)}{names[seat]} {_('(out)') if seat in outcome.out else score}"
-            for seat, score in scores
-        )
-    else:
-        result = f"{_('unfinished')}: {', '.join(names)}"
-    return f"{datetime.fromtimestamp(saved.started):%Y-%m-%d %H:%M}  {GAMES[saved.game].title:<8} {result}"

@@ -2,10 +2,10 @@
 
 import time
 from functools import partial
+from math import inf
 from pathlib import Path
-from typing import Any
 
-from cli.commands.replay import read_game
+from cli.model.recording import Recording, read_recording
 from cli.screen.app import App
 from cli.screen.help import HelpPage
 from cli.screen.kit import styles
@@ -15,19 +15,17 @@ from cli.screen.kit.keys import Key, key, paging, sideways, upright
 from cli.screen.kit.lines import meter
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
-from cli.screen.log import Log
+from cli.screen.log import Log, painted
 from cli.screen.scene import Scene, display_of
 from cli.text.language import _
-from cli.text.sentences import describe_options, describe_result, describe_table, describe_verdict
-from engine.contract import Seat
+from cli.text.sentences import describe_result
 from engine.text import Problem
-from p2p.judge.verify import Report
 
 _LEAP = 10  # moments
 _PACE = 1.1  # seconds for each, when it runs by itself
 
 
-def watch(app: App, transcript: Path) -> None:
+def open_replay(app: App, transcript: Path) -> None:
     """Verify a game again, with every key that is at hand, and replay it."""
     shell = app.shell
     busy: Busy = Busy(_("Checking every proof in the transcript."), lambda: shell.close(busy))
@@ -39,49 +37,39 @@ def watch(app: App, transcript: Path) -> None:
 
     shell.open(busy)
     shell.work(
-        partial(read_game, app.config.home, transcript),
-        lambda game: shell.close(busy, then=ReplayPage(shell, *game)),
+        partial(read_recording, app.config.home, transcript),
+        lambda game: shell.close(busy, then=ReplayPage(shell, game)),
         fail,
     )
 
 
 class ReplayPage(Page):
-    def __init__(self, shell: Shell, report: Report, seat: Seat | None) -> None:
-        assert report.header
-        self._shell, self._report, self._header = shell, report, report.header
-        game, moments = report.header.rules.name, report.moments
-        self._known = sorted({seat for moment in moments for seat in moment.hands})  # whose cards may be shown
-        self._scene: Scene[Any] = Scene(
-            report.header.names, seat if seat in self._known else min(self._known, default=None)
-        )
-        self._log = Log(game, report.header.names)
-        for moment in moments:
-            self._log.add_event(moment.event)
+    def __init__(self, shell: Shell, recording: Recording) -> None:
+        self._shell, self._recording, self._log = shell, recording, Log()
+        self._known, self._total = recording.known_hands, len(recording.table.moments)
+        self._seat = recording.table.seat if recording.table.seat in self._known else min(self._known, default=None)
         self._running: object | None = None  # stands for one press of Space, so that an old timer does nothing
+        self._shown = 0
         self._go_to(1)
 
     def heading(self) -> tuple[str, str]:
-        subtitle = self._screen.subtitle() if self._screen else ""
-        return self._header.rules.title + subtitle, _("replay")
+        return self._recording.table.rules.title + (self._screen.subtitle() if self._screen else ""), _("replay")
 
     def draw(self, area: Area) -> None:
         body, strip = area.part(height=area.height - 3), area.part(y=area.height - 3).inset(1)
-        shown, total = len(self._scene.moments), len(self._report.moments)
+        table, result, shown, total = self._recording.table, self._recording.result, self._shown, self._total
         if not self._screen:
             body.centre(body.height // 2, _("This game stopped before any card was dealt."))
             return
-        self._log.draw(self._screen.draw(body), shown)
+        self._log.draw_framed(self._screen.draw(body), self._snapshot)
         if shown == total:
-            told = " ".join([*describe_result(self._report), describe_verdict(self._report)])
+            told = " ".join([*describe_result(result.report), result.verdict()])
             strip.part(height=2).paragraph(0, told, styles.ACCENT, centred=True)
-        else:
-            strip.part(height=2).paragraph(0, self._log.line(shown - 1), centred=True)
-        seat = self._scene.seat
-        whose = (
-            [(styles.MUTED, _("No hands are known here."))]
-            if seat is None
-            else [(styles.MUTED, _("Hand:") + " "), *self._scene.name(seat)]
-        )
+        elif latest := next(self._snapshot.log(area.canvas.now), None):
+            strip.part(height=2).paragraph(0, painted(latest, table.rules.name), centred=True)
+        whose = [(styles.MUTED, _("No hands are known here."))]
+        if self._seat is not None:
+            whose = [(styles.MUTED, _("Hand:") + " "), (styles.of_seat(self._seat), table.names[self._seat])]
         strip.part(width=strip.width - 32).write(0, 2, whose)
         strip.right(2, [*meter(shown / total, 20, styles.ACCENT), (styles.MUTED, f"{shown}/{total}".rjust(10))])
 
@@ -95,27 +83,26 @@ class ReplayPage(Page):
         ]
 
     def side_keys(self) -> list[Key]:
-        total = len(self._report.moments)
         return [
             key("q escape", _("leave"), partial(self._shell.close, self)),
-            key("home", _("beginning"), partial(self._step, -total)),
-            key("end", _("end"), partial(self._step, total)),
+            key("home", _("beginning"), partial(self._step, -self._total)),
+            key("end", _("end"), partial(self._step, self._total)),
             key("? f1", _("help"), self._help),
             paging(_("log"), self._log.page),
         ]
 
     def _go_to(self, count: int) -> None:
-        scene = self._scene
-        forward = count == len(scene.moments) + 1
-        scene.moments = list(self._report.moments[: max(count, 1)])
-        scene.shown_at = {count - 1: time.monotonic()} if forward else {}
-        self._screen = display_of(self._header.rules.name).screen(scene) if scene.moments else None
+        shown_at = time.monotonic() if count == self._shown + 1 else -inf  # only a step forward is animated
+        self._shown = min(max(count, 1), self._total)
+        self._snapshot = self._recording.at(self._shown, self._seat, shown_at)
+        table = self._snapshot.table
+        self._screen = display_of(table.rules.name).screen(Scene(table)) if table and table.moments else None
         if self._screen:
             self._screen.update()
 
     def _step(self, by: int) -> None:
         self._running = None
-        self._go_to(len(self._scene.moments) + by)
+        self._go_to(self._shown + by)
 
     def _run_or_stop(self) -> None:
         self._running = None if self._running else object()
@@ -124,15 +111,14 @@ class ReplayPage(Page):
     def _run_on(self, run: object | None) -> None:
         if run and run is self._running and self._shell.shows(self):
             self._step(1)
-            if len(self._scene.moments) < len(self._report.moments):
+            if self._shown < self._total:
                 self._running = run
                 self._shell.post(partial(self._run_on, run), _PACE)
 
     def _next_hand(self) -> None:
-        self._scene.seat = min(self._known, key=lambda seat: (seat <= (self._scene.seat or 0), seat))
+        self._seat = min(self._known, key=lambda seat: (seat <= (self._seat or 0), seat))
         self._step(0)
 
     def _help(self) -> None:
-        header = self._header
-        about = [describe_table(header), "", *describe_options(header.rules, header.options)]
-        self._shell.open(HelpPage(self._shell, header.rules, about))
+        table = self._recording.table
+        self._shell.open(HelpPage(self._shell, table.rules, table.about()))

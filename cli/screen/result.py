@@ -1,94 +1,87 @@
-"""The result: who won and why, that it verified, the tally, and a rematch."""
+"""The result: who won and why, that it verified, the tally, and the way to another game."""
 
-from collections import Counter
 from functools import partial
-from typing import Any
 
-from cli.screen.app import App
+from cli.model.actions import Leave, SetReady, Start
+from cli.model.result import GameResult, describe_transcript
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
-from cli.screen.kit.keys import Key, key
-from cli.screen.kit.lines import NO_BREAK, fit, joined, width
-from cli.screen.kit.page import Page
-from cli.screen.replay import watch
-from cli.screen.scene import Scene
-from cli.text.game_text import game_text
-from cli.text.language import _
-from cli.text.sentences import describe, describe_result, describe_verdict
-from p2p.judge.events import WentOut
-from p2p.judge.verify import Verdict
-from p2p.notices import Finished
-from p2p.wire.names import clean
+from cli.screen.kit.keys import Key, key, paging
+from cli.screen.kit.lines import fit, width
+from cli.screen.live import LivePage, Visit
+from cli.screen.replay import open_replay
+from cli.text.language import _, listed
+from engine.contract import Seat
 
 _CONFETTI = "★ · ● ▲ · ■ ★ ·"
 
 
-class ResultPage(Page):
-    def __init__(self, app: App, finished: Finished, scene: Scene[Any], tally: Counter[str], rematch: Action) -> None:
-        assert finished.report.header
-        self._app, self._scene, self._tally, self._rematch = app, scene, tally, rematch
-        self._report, self._transcript, self._rules = (
-            finished.report,
-            finished.transcript,
-            finished.report.header.rules,
-        )
+class ResultPage(LivePage):
+    def __init__(self, visit: Visit, result: GameResult, seat: Seat | None, to_lobby: Action) -> None:
+        super().__init__(visit)
+        self._result, self._seat, self._to_lobby = result, seat, to_lobby
 
     def heading(self) -> tuple[str, str]:
-        return self._rules.title, _("the result")
+        return self._result.header.rules.title, _("the result")
 
     def draw(self, area: Area) -> None:
-        report, names = self._report, self._scene.names
-        area = area.middle(min(area.width - 4, 90), min(area.height, len(names) + 17))
-        results = describe_result(report)
-        headline = results.pop(0) if report.winners else _("The game is over for you.")
-        self._draw_banner(area.part(height=3), _("You win!") if report.winners == (self._scene.seat,) else headline)
-        if report.finished and self._scene.moments and not isinstance(self._scene.moments[-1].event, WentOut):
-            results.insert(0, describe(self._rules.name, self._scene.moments[-1].event, names))
-        y = 3
-        for line in results:
-            y = area.paragraph(y, line, centred=True)
-        y += y + len(names) + 9 < area.height
-        if self._scene.moments:
-            self._draw_scores(area.part(y=y, height=len(names) + 2).frame(title=_("Scores")).inset(1))
-            y += len(names) + 2
-        tally = (
-            [*self._scene.name(seat), (styles.STRONG, f"{NO_BREAK}{self._tally[name]}")]
-            for seat, name in enumerate(names)
-        )
-        y = area.paragraph(y, [(styles.MUTED, _("Games won:") + "  "), *joined(tally, "   ")], centred=True) + 1
-        sound = report.verdict in (Verdict.VALID, Verdict.UNFINISHED)
-        verdict = f"{'✓' if sound else '✗'} {describe_verdict(report)}"
-        y = area.paragraph(y, verdict, styles.GOOD if sound else styles.BAD, centred=True)
-        area.paragraph(y, _("Transcript: {path}", path=clean(str(self._transcript))), styles.MUTED, centred=True)
+        result, snapshot = self._result, self.snapshot
+        area = area.middle(min(area.width - 2, 90), min(area.height, len(result.header.names) + 22))
+        self._draw_banner(area.part(height=3))
+        y = area.paragraph(3, " ".join(result.details()), centred=True)
+        if placings := result.placings():
+            self._draw_scores(area.part(y=y, height=len(placings) + 2).frame(title=_("Scores")).inset(1))
+            y += len(placings) + 2
+        if snapshot.tally:
+            y = area.paragraph(y, snapshot.tally.describe(), styles.STRONG, centred=True)
+        verdict = f"{'✓' if result.is_sound else '✗'} {result.verdict()}"
+        y = area.paragraph(y, verdict, styles.GOOD if result.is_sound else styles.BAD, centred=True)
+        y = area.paragraph(y, describe_transcript(result.transcript), styles.MUTED, centred=True)
+        y = min(y + 1, area.height - 3)
+        if snapshot.feed:
+            self.log.draw(area.part(y=y, height=area.height - y - 1).fill("").inset(1), snapshot, events=False)
+        if not self.draw_chat_line(foot := area.part(y=area.height - 1).fill("")):
+            foot.centre(0, self.warning or self._status(), styles.BAD if self.warning else styles.ACCENT)
 
-    def keys(self) -> list[Key]:
+    def own_keys(self) -> list[Key]:
         """Enter does nothing here, since it may have been meant for a last move."""
-        again = [key("r", _("rematch"), self._rematch)] if self._report.finished else []
-        look = [key("v", _("watch again"), partial(watch, self._app, self._transcript))] if self._scene.moments else []
-        return [*again, *look, key("q escape", _("leave"), partial(self._app.shell.close, self))]
+        keys = [key("v", _("watch again"), partial(open_replay, self.app, self._result.transcript))]
+        keys *= bool(self._result.last)
+        if self.snapshot.stopped or not (lobby := self.snapshot.lobby):
+            return [*keys, key("q escape", _("leave"), partial(self.do, Leave()))]
+        return [
+            key("r", _("play again"), self._again),
+            key("l escape", _("change the game") if lobby.hosting else _("lobby"), self._to_lobby),
+            *keys,
+            key("q", _("leave"), partial(self.do, Leave())),
+        ]
 
-    def _draw_banner(self, area: Area, headline: str) -> None:
+    def own_side_keys(self) -> list[Key]:
+        return [] if self.snapshot.stopped else [self.talk_key(), paging("", self.log.page)]
+
+    def _again(self) -> None:
+        """With nobody to wait for, the host's next game starts at once."""
+        lobby = self.snapshot.lobby
+        self.do(Start() if lobby and lobby.can_start and not lobby.unready else SetReady(True))
+        self._to_lobby()
+
+    def _status(self) -> str:
+        ready = self.snapshot.lobby.ready if self.snapshot.lobby and not self.snapshot.stopped else []
+        return _("Ready for another game: {names}.", names=listed(ready)) if ready else ""
+
+    def _draw_banner(self, area: Area) -> None:
+        headline = self._result.headline(self._seat)
         inside = area.middle(width(headline) + 10).frame(styles.ACCENT, heavy=True)
         inside.centre(0, headline, styles.ACCENT)
-        if self._scene.seat in self._report.winners:
+        if self._seat in self._result.report.winners:
             confetti = [(styles.of_seat(place), f"{sign} ") for place, sign in enumerate(_CONFETTI.split())]
             side = (area.width - inside.width) // 2 - 2
             area.part(width=side).right(1, confetti[::-1][-(side // 2) :])
             area.part(area.width - side + 1).write(0, 1, confetti[: side // 2 - 1])
 
     def _draw_scores(self, area: Area) -> None:
-        state, names, winners = self._scene.state, self._scene.names, self._report.winners
-        columns = min(max(map(width, names)), 16)
-        ranked = sorted(
-            range(len(names)), key=lambda seat: (seat not in winners, seat not in state.playing, -state.scores[seat])
-        )
-        for y, seat in enumerate(ranked):
-            area.write(
-                0,
-                y,
-                [(styles.ACCENT, "★ " if seat in winners else "  "), (styles.of_seat(seat), fit(names[seat], columns))],
-            )
-            sums = game_text(self._rules.name).explain_score(state, seat) + (
-                "" if seat in state.playing else " " + _("(out)")
-            )
-            area.write(columns + 3, y, [(styles.STRONG, f"{state.scores[seat]:4}"), (styles.MUTED, f" = {sums}")])
+        columns = min(max(map(width, self._result.header.names)), 16)
+        for y, each in enumerate(self._result.placings()):
+            name = (styles.of_seat(each.seat), fit(each.name, columns))
+            area.write(0, y, [(styles.ACCENT, "★ " if each.won else "  "), name])
+            area.write(columns + 3, y, [(styles.STRONG, f"{each.score:4}"), (styles.MUTED, f" = {each.arithmetic}")])

@@ -2,21 +2,20 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from math import inf
 from typing import Any, Generic, TypeVar, cast
 
+from cli.model.actions import MakeMove
+from cli.model.table import REACTION, Table
 from cli.screen.kit import styles
-from cli.screen.kit.canvas import Area
+from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key
 from cli.screen.kit.lines import Line
 from cli.text.game_text import game_module
 from cli.text.language import say
-from engine.contract import Card, Event, Move, Seat, State
-from engine.text import IllegalMove
-from p2p.judge.events import Moment
-from p2p.notices import Asked
+from engine.contract import Event, Move, Seat, State
+from engine.text import Problem
 
 S = TypeVar("S", bound=State)
 E = TypeVar("E", bound=Event)
@@ -24,64 +23,39 @@ E = TypeVar("E", bound=Event)
 
 @dataclass
 class Scene(Generic[S]):
-    """A game as far as it has been shown, live or in a replay. A game's screen is drawn only once it has a moment."""
+    """What a game's screen draws from, once the table has a moment, and how it makes a move."""
 
-    names: Sequence[str]
-    seat: Seat | None  # whose cards lie in front
-    send: Callable[[Asked, Move], object] | None = None  # None for one who only watches
-    moments: list[Moment] = field(default_factory=list)
-    shown_at: dict[int, float] = field(default_factory=dict)  # by a moment's place, for those that were seen live
-    asked: Asked | None = None  # the latest ask, though it may be over
-    asking: bool = False  # it is not over
-    sent: Move | None = None  # our answer, until something comes of it
-    away: Collection[Seat] = ()
+    table: Table
+    do: Callable[[MakeMove], object] = lambda action: None  # raises `Problem`
     note: Line = ()  # takes the prompt's place until the next key
+    said: Mapping[Seat, str] = field(default_factory=dict)  # chat that stands beside its speaker, the newest last
+    away: Collection[Seat] = ()  # a bot plays for them
 
     @property
     def state(self) -> S:
-        return cast(S, self.moments[-1].state)
-
-    @property
-    def hand(self) -> tuple[Card, ...]:
-        return () if self.seat is None else self.moments[-1].hands.get(self.seat, ())
-
-    @property
-    def open_ask(self) -> Asked | None:
-        return self.asked if self.asking and not self.sent else None
+        return cast(S, self.table.state)
 
     def latest(self, *kinds: type[E]) -> tuple[E | None, float]:
-        """The last event of these kinds, and for how many seconds it has been on the screen."""
-        for place in reversed(range(len(self.moments))):
-            if isinstance(event := self.moments[place].event, kinds):
-                return event, time.monotonic() - self.shown_at.get(place, -inf)
-        return None, inf
-
-    def name(self, seat: Seat) -> Line:
-        return [(styles.of_seat(seat), self.names[seat])]
+        return self.table.latest(time.monotonic(), *kinds)
 
     def warn(self, text: str) -> None:
         self.note = [(styles.BAD, text)]
 
     def make(self, move: Move) -> None:
-        """Send the move, or say why it is illegal."""
-        if self.asked and self.send:
-            try:
-                self.asked.view.check(move)
-            except IllegalMove as illegal:
-                return self.warn(say(illegal.text))
-            self.sent = move
-            self.send(self.asked, move)
-        return None
+        """Send the move, or say why it cannot be made."""
+        try:
+            self.do(MakeMove(move, begun=time.monotonic() - REACTION))
+        except Problem as problem:
+            self.warn(say(problem.text))
 
-
-@dataclass(frozen=True)
-class Dial:
-    """A table option as the menu offers it. Dials of one option are joined with commas."""
-
-    option: str
-    label: str
-    presets: Mapping[str, str]  # what to show for each value; the first is the default
-    help: Mapping[str, str] = field(default_factory=dict)  # for the values that need their own
+    def if_seen(self, action: Action) -> None:
+        """For a key that leads towards a move, and so must not fall on a card that the player has not seen."""
+        try:
+            self.table.check_seen(time.monotonic() - REACTION)
+        except Problem as problem:
+            self.warn(say(problem.text))
+        else:
+            action()
 
 
 class GameScreen(ABC, Generic[S]):
@@ -110,12 +84,8 @@ class GameScreen(ABC, Generic[S]):
         """What the player can do now, in two lines at most."""
 
     @abstractmethod
-    def suggest(self, move: Move) -> str:
-        """Set the move up, so that one key makes it, and say it in words."""
-
-    @abstractmethod
-    def suspense(self, event: Event) -> float:
-        """For how many seconds this event keeps the next one off the screen."""
+    def suggest(self, move: Move) -> None:
+        """Set the move up, so that one key makes it."""
 
 
 @dataclass(frozen=True)
@@ -123,10 +93,7 @@ class Display:
     """A game's `screen.py` has one of these, called DISPLAY."""
 
     screen: Callable[[Scene[Any]], GameScreen[Any]]
-    pitch: Callable[[], str]  # the game in a sentence
-    primer: Callable[[], list[str]]  # enough to start playing, in a few short paragraphs
     keys: Callable[[], dict[str, str]]  # what each does, for the help
-    dials: Callable[[], list[Dial]]
     decorate: Callable[[str], Line]  # a sentence, with the cards that it names in their colours
 
 

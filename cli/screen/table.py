@@ -1,204 +1,160 @@
-"""The frame around a live game: the log, chat, hints, who is awaited, voting and leaving."""
+"""The frame around a live game: the log, hints, who is awaited, voting, stepping away and leaving."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cli.model.hints import advise
-from cli.screen.app import App
-from cli.screen.connection import NodeConnection
+from cli.model import actions
+from cli.model.hints import advise, describe_advice
+from cli.model.snapshot import FRESH, Snapshot
+from cli.model.table import Choice, Table
 from cli.screen.help import HelpPage
 from cli.screen.kit import styles
-from cli.screen.kit.canvas import Area
+from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.dialogs import Dialog
-from cli.screen.kit.field import Field
 from cli.screen.kit.keys import Key, key, paging
-from cli.screen.kit.lines import width
-from cli.screen.kit.page import Page
-from cli.screen.log import Log
+from cli.screen.kit.lines import Line, width
+from cli.screen.live import LivePage, Visit
 from cli.screen.scene import GameScreen, Scene, display_of
 from cli.screen.status import draw_shuffle, draw_status, draw_trouble
-from cli.text.language import _, say
-from cli.text.sentences import describe_options, describe_table
-from engine.contract import Advice, Priority, Seat
+from cli.text.language import _, listed
+from engine.contract import Advice
 from p2p.config import Control
-from p2p.judge.events import Moment
-from p2p.notices import Asked, AskOver, CheckWords, Notice, Refused, Rewound, Said, Started, Waiting
-from p2p.wire import limits
 
 
-class TablePage(Page):
-    def __init__(self, app: App, connection: NodeConnection, started: Started, part: Callable[[bool], object]) -> None:
-        self._app, self._node, self._started, self._part = app, connection.node, started, part
-        self._header, self._display = started.header, display_of(started.header.rules.name)
-        plays = isinstance(app.config.control, Control)
-        self.scene: Scene[Any] = Scene(self._header.names, started.seat, self._node.move if plays else None)
+class TablePage(LivePage):
+    def __init__(self, visit: Visit, table: Table) -> None:
+        super().__init__(visit)
+        self._display = display_of(table.rules.name)
+        self._scene: Scene[Any] = Scene(table, visit.viewer.do)
         self._screen: GameScreen[Any] | None = None
-        self._log = Log(self._header.rules.name, self._header.names)
-        self._waiting: Waiting | None = None
-        self._chat: Field | None = None
-        self._check_words = ""
         self._rung = False  # for this turn
 
-    def receive(self, notice: Notice) -> float:
-        """Returns for how many seconds the next event should be kept back."""
-        scene, suspense = self.scene, 0.0
-        match notice:
-            case Moment():
-                suspense = self._see(notice)
-            case CheckWords(words):
-                self._check_words = words
-            case Rewound(kept):
-                del scene.moments[kept:]
-                scene.asked, scene.sent = None, None
-                self._screen = self._display.screen(scene) if scene.moments else None
-                self._log.add_remark(_("The table goes back to the last step that everyone agrees on."))
-            case Asked():
-                scene.asked, scene.asking, scene.sent = notice, True, None
-                self._ring_for(notice)
-            case AskOver(number) if scene.asked and scene.asked.number == number:
-                scene.asking = False
-            case Waiting():
-                self._waiting, scene.away = notice, notice.unreachable
-            case Said(seat, text):
-                self._log.add_chat(seat, text)
-            case Refused(problem):
-                scene.sent = None
-                scene.warn(say(problem.text))
-        if self._screen and scene.moments:
+    def changed(self, before: Snapshot, after: Snapshot) -> None:
+        super().changed(before, after)
+        scene, old, table = self._scene, self._scene.table, after.table
+        if not table or table is old:
+            return
+        scene.table = table
+        if table.moments is not old.moments:
+            scene.note = ()
+            self._rung &= table.state.turn == table.seat
+        if table.open_choice and table.open_choice.holds_table_up and not self._rung:
+            self._rung = True
+            self.app.ring()
+        if table.moments:
+            self._screen = self._screen or self._display.screen(scene)
             self._screen.update()
-        return suspense
 
     def heading(self) -> tuple[str, str]:
-        return self._header.rules.title + (self._screen.subtitle() if self._screen else ""), self._check_words
+        table = self._scene.table
+        words = table.check_words and _("Check words: {words}", words=table.check_words)
+        return table.rules.title + (self._screen.subtitle() if self._screen else ""), words
 
     def draw(self, area: Area) -> None:
+        table, now = self._scene.table, area.canvas.now
         body, strip = area.part(height=area.height - 3), area.part(y=area.height - 3).inset(1)
+        fresh = self.snapshot.fresh_chat(now)
+        self._scene.said = {table.names.index(name): line.text for name, line in fresh.items() if name in table.names}
+        away = self.snapshot.lobby.away if self.snapshot.lobby else ()
+        self._scene.away = [seat for seat, name in enumerate(table.names) if name in away]
+        for line in fresh.values():
+            area.redraw_in(line.at + FRESH - now)
         if self._screen:
-            self._log.draw(self._screen.draw(body))
+            self.log.draw_framed(self._screen.draw(body), self.snapshot, events=not self.visit.chat)
         else:
-            draw_shuffle(body, self._waiting, self.scene.names, self._check_words)
-        draw_status(strip.part(y=2), self._waiting, self.scene)
-        free = draw_trouble(strip.part(height=2), self._waiting, self.scene.names, least=int(bool(self._chat)))
-        if self._chat:
-            line = free.part(y=free.height - 1)
-            self._chat.draw(line.part(line.write(0, 0, _("Say:") + " ", styles.CHAT).width))
-        elif self._screen:
-            prompt = self.scene.note or self._screen.prompt()
+            draw_shuffle(body, table)
+        draw_status(strip.part(y=2), self.snapshot, table)
+        prompt = self._prompt()
+        free = draw_trouble(area.part(height=area.height - 1).inset(1), table, spare=bool(self.visit.chat or prompt))
+        if not self.draw_chat_line(free.part(y=free.height - 1)):
             free.paragraph(free.height - 1 if width(prompt) <= free.width else 0, prompt, centred=True)
 
-    def keys(self) -> list[Key]:
-        if self._chat:
-            return [key("enter", _("send"), self._say), key("escape", _("cancel"), self._stop_chat)]
+    def own_keys(self) -> list[Key]:
+        if self.snapshot.is_away and self.snapshot.is_seated:
+            return [key("a", _("take your seat back"), partial(self.do, actions.ComeBack()))]
         return self._screen.keys() if self._screen else []
 
-    def side_keys(self) -> list[Key]:
-        scroll = paging(_("log"), self._log.page)
-        if self._chat:
-            return [scroll]
-        hint = [key("h", _("hint"), self._hint)] if self.scene.open_ask and self._screen else []
-        urgent = self._waiting and (self._waiting.unreachable or any(self._waiting.wishes.values()))
-        company = any(owner != self.scene.seat for owner in self._header.run_by)
-        vote = key("v", _("vote out") if company or urgent else "", self._vote)
+    def own_side_keys(self) -> list[Key]:
+        table, slow = self._scene.table, self.snapshot.slow_players()
         return [
-            *[vote] * bool(urgent),
+            *[key("v", _("vote out") if table.votes() else _("put aside"), self._vote)] * bool(self._ways_on()),
             key("? f1", _("help"), self._help),
-            *hint,
-            key("t /", _("talk"), self._begin_chat),
-            key("q", _("leave"), self._ask_to_part),
-            scroll,
-            *[vote] * (not urgent),
-            key("b", _("bell on") if self._app.settings.bell else _("bell off"), self._app.toggle_bell),
+            *[key("h", _("hint"), self._hint)] * bool(table.open_choice and self._screen),
+            self.talk_key(),
+            key("q", _("leave"), self._ask_to_leave),
+            *[key("a", _("step away"), partial(self.do, actions.StepAway("normal")))] * table.plays,
+            *[key("z", _("nudge"), partial(self._nudge, slow))] * bool(slow),
+            paging(_("log"), self.log.page),
+            key("b", _("bell on") if self.app.settings.bell else _("bell off"), self.app.toggle_bell),
         ]
-
-    def field(self) -> Field | None:
-        return self._chat
 
     def touched(self) -> None:
-        self.scene.note = ()
+        super().touched()
+        self._scene.note = ()
 
     def interrupt(self) -> bool:
-        self._ask_to_part()
+        self._ask_to_leave()
         return True
 
-    def _see(self, moment: Moment) -> float:
-        scene, live = self.scene, len(self.scene.moments) >= self._started.past
-        if live:
-            scene.shown_at[len(scene.moments)] = time.monotonic()
-        scene.moments.append(moment)
-        scene.sent, scene.note = None, ()
-        self._rung &= moment.state.turn == scene.seat
-        self._log.add_event(moment.event)
-        self._screen = self._screen or self._display.screen(scene)
-        # A bot does not wait for a show, so a screen that only watches would fall ever further behind.
-        return self._screen.suspense(moment.event) if live and scene.send else 0
-
-    def _ring_for(self, asked: Asked) -> None:
-        """On our turn, and whenever else the table cannot go on without us."""
-        if not self._rung and (Priority.TURN in asked.priorities or asked.window_ends is None):
-            self._rung = True
-            self._app.ring()
+    def _prompt(self) -> Line:
+        if self.warning:
+            return [(styles.BAD, self.warning)]
+        if self.snapshot.is_away and self.snapshot.is_seated and isinstance(self.snapshot.control, Control):
+            return [(styles.ACCENT, _("A bot is playing your seat."))]
+        if self._scene.table.seat is None and (lobby := self.snapshot.lobby):
+            return self._scene.note or [(styles.MUTED, lobby.describe_watching())]
+        return self._scene.note or (self._screen.prompt() if self._screen else [])
 
     def _hint(self) -> None:
-        if asked := self.scene.open_ask:
-            self.scene.note = [(styles.MUTED, _("Thinking…"))]
-            job = partial(advise, self._header.rules, tuple(self.scene.moments), asked)
-            self._app.shell.work(job, partial(self._show_hint, asked), self._app.complain)
+        table = self._scene.table
+        self._scene.note = [(styles.MUTED, _("Thinking…"))]
+        self.app.shell.work(partial(advise, table), partial(self._show_hint, table.open_choice), self.app.complain)
 
-    def _show_hint(self, asked: Asked, advice: Advice) -> None:
-        self.scene.note = ()
-        if self._screen and asked is self.scene.open_ask:
-            told = f"{self._screen.suggest(advice.move)} {say(advice.reason)}"
-            self.scene.note = [(styles.GOOD, _("Hint:") + " "), *self._display.decorate(told)]
+    def _show_hint(self, choice: Choice | None, advice: Advice) -> None:
+        scene = self._scene
+        scene.note = ()
+        if self._screen and choice is scene.table.open_choice:
+            self._screen.suggest(advice.move)
+            told = self._display.decorate(describe_advice(scene.table, advice))
+            scene.note = [(styles.GOOD, _("Hint:") + " "), *told]
 
-    def _begin_chat(self) -> None:
-        self._chat = Field(limit=limits.CHAT_LENGTH)
-
-    def _say(self) -> None:
-        if self._chat and self._chat.text.strip():
-            self._node.chat(self._chat.text)
-        self._stop_chat()
-
-    def _stop_chat(self) -> None:
-        self._chat = None
+    def _nudge(self, names: list[str]) -> None:
+        for name in names:
+            self.do(actions.Nudge(name))
+        self._scene.note = [(styles.MUTED, _("You nudge {names}.", names=listed(names)))]
 
     def _help(self) -> None:
-        header, words = self._header, _("Check words: {words}", words=self._check_words)
-        about = [describe_table(header), words, "", *describe_options(header.rules, header.options)]
-        self._app.shell.open(HelpPage(self._app.shell, header.rules, about, self._news))
+        table, lobby = self._scene.table, self.snapshot.lobby
+        about = [*table.about(), "", *(lobby.describe_members() if lobby else ())]
+        self.app.shell.open(HelpPage(self.app.shell, table.rules, about, self._news))
 
     def _news(self) -> str:
-        asked = self.scene.open_ask
-        return _("Your turn!") if asked and Priority.TURN in asked.priorities else ""
+        choice = self._scene.table.open_choice
+        return _("Your turn!") if choice and choice.is_turn else ""
+
+    def _ways_on(self) -> list[tuple[str, Action]]:
+        table, ways = self._scene.table, list[tuple[str, Action]]()
+        for seat, without in table.votes().items():
+            name = table.names[seat]
+            label = _("Go on without {name}", name=name) if without else _("Wait for {name} after all", name=name)
+            ways.append((label, partial(self.do, actions.Drop(seat, without))))
+        if self.snapshot.can_shelve:
+            ways.append((_("Put this game aside, and play another"), partial(self.do, actions.Shelve())))
+        return ways
 
     def _vote(self) -> None:
-        if not (waiting := self._waiting):
-            return
-        others = [seat for seat in waiting.seats if seat != self.scene.seat]
-        others.sort(
-            key=lambda seat: (
-                not waiting.wishes.get(seat),
-                seat not in waiting.unreachable,
-                seat not in waiting.awaited,
-            )
-        )
-        text = _(
-            "If a player does not answer, the rest can go on without them. All the others must agree, and be more "
-            "than half of the table."
-        )
-        answers = [self._ballot(seat, self.scene.seat in waiting.wishes.get(seat, ())) for seat in others]
-        self._app.shell.open(Dialog(self._app.shell, _("Vote a player out"), text, answers))
+        text = _("If all the others agree, the game goes on without a player who does not answer.")
+        text = text if self._scene.table.votes() else _("A game that is put aside can be resumed later.")
+        self.app.shell.open(Dialog(self.app.shell, _("The table is held up"), text, self._ways_on()))
 
-    def _ballot(self, seat: Seat, voted: bool) -> tuple[str, Callable[[], object]]:
-        name = self.scene.names[seat]
-        label = _("Wait for {name} after all", name=name) if voted else _("Go on without {name}", name=name)
-        return label, partial(self._node.drop, seat, not voted)
-
-    def _ask_to_part(self) -> None:
-        answers = [
-            (_("I am coming back: keep my seat"), partial(self._part, False)),
-            (_("I am leaving for good"), partial(self._part, True)),
-        ]
-        text = _("If you are coming back, the others wait for you. If you leave for good, they play on without you.")
-        self._app.shell.open(Dialog(self._app.shell, _("Leave the table?"), text, answers))
+    def _ask_to_leave(self) -> None:
+        table = self._scene.table
+        answers: list[tuple[str, actions.ViewerAction]] = [(_("Leave"), actions.Leave())]
+        if table.seat is not None:
+            answers = [
+                (_("I am coming back: keep my seat"), actions.Stop()),
+                (_("I am leaving for good"), actions.Leave()),
+                *[(_("I give up this game, but stay and watch"), actions.GiveUpSeat())] * table.has_company,
+            ]
+        rows = [(label, partial(self.do, action)) for label, action in answers]
+        self.app.shell.open(Dialog(self.app.shell, _("Leave the table?"), table.describe_leaving(), rows))

@@ -1,13 +1,13 @@
-"""What a game's folder in `cli` provides, in its `text.py`, so that the game can be played in words."""
+"""What a game's folder in `cli` provides, in its `text.py`, so that any front end can show it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from cli.text.language import _, plural
-from engine.contract import Event, Seat, View
+from engine.contract import Event, Move, Priority, Seat, View
 from engine.games import folder_of
 from engine.options import Options
 
@@ -28,18 +28,50 @@ def _rebuilt_pile(cards: int) -> str:
 
 
 @dataclass(frozen=True)
-class GameText:
-    """Each `Any` is the game's own `State`."""
+class Dial:
+    """A table option as a menu offers it. Dials of one option are joined with commas."""
 
-    describe: Callable[[Event, Names], str]  # any of the game's events, and `Drew`
+    option: str
+    label: str
+    presets: Mapping[str, str]  # what to show for each value; the first is the default
+    help: Mapping[str, str] = field(default_factory=dict)  # for the values that need their own
+
+
+@dataclass(frozen=True)
+class OptionRow:
+    """A table option as it has been set."""
+
+    name: str
+    label: str
+    value: str
+    notes: Sequence[str] = ()  # sentences on what that value does
+
+
+@dataclass(frozen=True)
+class GameText:
+    """A game for every front end: its words, and the timing of its events. Each `Any` is the game's own `State`."""
+
+    describe: Callable[[Event, Names], str]  # any of the game's events, and `Drew`; it keeps a `Phrase`'s parts
+    describe_move: Callable[[Move], str]  # as advice, such as "Challenge the number."
     explain_score: Callable[[Any, Seat], str]  # the arithmetic behind a seat's score
     show_table: Callable[[View[Any], Names], list[str]]  # all that a seat can see
     show_choice: Callable[[View[Any], Names], list[str]]  # what a seat needs when it must move, and what it may type
     notation: Callable[[], Mapping[str, str]]  # an example of each move, and what it means
+    pitch: Callable[[], str]  # the game in a sentence
+    primer: Callable[[], list[str]]  # enough to start playing, in a few short paragraphs
     rules: Callable[[], list[Section]]
+    dials: Callable[[], list[Dial]]
+    option_rows: Callable[[Options], list[OptionRow]]  # for the game's own options
+    minutes: Callable[[Options, int], float]  # about how long so many people take
+    short_game: Callable[[], Options]  # the options that make it short
+    suspense: Callable[[Event], float]  # for how many seconds this event keeps the next one back
+    turning: Callable[[Event], float] = lambda event: 0  # the seconds, under one, that its card takes to turn over
+    lays_card: Callable[[Event], Seat | None] = lambda event: None  # who has laid one that others may react to
+    # Whether a seat that was asked about this subject may still make a move of this priority.
+    still_stands: Callable[[Any, Seat, int, Priority], bool] = lambda state, seat, subject, priority: True
     show_board: Callable[[Any], list[str]] = lambda state: []  # what is worth a last look when the game is over
-    show_options: Callable[[Options], Mapping[str, str]] = lambda options: {}  # values whose spelling is no help
     describe_rebuilt: Callable[[int], str] = _rebuilt_pile  # how many cards it has
+    explain_pile: Callable[[Any], str] = lambda state: ""  # if the table shows another count than that
     idle_options: Sequence[str] = ()  # table options that mean nothing in this game, and are not shown
 
 

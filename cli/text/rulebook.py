@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from cli import console
 from cli.text.game_text import Section, game_text
 from cli.text.language import _, say
-from cli.text.sentences import shown_options
+from cli.text.options import shown_options
 from engine.games import GAMES
 
 _MARKDOWN_WIDTH = 120

@@ -1,6 +1,7 @@
 """The JSON and plain seats against a staged node, which can put notices and lines in any order."""
 
 import json
+import time
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
@@ -14,13 +15,16 @@ from cli.plain.front_end import PlainFrontEnd
 from cli.text.language import set_language
 from engine.contract import MOVES_LISTED, Drew, View, Wait
 from engine.spicy.cards import DECK, Declaration
+from engine.spicy.events import Played
 from engine.spicy.state import SpicyState, Top
 from engine.spicy.variants import VARIANTS
 from engine.text import Problem
+from p2p.commands import AddBot, Answer, Drop, Leave, Remove, SetFirst, Start
 from p2p.config import Control, NodeConfig
 from p2p.judge.events import Moment
 from p2p.judge.rounds import Task
-from p2p.notices import Asked, AskOver, LobbyChanged, Rewound, Started, Stopped, Waiting
+from p2p.notices import Asked, AskOver, Notice, Started, Stopped, Waiting
+from tests.cli.model.staging import room_of
 from tests.p2p.judge.lockstep import Lockstep
 
 HAND = ("7-wasabi", "1-chili")
@@ -43,16 +47,22 @@ def stage(capsys):
     header = Lockstep("spicy", 3).header
     opening = (Started(header, 0, Path("game")), Moment(Drew(0, 2, cards=HAND), OUR_TURN, {0: HAND}))
 
-    def run(kind, *script, control=Control.PROGRAM, opening=opening):
-        seat, node = kind(NodeConfig(None, "P0", control)), Mock()
+    def run(kind, *script, control=Control.PROGRAM, opening=opening, stay=False):
+        seat, node = kind(NodeConfig(None, "P0", control, stay=stay)), Mock()
         seat.listen = lambda: None
-        for item in (*opening, *script, Stopped()):
-            try:
-                seat.inbox.put(seat.read(item) if isinstance(item, str) else item)
-            except Problem as problem:
-                seat.inbox.put(problem)
-        seat.run(lambda tell: node)
-        node.moves = [(call.args[0].number, str(call.args[1])) for call in node.move.call_args_list]
+
+        def open_node(tell):
+            for item in (*opening, *script, Stopped()):
+                try:
+                    item = seat.read(item) if isinstance(item, str) else item
+                except Problem as problem:
+                    item = problem
+                tell(item) if isinstance(item, Notice) else seat.inbox.put(item)
+            return node
+
+        seat.run(open_node)
+        node.sent = [call.args[0] for call in node.send.call_args_list][:-1]  # the last only stops it
+        node.moves = [(each.asked.number, str(each.move)) for each in node.sent if isinstance(each, Answer)]
         lines = capsys.readouterr().out.splitlines()
         return node, [json.loads(line) for line in lines] if kind is JsonFrontEnd else lines
 
@@ -99,19 +109,13 @@ def test_a_program_that_lets_an_ask_run_out_is_heard_at_the_next(stage):
 
 def test_drop_and_leave_do_not_queue_behind_a_move(stage):
     node, _ = stage(JsonFrontEnd, answer("pass"), answer("drop p1"), answer("keep P1"), answer("leave"), ask(1))
-    assert [(call.args, call.kwargs) for call in node.drop.call_args_list] == [
-        ((1,), {"wanted": True}),
-        ((1,), {"wanted": False}),
-    ]
-    node.leave.assert_called_once()
-    assert node.moves == []
+    assert node.sent == [Drop(1, True), Drop(1, False), Leave()]
 
 
 def test_a_live_event_has_no_hidden_card_even_of_our_own(stage):
-    _, lines = stage(JsonFrontEnd, Rewound(0))
+    _, lines = stage(JsonFrontEnd)
     assert lines[1:] == [
         {"type": "event", "event": "drew", "seat": 0, "count": 2, "text": "P0 draws 2 cards."},
-        {"type": "rewound", "kept": 0},
     ]
 
 
@@ -129,17 +133,14 @@ def test_closed_input_is_a_failure_only_when_a_line_is_needed(stage):
         stage(JsonFrontEnd, answer("pass"), Input.CLOSED, ask(1), ask(2))
 
 
-def test_a_host_runs_the_lobby_by_lines(stage, spicy_sitting):
-    header = spicy_sitting.header
-    lobby = LobbyChanged(header.rules, header.options, ("Ola", "Jan Kos"), (0, 1), 0, None)
+def test_a_host_runs_the_lobby_by_lines(stage):
+    lobby = room_of("Ola", "Jan Kos")
     node, _ = stage(PlainFrontEnd, "bot HARD", lobby, "first Ola", "usuń jan", "start", Input.CLOSED, opening=())
-    assert [(call[0], *call.args) for call in node.method_calls[:4]] == [
-        ("add_bot", "hard"),
-        ("set_first", "Ola"),
-        ("remove", 1),
-        ("start",),
-    ]
-    assert stage(PlainFrontEnd, replace(lobby, seat=1), "start", opening=())[1][-1] == "Only the host can do that."
+    assert node.sent == [AddBot("hard"), SetFirst("Ola"), Remove(1), Start()]
+    assert (
+        stage(PlainFrontEnd, replace(lobby, seat=1, you="Jan Kos"), "start", opening=())[1][-1]
+        == "Only the host can do that."
+    )
     with pytest.raises(Problem, match="--players"):
         stage(PlainFrontEnd, lobby, Input.CLOSED, opening=())
 
@@ -150,10 +151,12 @@ def test_a_script_need_not_let_each_card_go(stage):
 
 
 def test_a_persons_challenge_never_lands_on_the_next_card(stage):
-    script = (ask(1, THEIR_TURN), ask(2, THEIR_TURN, subject=1), read_order("c n", 1), read_order("c s", 2))
+    landing = Moment(Played(1, Declaration(2, "chili")), THEIR_TURN, {0: HAND})
+    typed = read_order("c n", begun=time.monotonic() - 1), read_order("c s", begun=time.monotonic() + 3600)
+    script = (ask(1, THEIR_TURN), landing, ask(2, THEIR_TURN, subject=1), *typed)
     node, lines = stage(PlainFrontEnd, *script, control=Control.PERSON)
     assert node.moves == [(2, "challenge spice")]
-    assert lines[-1].startswith("Another card came")
+    assert lines[-1].startswith("A new card has just landed")
 
 
 def test_a_persons_move_out_of_turn_is_refused_and_not_kept(stage):
@@ -164,6 +167,6 @@ def test_a_persons_move_out_of_turn_is_refused_and_not_kept(stage):
 
 
 def test_someone_out_of_reach_is_named_with_the_way_out(stage):
-    _, lines = stage(PlainFrontEnd, Waiting(Task.DEAL, (1,), (0, 1), unreachable={1: 0.0}))
+    _, lines = stage(PlainFrontEnd, Waiting(Task.DEAL, (1,), (0, 1), unreachable={1: 0.0}, removable=(1,)))
     assert lines[-2].startswith("Waiting for P1 to help deal. No contact with P1 for")
     assert "'drop NAME'" in lines[-1]

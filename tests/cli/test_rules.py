@@ -1,8 +1,8 @@
 import pytest
 
 from cli.text.game_text import game_text
+from cli.text.options import shown_options
 from cli.text.rulebook import rules_text
-from cli.text.sentences import shown_options
 from engine.games import GAMES, NAMES
 from engine.ginny_o.board import DEFAULT_BOARD, read_board
 from engine.spicy.variants import VARIANTS

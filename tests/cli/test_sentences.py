@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.jsonl.lines import event_line, public
+from cli.jsonl.lines import event_line
+from cli.model.table import public_event
 from cli.text.game_text import game_text
 from cli.text.language import set_language
 from cli.text.phrase import marked, parts_of
-from cli.text.sentences import describe, describe_waiting, explain_scores, invitation
+from cli.text.sentences import describe
 from engine.contract import Drew, Event, HandEvent, Setup
 from engine.dealer import PlainDealer, play_out
 from engine.games import GAMES
@@ -18,10 +19,7 @@ from engine.options import read_options
 from engine.spicy import events as spicy
 from engine.spicy.cards import Declaration
 from p2p.judge.blame import Offence
-from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
-from p2p.judge.rounds import Task
-from p2p.net.addresses import Address
-from p2p.notices import Listening, Waiting
+from p2p.judge.events import Reason, Rebuilt, WentOut
 from tests.cli.running import DOCS
 
 NAMES = ("Ola", "Jan", "{Eve}")
@@ -84,7 +82,7 @@ def test_every_event_has_a_sentence_and_a_documented_json_line(game, module, opt
 def test_a_hidden_card_is_named_only_when_the_event_carries_it():
     bluff = spicy.Played(1, Declaration(3, "chili"), cards=("9-wasabi",))
     assert describe("spicy", bluff, NAMES) == "Jan plays 3 chili (really 9 wasabi)."
-    assert describe("spicy", public(bluff), NAMES) == "Jan plays 3 chili."
+    assert describe("spicy", public_event(bluff), NAMES) == "Jan plays 3 chili."
     assert describe("ginny-o", Drew(0, 2, cards=("KS", "7H")), NAMES) == "Ola draws 2 tiles: 7H KS."
     assert describe("ginny-o", Drew(0, 1), NAMES) == "Ola draws 1 tile."
 
@@ -96,35 +94,6 @@ def test_a_play_is_told_with_its_arithmetic_and_drawn_on_the_board():
     letters, *rows = game_text("ginny-o").show_board(dealer.game.state)
     for square, tile in dealer.game.state.position.tiles.items():
         assert rows[square.row][: letters.index(str(square)[0]) + 1].endswith(tile.face)
-
-
-def test_each_score_is_explained_by_a_sum_that_gives_it():
-    dealer, asks = seeded_game("spicy")
-    list(asks)
-    state = dealer.game.state
-    for seat, line in enumerate(explain_scores("spicy", NAMES, [Moment(dealer.events[-1], state, {})])):
-        assert line.startswith(f"{NAMES[seat]}: {state.scores[seat]} = {state.won[seat]} card")
-        assert line.endswith(f"- {state.hands[seat]} in hand")
-
-
-def test_waiting_names_who_and_why_and_for_how_long():
-    waiting = Waiting(Task.SHUFFLE, (1,), (0, 1, 2), unreachable={1: 100.0}, wishes={1: (0, 2)})
-    assert describe_waiting(waiting, NAMES, now=175.5) == (
-        "Waiting for Jan to shuffle. No contact with Jan for 1 min 15 s. Ola and {Eve} want to go on without Jan."
-    )
-
-
-@pytest.mark.parametrize("task", Task)
-def test_every_task_names_who_is_awaited(task):
-    assert "Ola and Jan" in describe_waiting(Waiting(task, (0, 1), (0, 1)), NAMES, 0)
-
-
-def test_the_invitation_is_a_whole_command_and_offers_others_no_loopback():
-    addresses = tuple(Address(host, 7455) for host in ("192.168.1.20", "10.8.0.2", "127.0.0.1"))
-    assert invitation(Listening(addresses, "red-fox")) == [
-        "nodealer join 192.168.1.20:7455 --code red-fox",
-        "If that address fails, try: 10.8.0.2:7455",
-    ]
 
 
 def test_each_game_calls_its_rebuilt_pile_by_its_own_name():

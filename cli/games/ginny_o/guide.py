@@ -1,8 +1,10 @@
-"""How the full screen introduces Ginny-O, and the options that its menu offers."""
+"""How a screen introduces Ginny-O, and the options that its menu offers."""
 
-from cli.screen.scene import Dial
+from cli.text.game_text import Dial
 from cli.text.language import _
+from engine.ginny_o.board import Board
 from engine.ginny_o.scoring import Extension
+from engine.options import Options
 
 
 def pitch() -> str:
@@ -52,3 +54,20 @@ def dials() -> list[Dial]:
         Dial("board", _("Board"), {"default": _("standard")}),
         Dial("window", _("Bots' pace"), paces, dict.fromkeys(paces, _("How long bots pause before a move."))),
     ]
+
+
+def minutes(options: Options, players: int) -> float:
+    """The counts are fitted to games between normal bots. People are taken to need 45 seconds a play, and 15 else."""
+    for_tiles, for_squares, rounds = (
+        25 if players == 2 else 53,
+        len(options["board"].colours) / 4,
+        options["stall-rounds"],
+    )
+    plays = min(for_tiles, for_squares) * {1: 0.2, 2: 0.55, 3: 0.7}.get(rounds, 1)
+    idle = 0.45 * plays + (players * rounds if for_squares < for_tiles else 0)
+    return (45 * plays + 15 * idle) / 60
+
+
+def short_game() -> Options:
+    rows = ("B..Y..B", ".R...R.", "..G.G..", "Y..*..Y", "..G.G..", ".R...R.", "B..Y..B")
+    return {"board": Board(rows), "stall-rounds": 3}

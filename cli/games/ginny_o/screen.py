@@ -15,9 +15,8 @@ from cli.screen.kit.keys import Key, key, sideways, upright
 from cli.screen.kit.lines import Line
 from cli.screen.scene import Display, GameScreen, Scene
 from cli.text.language import _, plural, say
-from engine.contract import Card, Event, Move
+from engine.contract import Card, Move
 from engine.ginny_o.board import Direction, Square
-from engine.ginny_o.events import Ended
 from engine.ginny_o.moves import Discard, Draw, Exchange, Pass, Place
 from engine.ginny_o.state import GinnyOState
 from engine.ginny_o.tiles import RANKS, SUITS, Tile, in_order
@@ -42,11 +41,11 @@ class GinnyOScreen(GameScreen[GinnyOState]):
 
     def update(self) -> None:
         rack = list(self._draft.rack)
-        self._draft.follow(self.scene.state, self.scene.hand)
+        self._draft.follow(self.scene.state, self.scene.table.hand)
         if self._stage is GinnyOStage.NAME:
             stands = bool(self._draft.tiles)
         else:
-            stands = bool(self.scene.open_ask) and rack == self._draft.rack
+            stands = bool(self.scene.table.open_choice) and rack == self._draft.rack
         if not stands:
             self._begin(GinnyOStage.LAY)
 
@@ -58,7 +57,9 @@ class GinnyOScreen(GameScreen[GinnyOState]):
         board, rack = area.part(0, 0, columns, rows), area.part(MARGIN, rows, columns - MARGIN)
         panel = area.part(columns + 1, 0, area.width - columns - 2)
         rack = rack.middle(rack.width, min(rack.height, 4))
-        cursor = Cursor(draft.cursor, draft.direction) if self.scene.send and self._stage is GinnyOStage.LAY else None
+        cursor = (
+            Cursor(draft.cursor, draft.direction) if self.scene.table.plays and self._stage is GinnyOStage.LAY else None
+        )
         board = board.middle(MARGIN + cell.width * position.board.width)
         draw_board(board, position, cell, draft.tiles, cursor, self._click_square)
         if self._stage is GinnyOStage.NAME:
@@ -70,7 +71,7 @@ class GinnyOScreen(GameScreen[GinnyOState]):
         return panel.part(y=y + draw_legend(panel.part(y=y)) + gap)
 
     def keys(self) -> list[Key]:
-        if not self.scene.send or self.scene.state.ending:
+        if not self.scene.table.plays or self.scene.state.ending:
             return []
         rack, back = self._draft.rack, key("escape", _("back"), partial(self._begin, GinnyOStage.LAY))
         digits = {str(place + 1): partial(self._touch, place) for place in range(len(rack))}
@@ -89,7 +90,7 @@ class GinnyOScreen(GameScreen[GinnyOState]):
 
     def prompt(self) -> Line:
         scene, state = self.scene, self.scene.state
-        if not scene.send or scene.sent or state.ending:
+        if not scene.table.plays or scene.table.sent or state.ending:
             return []
         match self._stage:
             case GinnyOStage.NAME:
@@ -100,7 +101,7 @@ class GinnyOScreen(GameScreen[GinnyOState]):
                 return [("", _("Choose the tiles to exchange. That is your whole turn."))]
         if self._draft.tiles:
             return self._verdict()
-        if not scene.open_ask:
+        if not scene.table.open_choice:
             return [(styles.MUTED, _("While you wait, you can try tiles on the board."))] if self._draft.rack else []
         if state.must_draw:
             advice = _("Draw a tile, and then lay a meld or discard.")
@@ -112,27 +113,19 @@ class GinnyOScreen(GameScreen[GinnyOState]):
             advice = _("The box is empty. Lay tiles to make or lengthen a meld, or pass.")
         return [(styles.ACCENT, _("Your turn!") + " "), *decorate(advice)]
 
-    def suggest(self, move: Move) -> str:
+    def suggest(self, move: Move) -> None:
         self._begin(GinnyOStage.LAY)
-        tiles = " ".join(move.cards)
         match move:
             case Place():
                 self._draft.show(move)
-                return _("Lay {tiles} from {square}.", tiles=" ".join(map(str, move.tiles)), square=str(move.square))
             case Discard():
                 self._begin(GinnyOStage.DISCARD, move.cards)
-                return _("Discard {tiles}.", tiles=tiles)
             case Exchange():
                 self._begin(GinnyOStage.EXCHANGE, move.cards)
-                return _("Exchange {tiles}.", tiles=tiles)
-        return _("Draw.") if isinstance(move, Draw) else _("Pass.")
-
-    def suspense(self, event: Event) -> float:
-        return 2.5 if isinstance(event, Ended) else 0
 
     def _turn_keys(self) -> list[Key]:
         state, make = self.scene.state, self.scene.make
-        if not self.scene.open_ask:
+        if not self.scene.table.open_choice:
             return []
         if state.must_draw:
             exchange = key("x", _("exchange"), partial(self._begin, GinnyOStage.EXCHANGE))
@@ -173,7 +166,7 @@ class GinnyOScreen(GameScreen[GinnyOState]):
     def _touch(self, place: int) -> None:
         """A tile's key lays it, and a second press takes it back. So it is with a mark."""
         draft = self._draft
-        if not self.scene.send:
+        if not self.scene.table.plays:
             return
         if place in self._marked:
             self._marked.remove(place)
@@ -223,4 +216,4 @@ class GinnyOScreen(GameScreen[GinnyOState]):
         self._begin(GinnyOStage.LAY)
 
 
-DISPLAY = Display(GinnyOScreen, guide.pitch, guide.primer, guide.keys, guide.dials, decorate)
+DISPLAY = Display(GinnyOScreen, guide.keys, decorate)

@@ -86,21 +86,29 @@ def draw_board(
 
 def draw_scores(area: Area, scene: Scene[GinnyOState]) -> int:
     """Returns the row after them."""
-    state = scene.state
-    for seat, name in enumerate(scene.names):
+    state, y = scene.state, 0
+    for seat, name in enumerate(scene.table.names):
         if seat not in state.playing:
             aside = (styles.MUTED, _("(out)"))
+        elif scene.table.is_unreachable(seat):
+            aside = (styles.BAD, _("no contact"))
         elif seat in scene.away:
-            aside = (styles.BAD, _("away"))
+            aside = (styles.ACCENT, _("away"))
         else:
             aside = (styles.MUTED, "▮" * state.racks[seat])
         turn = seat == state.turn and not state.ending
-        line = area.part(y=seat, height=1).fill(styles.BAR if turn else "")
+        line = area.part(y=y, height=1).fill(styles.BAR if turn else "")
         taken = line.right(0, [aside, (styles.STRONG, f"{state.scores[seat]:5}")])
-        room, you = line.width - taken.width - 2, " " + _("(you)") if seat == scene.seat and scene.send else ""
+        room, you = (
+            line.width - taken.width - 2,
+            " " + _("(you)") if seat == scene.table.seat and scene.table.plays else "",
+        )
         name = fit(name + (you if width(name + you) <= room else ""), room)
         line.write(0, 0, [(styles.ACCENT, "►" if turn else " "), (styles.of_seat(seat), name)])
-    y = len(scene.names)
+        y += 1
+        if seat in scene.said:
+            y = area.part(2, height=y + 2).paragraph(y, f"“{scene.said[seat]}”", f"{styles.of_seat(seat)} reverse")
+            y = min(y, line.top - area.top + 3)
     area.write(1, y, plural("{count} tile in the box", "{count} tiles in the box", state.box), styles.MUTED)
     left = state.stall_rounds - state.idle_rounds
     if state.idle_rounds and left <= 3 and not state.ending:

@@ -1,14 +1,13 @@
 """Ginny-O's events and scores in words."""
 
-from collections.abc import Mapping
-
-from cli.text.game_text import Names
+from cli.text.game_text import Names, OptionRow
 from cli.text.language import _, listed, plural
 from cli.text.phrase import joined
-from engine.contract import Drew, Event, HandEvent, Seat
+from engine.contract import Drew, Event, HandEvent, Move, Seat
 from engine.ginny_o.board import DEFAULT_BOARD
 from engine.ginny_o.events import Began, Discarded, Ended, Ending, Exchanged, Passed, Placed, Showed, ShowedRack, Tied
-from engine.ginny_o.scoring import ScoredMeld
+from engine.ginny_o.moves import Discard, Draw, Exchange, Place
+from engine.ginny_o.scoring import Extension, ScoredMeld
 from engine.ginny_o.state import GinnyOState
 from engine.ginny_o.tiles import Kind, in_order
 from engine.options import Options
@@ -82,10 +81,26 @@ def describe_rebuilt(tiles: int) -> str:
     return plural("The box is refilled, with {count} tile.", "The box is refilled, with {count} tiles.", tiles)
 
 
-def show_options(options: Options) -> Mapping[str, str]:
-    board = options["board"]
-    own = _("the host's own, {width} by {height}", width=board.width, height=board.height)
-    return {"board": "default" if board == DEFAULT_BOARD else own}
+def describe_move(move: Move) -> str:
+    match move:
+        case Place():
+            return _("Lay {tiles} from {square}.", tiles=" ".join(map(str, move.tiles)), square=str(move.square))
+        case Discard():
+            return _("Discard {tiles}.", tiles=" ".join(move.cards))
+        case Exchange():
+            return _("Exchange {tiles}.", tiles=" ".join(move.cards))
+    return _("Draw.") if isinstance(move, Draw) else _("Pass.")
+
+
+def option_rows(options: Options) -> list[OptionRow]:
+    board, whole = options["board"], options["extension"] == Extension.WHOLE_MELD
+    size = _("{width} by {height}", width=board.width, height=board.height)
+    return [
+        OptionRow("board", _("Board"), _("standard") if board == DEFAULT_BOARD else size),
+        OptionRow("jokers", _("Jokers"), str(options["jokers"])),
+        OptionRow("extension", _("A longer meld scores"), _("all its tiles") if whole else _("only the new tiles")),
+        OptionRow("stall-rounds", _("Idle rounds that end it"), str(options["stall-rounds"])),
+    ]
 
 
 def _of(event: HandEvent) -> str:

@@ -1,7 +1,9 @@
-"""How the full screen introduces Spicy, and the options that its menu offers."""
+"""How a screen introduces Spicy, and the options that its menu offers."""
 
-from cli.screen.scene import Dial
+from cli.text.game_text import Dial
 from cli.text.language import _, say
+from engine.options import Options
+from engine.spicy.game import cards_above_worlds_end
 from engine.spicy.variants import RANDOM, VARIANTS
 
 
@@ -49,3 +51,12 @@ def dials() -> list[Dial]:
         Dial("worlds-end", _("World's End"), lengths),
         Dial("window", _("Time to challenge"), {seconds: f"{seconds} s" for seconds in ("3", "5", "8", "1", "2")}),
     ]
+
+
+def minutes(options: Options, players: int) -> float:
+    """The count of turns is fitted to games between normal bots. People are taken to need 15 seconds for each."""
+    return (5 + 1.7 * players + cards_above_worlds_end(players, options["worlds-end"])) * 15 / 60
+
+
+def short_game() -> Options:
+    return {"worlds-end": 10}

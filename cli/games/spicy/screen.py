@@ -6,21 +6,19 @@ from functools import partial
 from cli.games.spicy import guide
 from cli.games.spicy.screen_cards import LARGE, SMALL, decorate
 from cli.games.spicy.screen_hand import draw_declarations, draw_hand
-from cli.games.spicy.screen_table import DRUM_ROLL, draw_middle, draw_seats
-from cli.games.spicy.sentences import card_name, card_names
+from cli.games.spicy.screen_table import draw_chat, draw_middle, draw_seats
+from cli.games.spicy.sentences import card_name
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key, sideways
 from cli.screen.kit.lines import Line
 from cli.screen.scene import Display, GameScreen, Scene
 from cli.text.language import _, say
-from engine.contract import Card, Event, Move, Priority, Wait
+from engine.contract import Card, Move, Priority, Wait
 from engine.spicy.cards import Declaration, Trait, in_order
-from engine.spicy.events import Challenged, Ended, Played
+from engine.spicy.events import Challenged, Played
 from engine.spicy.moves import Challenge, Copy, Pass, Play
 from engine.spicy.state import SpicyState, describe, false_traits
-
-REACTION = 0.4  # seconds; nobody answers a new card sooner, so such a key was meant for the one before
 
 
 class SpicyStage(Enum):
@@ -45,10 +43,10 @@ class SpicyScreen(GameScreen[SpicyState]):
         return "".join(f" + {variant.name}" for variant in self.scene.state.variants)
 
     def update(self) -> None:
-        state, hand = self.scene.state, in_order(self.scene.hand)
-        event = self.scene.moments[-1].event
+        state, hand = self.scene.state, in_order(self.scene.table.hand)
+        event = self.scene.table.moments[-1].event
         if (facing := (state.plays, state.top is None)) != self._facing or hand != self._hand:
-            if self._cutting_in and isinstance(event, Played) and event.seat != self.scene.seat:
+            if self._cutting_in and isinstance(event, Played) and event.seat != self.scene.table.seat:
                 self.scene.warn(_("Too late: the next card was already on its way."))
             held = self._hand[self._cursor] if self._hand else None
             self._cursor = hand.index(held) if held in hand else max(min(self._cursor, len(hand) - 1), 0)
@@ -68,6 +66,7 @@ class SpicyScreen(GameScreen[SpicyState]):
         if not log:
             middle, log = middle.part(width=area.width * 3 // 5), middle.part(area.width * 3 // 5 + 1)
         draw_middle(middle.inset(int(roomy)), self.scene, size)
+        draw_chat(area.part(y=3 + roomy), self.scene)
         self._draw_hand(hand)
         if self._stage is SpicyStage.DECLARE and self._declared:
             row = area.part(y=hand.top - area.top - 3, height=3) if roomy else hand.part(height=1)
@@ -77,7 +76,7 @@ class SpicyScreen(GameScreen[SpicyState]):
         return log
 
     def keys(self) -> list[Key]:
-        if not self.scene.send:
+        if not self.scene.table.plays:
             return []
         back = key("escape backspace", _("back"), self._go_back)
         match self._stage:
@@ -95,9 +94,9 @@ class SpicyScreen(GameScreen[SpicyState]):
 
     def prompt(self) -> Line:
         scene, top = self.scene, self.scene.state.top
-        if isinstance(scene.sent, Play | Pass) and top and top.open:
+        if isinstance(scene.table.sent, Play | Pass) and top and top.open:
             return [(styles.MUTED, _("Your move goes ahead once the others have had time to challenge."))]
-        if scene.sent:
+        if scene.table.sent:
             return []
         if self._stage is not SpicyStage.PICK:
             return decorate(self._choice_in_words())
@@ -115,7 +114,7 @@ class SpicyScreen(GameScreen[SpicyState]):
             return decorate(question + " " + _("If not, which is the lie: number or spice?"))
         return []
 
-    def suggest(self, move: Move) -> str:
+    def suggest(self, move: Move) -> None:
         if move.cards:
             self._cursor = self._picked = self._hand.index(move.cards[0])
             self._declared, self._slipped = move.declared if isinstance(move, Play) else None, []
@@ -127,21 +126,9 @@ class SpicyScreen(GameScreen[SpicyState]):
             )
         else:
             self._stage = SpicyStage.PICK
-        return _in_words(move)
-
-    def suspense(self, event: Event) -> float:
-        return DRUM_ROLL if isinstance(event, Challenged) else 2.5 if isinstance(event, Ended) else 0
 
     def _may(self, priority: Priority) -> bool:
-        """A challenge needs no open ask: the node keeps it for the next one about the same card."""
-        scene, asked = self.scene, self.scene.asked
-        if not asked or asked.subject != scene.state.plays or priority not in scene.state.priorities(asked.view.seat):
-            return False
-        if isinstance(scene.moments[-1].event, Challenged):
-            return False
-        if priority is Priority.CHALLENGE:
-            return priority in asked.priorities and isinstance(scene.sent, Wait | None)
-        return bool(scene.open_ask) and priority in asked.priorities
+        return self.scene.table.may(priority)
 
     def _picking_keys(self) -> list[Key]:
         keys = [sideways(_("card") if self._hand else "", self._move)]
@@ -167,14 +154,7 @@ class SpicyScreen(GameScreen[SpicyState]):
 
     def _key(self, names: str, label: str, action: Action) -> Key:
         """A key that makes a move, and so must not fall on a card that the player has not seen."""
-        return key(names, label, partial(self._unless_too_soon, action))
-
-    def _unless_too_soon(self, action: Action) -> None:
-        played, age = self.scene.latest(Played)
-        if played and played.seat != self.scene.seat and age < REACTION:
-            self.scene.warn(_("A new card has just landed. Press again if you mean this one."))
-        else:
-            action()
+        return key(names, label, partial(self.scene.if_seen, action))
 
     def _cut_in(self, move: Move) -> None:
         self._cutting_in, self._stage = True, SpicyStage.PICK
@@ -239,13 +219,13 @@ class SpicyScreen(GameScreen[SpicyState]):
         elif self._stage is SpicyStage.COPY:
             self._picked = place
             if again:
-                self._unless_too_soon(self._lay)
+                self.scene.if_seen(self._lay)
         elif self._may(Priority.TURN):
             self._pick()
 
     def _click_declaration(self, declared: Declaration) -> None:
         self._declared = declared
-        self._unless_too_soon(self._lay)
+        self.scene.if_seen(self._lay)
 
     @property
     def _claim(self) -> Declaration:
@@ -268,7 +248,7 @@ class SpicyScreen(GameScreen[SpicyState]):
         return {at: "✓" for at in range(len(self._hand)) if not all(self._lies(at, each) for each in choices)}
 
     def _draw_hand(self, area: Area) -> None:
-        size, cursor = LARGE if area.height > LARGE.height else SMALL, self._cursor if self.scene.send else None
+        size, cursor = LARGE if area.height > LARGE.height else SMALL, self._cursor if self.scene.table.plays else None
         raised = [self._picked, *self._slipped] if self._stage is SpicyStage.SLIP else []
         if self._stage is SpicyStage.COPY or (self._stage is SpicyStage.PICK and self._may(Priority.TURN)):
             raised = [self._cursor]
@@ -293,23 +273,4 @@ class SpicyScreen(GameScreen[SpicyState]):
         return f"{told} {risk}"
 
 
-def _in_words(move: Move) -> str:
-    under = " " + _("Slip under it: {cards}.", cards=card_names(move.cards[1:])) if move.cards[1:] else ""
-    match move:
-        case Play(declared):
-            told = _(
-                "Lay {card} and say “{declared}”.", card=card_name(move.cards[0]), declared=card_name(str(declared))
-            )
-            return told + under
-        case Copy():
-            return _("Copy with {card}.", card=card_name(move.cards[0])) + under
-        case Challenge(Trait.NUMBER):
-            return _("Challenge the number.")
-        case Challenge(Trait.SPICE):
-            return _("Challenge the spice.")
-        case Challenge():
-            return _("Challenge the copy.")
-    return _("Pass.") if isinstance(move, Pass) else _("Let it go.")
-
-
-DISPLAY = Display(SpicyScreen, guide.pitch, guide.primer, guide.keys, guide.dials, decorate)
+DISPLAY = Display(SpicyScreen, guide.keys, decorate)

@@ -1,7 +1,10 @@
 """What everyone at a Spicy table sees: the seats, the pile, the stack, and a card being turned over."""
 
+from dataclasses import replace
+
 from cli.games.spicy.screen_cards import Size, decorate, draw_back, draw_card, draw_claim, short
 from cli.games.spicy.sentences import card_name
+from cli.games.spicy.timing import DRUM_ROLL, FLIP
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.lines import Line, fit, joined, meter, width
@@ -12,19 +15,28 @@ from engine.spicy.cards import Trait
 from engine.spicy.events import Challenged, Passed, Played, Raided, Revealed
 from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState, Top
 
-DRUM_ROLL = 1.0  # seconds from a challenge to the card's turning
-_FLIP = 0.3
 _FELT = "bg:#262626"
 _NEAR_THE_END = 5
 _WIDEST_SEAT = 26
 
 
 def draw_seats(area: Area, scene: Scene[SpicyState]) -> None:
-    count = len(scene.names)
+    count = len(scene.table.names)
+    scene = replace(scene, table=scene.table.settled(area.canvas.now))
     each = min(area.width // count, _WIDEST_SEAT)
     row = area.middle(each * count)
     for seat in range(count):
         _draw_seat(row.part(seat * each, 0, each), scene, seat)
+
+
+def draw_chat(area: Area, scene: Scene[SpicyState]) -> None:
+    """Each line hangs under its speaker's seat, over whatever else is there."""
+    count = len(scene.table.names)
+    each = min(area.width // count, _WIDEST_SEAT)
+    for seat, text in scene.said.items():
+        bubble = fit(f" “{text}” ", area.width)
+        x = (area.width - each * count) // 2 + seat * each + (each - width(bubble)) // 2
+        area.write(min(max(x, 0), area.width - width(bubble)), 0, bubble, f"{styles.of_seat(seat)} reverse")
 
 
 def draw_middle(area: Area, scene: Scene[SpicyState], size: Size) -> None:
@@ -36,7 +48,7 @@ def draw_middle(area: Area, scene: Scene[SpicyState], size: Size) -> None:
     event, age = scene.latest(Played, Challenged, Revealed)
     if isinstance(event, Revealed):
         _draw_reveal(spot, scene, event, age, size)
-    elif isinstance(event, Challenged) and scene.moments[-1].event is event and scene.state.top:
+    elif isinstance(event, Challenged) and scene.table.moments[-1].event is event and scene.state.top:
         _draw_challenge(spot, scene, event, scene.state.top, age, size)
     elif scene.state.top:
         _draw_stack(spot, scene, scene.state.top, size)
@@ -50,8 +62,8 @@ def _draw_seat(area: Area, scene: Scene[SpicyState], seat: Seat) -> None:
     state = scene.state
     turn = seat == state.turn and not (state.top and state.top.last)
     inside = area.frame(styles.ACCENT if turn else styles.RULE, heavy=turn)
-    you = " " + _("(you)") if seat == scene.seat and scene.send else ""
-    name = scene.names[seat] + (you if width(scene.names[seat] + you) <= inside.width - 2 else "")
+    you = " " + _("(you)") if seat == scene.table.seat and scene.table.plays else ""
+    name = scene.table.names[seat] + (you if width(scene.table.names[seat] + you) <= inside.width - 2 else "")
     area.write(1, 0, [(styles.ACCENT, "►" if turn else " "), (styles.of_seat(seat), fit(name, inside.width - 2) + " ")])
     if seat not in state.playing:
         inside.centre(0, _("(out)"), styles.MUTED)
@@ -67,9 +79,11 @@ def _draw_seat(area: Area, scene: Scene[SpicyState], seat: Seat) -> None:
 
 
 def _last_deed(scene: Scene[SpicyState], seat: Seat) -> Line:
+    if scene.table.is_unreachable(seat):
+        return [(styles.BAD, _("no contact"))]
     if seat in scene.away:
-        return [(styles.BAD, _("away"))]
-    for event in (moment.event for moment in reversed(scene.moments)):
+        return [(styles.ACCENT, _("away"))]
+    for event in (moment.event for moment in reversed(scene.table.moments)):
         if isinstance(event, Revealed):
             break
         if isinstance(event, Played | Passed) and event.seat == seat:
@@ -89,7 +103,7 @@ def _draw_pile(area: Area, state: SpicyState, size: Size) -> None:
 def _draw_stack(spot: Area, scene: Scene[SpicyState], top: Top, size: Size) -> None:
     state, place = scene.state, _card_place(spot, size)
     said = _("copies") if top.copy else _("says")
-    name = (styles.of_seat(top.seat), fit(scene.names[top.seat], spot.width // 3))
+    name = (styles.of_seat(top.seat), fit(scene.table.names[top.seat], spot.width // 3))
     spot.centre(0, [name, ("", f" {said} "), *decorate(card_name(str(top.declared)))])
     below = _declared_before(scene)
     for depth in range(min(state.stack - 1, 3), 0, -1):
@@ -113,7 +127,7 @@ def _draw_stack(spot: Area, scene: Scene[SpicyState], top: Top, size: Size) -> N
 def _declared_before(scene: Scene[SpicyState]) -> list[Line]:
     """All that was said of the cards now on the stack, from the bottom."""
     said: list[Line] = []
-    for event in (moment.event for moment in scene.moments):
+    for event in (moment.event for moment in scene.table.moments):
         if isinstance(event, Played):
             said.append(short(str(event.declared)))
         elif isinstance(event, Revealed | Raided):
@@ -122,8 +136,8 @@ def _declared_before(scene: Scene[SpicyState]) -> list[Line]:
 
 
 def _draw_window(line: Area, scene: Scene[SpicyState]) -> None:
-    asked, top = scene.open_ask, scene.state.top
-    if not (asked and asked.window_ends and top and (top.last or scene.seat != scene.state.turn)):
+    asked, top = scene.table.open_choice, scene.state.top
+    if not (asked and asked.window_ends and top and (top.last or scene.table.seat != scene.state.turn)):
         return
     left, (_played, age) = asked.window_ends - line.canvas.now, scene.latest(Played)
     if left > 0:
@@ -149,24 +163,24 @@ def _draw_reveal(spot: Area, scene: Scene[SpicyState], event: Revealed, age: flo
     claim, real, y = _side_by_side(spot, size)
     _draw_shout(spot, scene, event.challenger, event.trait)
     draw_claim(claim, str(event.declared))
-    if age < _FLIP:
-        edge = real.middle(max(round(size.width * abs(1 - 2 * age / _FLIP)), 2))
-        draw_back(edge) if age < _FLIP / 2 else draw_card(edge, event.card)
+    if age < FLIP:
+        edge = real.middle(max(round(size.width * abs(1 - 2 * age / FLIP)), 2))
+        draw_back(edge) if age < FLIP / 2 else draw_card(edge, event.card)
         spot.redraw_in(0.04)
         return
     draw_card(real, event.card, chosen=True)
     caught = event.winner == event.challenger
-    involved = scene.seat in (event.seat, event.challenger)
-    style = styles.GOOD if event.winner == scene.seat else styles.BAD if involved else styles.ACCENT
+    involved = scene.table.seat in (event.seat, event.challenger)
+    style = styles.GOOD if event.winner == scene.table.seat else styles.BAD if involved else styles.ACCENT
     spot.centre(real.top - spot.top + size.height // 2, "✗" if caught else "✓", style)
     spot.centre(y, f" {_('BLUFF CAUGHT!') if caught else _('CHALLENGE FAILS!')} ", f"{style} reverse")
-    winner = (styles.of_seat(event.winner), fit(scene.names[event.winner], spot.width // 2))
+    winner = (styles.of_seat(event.winner), fit(scene.table.names[event.winner], spot.width // 2))
     spot.centre(y + 1, [winner, (styles.STRONG, " " + plural("+{count} card", "+{count} cards", event.stack))])
 
 
 def _draw_shout(spot: Area, scene: Scene[SpicyState], seat: Seat, trait: Trait | None) -> None:
     shout = {Trait.NUMBER: _("Not that number!"), Trait.SPICE: _("Not that spice!"), None: _("Not a true copy!")}[trait]
-    name = fit(scene.names[seat], spot.width - width(shout) - 3)
+    name = fit(scene.table.names[seat], spot.width - width(shout) - 3)
     spot.centre(0, [(styles.of_seat(seat), name), ("", ": "), (styles.ACCENT, shout)])
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from cli.text.game_text import Names
+from cli.text.game_text import Names, OptionRow
 from cli.text.language import _, listed, plural, say
-from engine.contract import Card, Drew, Event, Seat
+from engine.contract import Card, Drew, Event, Move, Seat
+from engine.options import Options
 from engine.spicy.cards import FACES, WILD_NUMBER, Trait, in_order
 from engine.spicy.events import Began, Challenged, Ended, Ending, LastCard, Passed, Played, Raided, Revealed, Trophy
+from engine.spicy.moves import Challenge, Copy, Pass, Play
 from engine.spicy.state import TROPHY_POINTS, SpicyState
 from engine.spicy.variants import VARIANTS
 
@@ -70,6 +72,38 @@ def describe(event: Event, names: Names) -> str:
                 Ending.WORLDS_END: _("World's End is on top of the pile, and the game is over."),
             }[reason]
     raise ValueError(event)
+
+
+def describe_move(move: Move) -> str:
+    under = " " + _("Slip under it: {cards}.", cards=card_names(move.cards[1:])) if move.cards[1:] else ""
+    match move:
+        case Play(declared):
+            told = _(
+                "Lay {card} and say “{declared}”.", card=card_name(move.cards[0]), declared=card_name(str(declared))
+            )
+            return told + under
+        case Copy():
+            return _("Copy with {card}.", card=card_name(move.cards[0])) + under
+        case Challenge(Trait.NUMBER):
+            return _("Challenge the number.")
+        case Challenge(Trait.SPICE):
+            return _("Challenge the spice.")
+        case Challenge():
+            return _("Challenge the copy.")
+    return _("Pass.") if isinstance(move, Pass) else _("Let it go.")
+
+
+def explain_pile(state: SpicyState) -> str:
+    return _("Cards left above World's End: {count}.", count=state.until_end)
+
+
+def option_rows(options: Options) -> list[OptionRow]:
+    variants, end = options["variants"], options["worlds-end"]
+    chosen = [name for name in variants if name in VARIANTS]
+    names = ", ".join(name if name in chosen else _("random") for name in variants) or _("none")
+    notes = [f"{name}: {say(VARIANTS[name].summary)}." for name in chosen]
+    length = plural("after {count} card", "after {count} cards", end) if end else _("standard")
+    return [OptionRow("variants", _("Variants"), names, notes), OptionRow("worlds-end", _("World's End"), length)]
 
 
 def explain_score(state: SpicyState, seat: Seat) -> str:

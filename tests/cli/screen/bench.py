@@ -2,8 +2,13 @@
 
 import time
 from dataclasses import replace
+from math import inf
 from random import Random
+from types import SimpleNamespace
 
+from cli.model.actions import check
+from cli.model.snapshot import Snapshot
+from cli.model.update import update
 from cli.screen.kit.canvas import Canvas
 from cli.screen.kit.keys import action_of
 from cli.screen.scene import Scene, display_of
@@ -11,8 +16,9 @@ from engine.contract import HandEvent, Setup
 from engine.dealer import PlainDealer
 from engine.games import GAMES
 from engine.options import read_options
+from p2p.config import Control
 from p2p.judge.events import Moment
-from p2p.notices import Asked
+from p2p.notices import Asked, AskOver, Started
 
 NAMES = ("Ola", "Jan", "Eve", "Max", "Ida", "Tom")
 
@@ -27,7 +33,9 @@ class Bench:
         self.dealer.start()
         for seat, hand in enumerate(hands):
             self.dealer.hands[seat][: len(hand.split())] = hand.split()
-        self.scene = Scene(NAMES[:players], 0, self._send)
+        header = SimpleNamespace(rules=self.rules, names=NAMES[:players])
+        self.snapshot = update(Snapshot(Control.PERSON), Started(header, 0, None), 0)
+        self.scene = Scene(self.snapshot.table, self._do)
         self.screen = None
         self._follow()
 
@@ -65,20 +73,26 @@ class Bench:
     def keys(self):
         return [f"{each.cap} {each.label}" for each in filter(lambda each: each.label, self.screen.keys())]
 
-    def _send(self, asked, move):
-        self.sent.append(str(move))
-        self.dealer.move(0, move)
+    def tell(self, news, now=-inf):
+        self.snapshot = update(self.snapshot, news, now)
+        self.scene.table = self.snapshot.table
+
+    def _do(self, action):
+        check(self.snapshot, action)
+        self.tell(action)
+        self.sent.append(str(action.move))
+        self.dealer.move(0, action.move)
         self._follow()
 
     def _follow(self, just_now=False):
-        scene, dealer = self.scene, self.dealer
-        for event in dealer.events[len(scene.moments) :]:
-            if just_now:
-                scene.shown_at[len(scene.moments)] = time.monotonic() + 3600  # however slow this computer is
+        table, dealer = self.scene.table, self.dealer
+        if table.choice:
+            self.tell(AskOver(table.choice.number))
+        for event in dealer.events[len(table.moments) :]:
             seen = replace(event, cards=()) if isinstance(event, HandEvent) and event.seat else event
-            scene.moments.append(Moment(seen, dealer.game.state, {0: tuple(dealer.hands[0])}))
-        scene.sent, scene.asking = None, bool(dealer.ask and 0 in dealer.ask.choices)
-        if scene.asking:
-            scene.asked = Asked(len(scene.moments), dealer.view(0), dealer.ask.choices[0], dealer.ask.subject)
-        self.screen = self.screen or display_of(self.rules.name).screen(scene)
+            when = time.monotonic() + 3600 if just_now else -inf  # however slow this computer is
+            self.tell(Moment(seen, dealer.game.state, {0: tuple(dealer.hands[0])}), when)
+        if dealer.ask and 0 in dealer.ask.choices:
+            self.tell(Asked(len(dealer.events), dealer.view(0), dealer.ask.choices[0], dealer.ask.subject))
+        self.screen = self.screen or display_of(self.rules.name).screen(self.scene)
         self.screen.update()

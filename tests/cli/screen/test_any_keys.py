@@ -24,10 +24,11 @@ def test_no_key_or_click_breaks_the_screen_or_makes_an_illegal_move(seed):
         seat, luck = random.choice(list(ask.choices)), random.random()
         if seat and luck < 0.3:
             bench.move(seat, str(random.choice(bench.dealer.view(seat).moves(30))))
-        elif luck < 0.03 and bench.scene.open_ask:
-            move = advise(bench.rules, bench.scene.moments, bench.scene.asked).move
-            assert bench.screen.suggest(move)
-            while move.cards and bench.scene.open_ask and bench.dealer.ask is ask:
+        elif luck < 0.03 and bench.scene.table.open_choice:
+            move = advise(bench.scene.table).move
+            assert bench.scene.table.text.describe_move(move)
+            bench.screen.suggest(move)
+            while move.cards and bench.scene.table.open_choice and bench.dealer.ask is ask:
                 bench.press("enter")
                 assert bench.dealer.ask is ask or bench.sent[-1] == str(move)
         elif luck > 0.9 and (clicks := bench.draw().clicks):

@@ -4,6 +4,7 @@ from math import inf
 
 import pytest
 
+from p2p.notices import AskOver
 from tests.cli.screen.bench import Bench
 
 HAND = "2-chili 5-chili 9-chili 1-wasabi 7-pepper wild-spice"
@@ -117,7 +118,7 @@ def test_one_key_challenges_out_of_turn_and_the_card_is_shown(key, verdict):
 
 def test_a_challenge_is_taken_between_two_asks_about_one_card():
     bench = facing("5-chili")
-    bench.scene.asking = False
+    bench.tell(AskOver(bench.scene.table.choice.number))
     bench.press("n")
     assert bench.sent == ["challenge number"]
 
@@ -141,7 +142,8 @@ def test_a_declaration_being_chosen_is_dropped_when_another_card_lands():
 def test_the_screen_is_drawn_again_only_while_the_window_counts_down():
     bench = facing("5-chili")
     assert bench.draw().next_frame == inf
-    bench.scene.asked = replace(bench.scene.asked, window_ends=time.monotonic() + 3600)
+    table = bench.scene.table
+    bench.scene.table = replace(table, choice=replace(table.choice, window_ends=time.monotonic() + 3600))
     assert bench.draw().next_frame < 1
     assert "challenge?" in bench.text
 
@@ -158,6 +160,22 @@ def test_every_card_of_a_huge_hand_can_be_reached_and_read():
     for _ in range(35):
         bench.press("p")
         bench.move(1, "pass")
-    for _ in bench.scene.hand:
+    for _ in bench.scene.table.hand:
         bench.press("right")
         assert "┗━━━━━━┛" in "".join(bench.text.split("\n")[-6:])
+
+
+def test_the_score_waits_until_the_card_has_turned():
+    bench = facing("5-chili")
+    bench.move(2, "challenge number", just_now=True)
+    assert "2 pts" not in bench.text
+    table = bench.scene.table
+    bench.scene.table = replace(table, shown_at=(-inf,) * len(table.moments))
+    assert "2 pts" in bench.text
+
+
+def test_a_line_of_chat_stands_under_its_speaker():
+    bench = spicy()
+    bench.scene.said = {2: "Trust me."}
+    seats, *_, under = bench.text.split("\n")[:4]
+    assert abs(under.index("“Trust me.”") - seats.index("Eve")) < 10

@@ -82,23 +82,6 @@ def test_a_person_challenges_out_of_turn_and_both_see_the_card(terminal):
     assert "Jan passes" not in jan.text
 
 
-def test_a_rematch_keeps_the_players_and_a_tally(terminal):
-    ola, jan = two_people(terminal, *SHORT_SPICY)
-    ola.press(ENTER)
-    for games in (1, 2):
-        ola.see("Your turn!")
-        ola.press("p")
-        ola.see(rf"Jan wins![\s\S]*Games won: +Ola 0 +Jan {games}")
-        jan.see(rf"You win![\s\S]*Games won: +Ola 0 +Jan {games}")
-        if games == 1:
-            jan.press("r")
-            jan.see("Waiting for Ola to start")
-            ola.press("r")
-            jan.see("Waiting for Ola to move")
-    ola.press("q"), jan.press("q")
-    assert [screen.finish()[0] for screen in (ola, jan)] == [0, 0]
-
-
 def test_a_game_is_resumed_from_the_menu_and_then_watched_among_past_games(terminal):
     first = terminal("play", *SHORT_SPICY)
     hand = first.see(r"Your turn!").string.split("\n")[13:19]

@@ -1,0 +1,170 @@
+"""The room between games: who is here, what they will play next, and the evening's tally."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cli.text.game_text import OptionRow
+from cli.text.language import _, plural
+from cli.text.options import describe_length, option_rows
+from engine.contract import Rules, Seat
+from engine.options import Options
+from p2p.judge.header import SeatKind
+from p2p.judge.quorum import dominant_computer
+from p2p.net.addresses import Address, is_loopback
+from p2p.notices import RoomMember
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """Where our node listens, the likeliest address first."""
+
+    addresses: tuple[Address, ...]
+    code: str | None = None
+
+    @property
+    def command(self) -> str:
+        """The line that others type."""
+        return f"nodealer join {self.addresses[0]}" + (f" --code {self.code}" if self.code else "")
+
+    def advice(self) -> list[str]:
+        others = [str(address) for address in self.addresses[1:] if not is_loopback(address.host)]
+        return [_("If that address fails, try: {addresses}", addresses=", ".join(others))] if others else []
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    games: int
+    unfinished: int
+    wins: Mapping[str, int]  # by name, the most first
+
+    def describe(self) -> str:
+        wins = ", ".join(f"{name} {count}" for name, count in self.wins.items())
+        told = plural("Wins after {count} game: {wins}.", "Wins after {count} games: {wins}.", self.games, wins=wins)
+        return told + (" " + _("Unfinished: {count}.", count=self.unfinished)) * bool(self.unfinished)
+
+
+@dataclass(frozen=True)
+class Lobby:
+    """`rules`, `options`, `names`, `run_by` and `seat` are those of the next game."""
+
+    rules: Rules
+    options: Options
+    names: tuple[str, ...]
+    run_by: tuple[Seat, ...]  # for each seat itself, or for a bot or a phone the seat of its computer's owner
+    seat: Seat | None  # None if we sit the game out, or must wait our turn
+    wanted: int | None  # the game starts by itself with this many players
+    wrong_guesses: int
+    members: tuple[RoomMember, ...]
+    host: str
+    you: str
+    in_game: bool  # a game is in progress, and the next cannot start yet
+    watching: tuple[str, ...]
+    watching_allowed: bool
+
+    @property
+    def hosting(self) -> bool:
+        return self.host == self.you
+
+    @property
+    def can_start(self) -> bool:
+        return self.hosting and not self.in_game and len(self.names) in self.rules.players
+
+    @property
+    def can_add_bot(self) -> bool:
+        return self.hosting and not self.in_game and len(self.names) < self.rules.players[-1]
+
+    @property
+    def missing(self) -> int:
+        """How many more it takes for the game to start by itself."""
+        return max((self.wanted or 0) - len(self.names), 0)
+
+    @property
+    def everyone(self) -> list[str]:
+        """The next game's players in seat order, and then the rest."""
+        return [*self.names, *(each.name for each in self.members if each.name not in self.names)]
+
+    @property
+    def people(self) -> list[str]:
+        return [each.name for each in self.members if each.kind is not SeatKind.BOT]
+
+    @property
+    def ready(self) -> list[str]:
+        return [each.name for each in self.members if each.ready and each.kind is not SeatKind.BOT]
+
+    @property
+    def unready(self) -> list[str]:
+        """The other people who have a seat, and have not said that they want the game."""
+        return [name for name in self.names if name in self.people and name not in (self.you, *self.ready)]
+
+    @property
+    def away(self) -> list[str]:
+        return [each.name for each in self.members if each.away]
+
+    @property
+    def sits_out(self) -> bool:
+        return any(each.sits_out for each in self.members if each.name == self.you)
+
+    def status(self) -> str:
+        """What everyone is waiting for. Empty if that is only our own word to start."""
+        if self.in_game:
+            return _("A game is in progress.")
+        if self.missing:
+            return plural("Waiting for {count} more player.", "Waiting for {count} more players.", self.missing)
+        if not self.hosting:
+            return _("Waiting for {host} to start the game.", host=self.host)
+        return "" if self.can_start else _("Wait for a friend, or add a bot.")
+
+    def warnings(self) -> list[str]:
+        told = []
+        if count := self.wrong_guesses:
+            told.append(
+                plural("{count} wrong guess at the code so far.", "{count} wrong guesses at the code so far.", count)
+            )
+        computers = [self._member(name).computer for name in self.names]
+        if (computer := dominant_computer(computers)) is not None:
+            told.append(_("{name}'s computer has enough seats to vote the others out.", name=self._owner(computer)))
+        return told
+
+    def notes(self, name: str) -> list[str]:
+        """What is worth knowing about a member. Whoever runs a bot or a phone could look at its cards."""
+        member = self._member(name)
+        owner = self._owner(member.computer)
+        notes = {
+            _("you"): name == self.you,
+            _("host"): name == self.host,
+            _("a bot run by {owner}", owner=owner): member.kind is SeatKind.BOT,
+            _("a phone run by {owner}", owner=owner): member.kind is SeatKind.PHONE,
+            _("goes first"): name == self.options["first"],
+            _("watches"): member.sits_out,
+            _("waits for a seat"): not member.sits_out and name not in self.names,
+            _("stepped away"): member.away,
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def option_rows(self) -> list[OptionRow]:
+        return option_rows(self.rules, self.options)
+
+    def describe_length(self) -> str:
+        players = min(max(len(self.names), self.rules.players[0]), self.rules.players[-1])
+        return _("Length: {time}", time=describe_length(self.rules, self.options, players))
+
+    def describe_members(self) -> list[str]:
+        notes = {name: [*self.notes(name), *[_("ready")] * (name in self.ready)] for name in self.everyone}
+        return [f"{name}: {', '.join(told)}" if told else name for name, told in notes.items()]
+
+    def describe_watching(self) -> str:
+        if self.seat is None:
+            return _("You are watching.")
+        return _("You are watching, and have a seat in the next game.")
+
+    def describe_leaving(self) -> str:
+        if not self.hosting:
+            return _("The others play on. You can come back with the same address.")
+        return _("Another player takes over as the host.") if self.people[1:] else _("Nobody else is here.")
+
+    def _member(self, name: str) -> RoomMember:
+        return next(each for each in self.members if each.name == name)
+
+    def _owner(self, computer: int) -> str:
+        owners = (each.name for each in self.members if each.computer == computer and each.kind is SeatKind.PERSON)
+        return next(owners, "?")

@@ -1,0 +1,57 @@
+"""A transcript as a source of snapshots, with every card whose key is at hand."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import inf
+from pathlib import Path
+
+from cli.files import open_file
+from cli.model.result import GameResult
+from cli.model.snapshot import Snapshot
+from cli.model.table import Table
+from engine.contract import Seat
+from engine.games import GAMES
+from engine.text import Problem
+from p2p.judge.verify import read_header, verify
+from p2p.storage.home import Home
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A verified game. `table` is how it stood at its end, seen from the seat that was played in this home."""
+
+    table: Table
+    result: GameResult
+
+    @property
+    def known_hands(self) -> list[Seat]:
+        return sorted({seat for moment in self.table.moments for seat in moment.hands})
+
+    def at(self, count: int, seat: Seat | None, shown_at: float = -inf) -> Snapshot:
+        """After so many moments, with this seat's hand in front. `shown_at` is when the last of them appeared."""
+        table = self.table.cut(count)
+        times = (*table.shown_at[:-1], shown_at) if table.moments else ()
+        result = self.result if count >= len(self.table.moments) else None
+        return Snapshot(table=replace(table, seat=seat, shown_at=times, result=result))
+
+    def snapshots(self) -> Iterator[Snapshot]:
+        """The game from its start, a moment at a time."""
+        return (self.at(count, self.table.seat) for count in range(len(self.table.moments) + 1))
+
+
+def read_recording(home: Home, path: Path, progress: Callable[[int], object] = lambda bytes_read: None) -> Recording:
+    """Verifies the whole file, which takes a while. Raises `Problem`."""
+    with open_file(path) as file:
+        try:
+            header = read_header(file, GAMES)
+        except Problem as problem:
+            raise Problem("{path} cannot be replayed. {flaw}", path=path, flaw=problem.text) from None
+        own = home.secrets(header, path)
+        report = verify(file, GAMES, own, progress)
+        if report.open_keys.keys() - own.keys():  # they come at the very end, so it takes a second reading
+            report = verify(file, GAMES, {**report.open_keys, **own}, progress)
+    if report.flaw:
+        raise Problem("{path} cannot be replayed. {flaw}", path=path, flaw=report.flaw)
+    moments = report.moments
+    table = Table(header, min(own, default=None), path, live=False, moments=moments, shown_at=(-inf,) * len(moments))
+    return Recording(table, GameResult(header, report, path, moments[-1] if moments else None))

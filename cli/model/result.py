@@ -1,0 +1,88 @@
+"""How a game ended, and who came where."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cli.text.game_text import game_text
+from cli.text.language import _
+from cli.text.sentences import describe, describe_result, describe_verdict
+from engine.contract import Seat
+from p2p.judge.events import Moment, WentOut
+from p2p.judge.header import Header
+from p2p.judge.verify import Report, Verdict
+from p2p.wire.names import clean
+
+
+def ranking(scores: Sequence[int], winners: Collection[Seat], out: Collection[Seat]) -> list[Seat]:
+    """The winners first, whatever they scored, and those who went out last."""
+    return sorted(range(len(scores)), key=lambda seat: (seat not in winners, seat in out, -scores[seat]))
+
+
+@dataclass(frozen=True)
+class Placing:
+    seat: Seat
+    name: str
+    score: int
+    won: bool
+    arithmetic: str
+
+
+@dataclass(frozen=True)
+class GameResult:
+    """The game is over for this viewer, who may have gone out before its end."""
+
+    header: Header
+    report: Report
+    transcript: Path
+    last: Moment | None  # None if no card was ever dealt
+
+    @property
+    def is_final(self) -> bool:
+        return self.report.finished or self.report.abandoned
+
+    @property
+    def is_sound(self) -> bool:
+        return self.report.verdict in (Verdict.VALID, Verdict.UNFINISHED)
+
+    def headline(self, seat: Seat | None) -> str:
+        if self.report.winners == (seat,):
+            return _("You win!")
+        return describe_result(self.report)[0] if self.report.winners else _("The game is over for you.")
+
+    def details(self) -> list[str]:
+        """What the headline leaves out: why the game ended, who went out, and who cheated."""
+        lines = describe_result(self.report)[bool(self.report.winners) :]
+        if self.report.finished and self.last and not isinstance(self.last.event, WentOut):
+            lines.insert(0, describe(self.header.rules.name, self.last.event, self.header.names))
+        return lines
+
+    def placings(self) -> list[Placing]:
+        """The best first."""
+        if not self.last:
+            return []
+        state, names, winners = self.last.state, self.header.names, self.report.winners
+        out = [seat for seat in range(len(names)) if seat not in state.playing]
+        explain = game_text(self.header.rules.name).explain_score
+        sums = [explain(state, seat) + (" " + _("(out)")) * (seat in out) for seat in range(len(names))]
+        return [
+            Placing(seat, names[seat], state.scores[seat], seat in winners, sums[seat])
+            for seat in ranking(state.scores, winners, out)
+        ]
+
+    def verdict(self) -> str:
+        return describe_verdict(self.report)
+
+    def summary(self) -> list[str]:
+        """The last page of a game in plain text."""
+        lines = []
+        if self.last:
+            lines += game_text(self.header.rules.name).show_board(self.last.state)
+            lines.append(_("Scores:") if self.is_final else _("Scores so far:"))
+            by_seat = sorted(self.placings(), key=lambda each: each.seat)
+            lines += (f"  {each.name}: {each.score} = {each.arithmetic}" for each in by_seat)
+        return [*lines, *describe_result(self.report), describe_transcript(self.transcript), self.verdict()]
+
+
+def describe_transcript(path: Path) -> str:
+    return _("Transcript: {path}", path=clean(str(path)))

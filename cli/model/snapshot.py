@@ -1,0 +1,148 @@
+"""All that one viewer knows at one time. A screen that attaches late needs nothing else."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cli.model.lobby import Invitation, Lobby, Scoreboard
+from cli.model.result import describe_transcript
+from cli.model.table import Choice, Table
+from cli.text.language import _, say
+from cli.text.phrase import Part, parts_of
+from engine.contract import Drew, Rules, Seat
+from engine.text import Problem, Text
+from p2p.commands import SetGame
+from p2p.config import Control
+from p2p.judge.header import SeatKind
+
+FRESH = 8.0  # seconds for which a line of chat stands beside its speaker
+
+
+@dataclass(frozen=True)
+class ChatLine:
+    name: str
+    text: str
+    at: float
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """Something from the room itself, such as a new host."""
+
+    text: Text
+    at: float
+    rings: bool = False
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    parts: tuple[Part, ...]
+    kind: str  # "event", "minor", "chat" or "announcement"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Its parts are replaced only when they change, so `is` tells a front end what is new."""
+
+    control: Control | str | None = None  # who answers for our seat: a person, a program, or a bot of this level
+    invitation: Invitation | None = None
+    lobby: Lobby | None = None  # it is kept up to date during a game too
+    chosen: SetGame | None = None  # what we, as the host, have asked for, until the lobby shows it
+    table: Table | None = None  # the game in progress, or else the last one
+    tally: Scoreboard | None = None
+    feed: tuple[ChatLine | Announcement, ...] = ()  # the latest lines
+    fed: int = 0  # how many there have been
+    refusal: Problem | None = None  # the node's latest
+    leaving: bool = False  # the viewer has asked to stop or to leave
+    farewell: Text | None = None  # the host closed the room on purpose
+    stopped: bool = False
+    problem: Problem | None = None  # why the node stopped, unless all went well
+
+    @property
+    def in_game(self) -> bool:
+        """We are playing or watching."""
+        return bool(self.table and not self.table.result)
+
+    @property
+    def is_seated(self) -> bool:
+        """There is a game to return to, if the node stops now."""
+        return bool(self.table and not self.table.result and self.table.seat is not None)
+
+    @property
+    def is_away(self) -> bool:
+        return bool(self.lobby and self.lobby.you in self.lobby.away)
+
+    @property
+    def own_invitation(self) -> Invitation | None:
+        """Only the host's address leads into the room."""
+        hosting = self.lobby and self.lobby.hosting
+        return self.invitation if hosting and self.invitation and self.invitation.addresses else None
+
+    @property
+    def can_shelve(self) -> bool:
+        """The host may put a game aside while it is held up."""
+        status = self.table.status if self.table else None
+        return bool(self.lobby and self.lobby.hosting and status and (status.unreachable or status.needed))
+
+    @property
+    def rules(self) -> Rules | None:
+        shown = self.table if self.in_game else self.lobby or self.table
+        return shown.rules if shown else None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the seats at `table`, or before there is one, in the lobby."""
+        return self.table.names if self.table else self.lobby.names if self.lobby else ()
+
+    @property
+    def open_choice(self) -> Choice | None:
+        return self.table.open_choice if self.table else None
+
+    def seat_of(self, name: str) -> Seat | None:
+        return self.names.index(name) if name in self.names else None
+
+    def slow_players(self) -> list[str]:
+        """The people whom the table is waiting for, and who can be nudged."""
+        if not (self.table and self.table.status and self.lobby):
+            return []
+        awaited = {self.table.names[seat] for seat in self.table.status.awaited} - {self.lobby.you, *self.lobby.away}
+        return [each.name for each in self.lobby.members if each.name in awaited and each.kind is not SeatKind.BOT]
+
+    def feed_since(self, before: "Snapshot") -> tuple[ChatLine | Announcement, ...]:
+        return self.feed[before.fed - self.fed :] if self.fed > before.fed else ()
+
+    def fresh_chat(self, now: float) -> dict[str, ChatLine]:
+        """The line that each speaker has just said, the newest last."""
+        fresh = {line.name: line for line in self.feed if isinstance(line, ChatLine) and now < line.at + FRESH}
+        return dict(sorted(fresh.items(), key=lambda pair: pair[1].at))
+
+    def log(self, now: float, *, events: bool = True) -> Iterator[LogEntry]:
+        """The game's events among the feed's lines, the newest first. Take only as many as are shown."""
+        table, feed = self.table.settled(now) if self.table and events else None, list(self.feed)
+        place = len(table.moments) - 1 if table else -1
+        while feed or place >= 0:
+            if table and place >= 0 and not (feed and feed[-1].at >= table.shown_at[place]):
+                is_minor = isinstance(table.moments[place].event, Drew)
+                yield LogEntry(parts_of(table.sentence(place)), "minor" if is_minor else "event")
+                place -= 1
+            elif isinstance(line := feed.pop(), ChatLine):
+                yield LogEntry(((line.name, self.seat_of(line.name)), (f": “{line.text}”", None)), "chat")
+            else:
+                yield LogEntry(((say(line.text), None),), "announcement")
+
+    def last_words(self) -> list[str]:
+        """What is worth leaving in the terminal once the screen has gone."""
+        lines = []
+        if self.table and self.table.result:
+            lines = self.table.result.summary()
+        elif self.table:
+            lines = [describe_transcript(self.table.transcript)]
+        if self.is_seated:
+            lines.append(_("'nodealer resume' returns to the game."))
+        if self.tally and self.tally.games > 1:
+            lines.append(self.tally.describe())
+        return lines + ([say(self.farewell)] if self.farewell else [])
+
+
+def quick_remarks() -> list[str]:
+    """For one key or one tap."""
+    return [_("Really?"), _("Trust me."), _("Well played!"), _("Good game!")]

@@ -1,0 +1,87 @@
+"""Who a table is waiting for, who is out of reach, and what can be done about it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from cli.text.game_text import Names
+from cli.text.language import _, listed, plural
+from cli.text.sentences import duration
+from engine.contract import Seat
+from p2p.judge.rounds import Task
+
+
+@dataclass(frozen=True)
+class TableStatus:
+    """What the table needs next, and from whom."""
+
+    task: Task
+    awaited: tuple[Seat, ...]
+    seats: tuple[Seat, ...]  # still at the table; in a shuffle they mix in this order
+    unreachable: Mapping[Seat, float] = field(default_factory=dict)  # and since when
+    wishes: Mapping[Seat, tuple[Seat, ...]] = field(default_factory=dict)  # who wants to go on without each seat
+    overdue: tuple[Seat, ...] = ()
+    removable: tuple[Seat, ...] = ()  # a vote to go on without them could pass
+    needed: tuple[Seat, ...] = ()  # no vote can pass until some of these return
+
+    @property
+    def troubled(self) -> bool:
+        return bool(self.unreachable or self.wishes or self.removable or self.needed)
+
+    @property
+    def trouble(self) -> object:
+        """It is equal for as long as there is nothing new to say about the trouble."""
+        return set(self.unreachable), self.wishes, self.removable, self.needed
+
+    @property
+    def shuffled(self) -> float:
+        """How far a shuffle has got, from 0 to 1."""
+        if self.task is Task.SHUFFLE and self.awaited and self.awaited[0] in self.seats:
+            return self.seats.index(self.awaited[0]) / len(self.seats)
+        return 0 if self.task is Task.KEY else 1
+
+    def describe(self, names: Names, now: float) -> str:
+        return " ".join(filter(None, [self.describe_awaited(names), self.describe_trouble(names, now)]))
+
+    def describe_awaited(self, names: Names) -> str:
+        if not self.awaited:
+            return ""
+        who = listed(names[seat] for seat in self.awaited)
+        return {
+            Task.KEY: _("Waiting for {names} to set up keys.", names=who),
+            Task.SHUFFLE: _("Waiting for {names} to shuffle.", names=who),
+            Task.DEAL: _("Waiting for {names} to help deal.", names=who),
+            Task.MOVE: _("Waiting for {names} to move.", names=who),
+            Task.SHOW: _("Waiting for {names} to show.", names=who),
+            Task.PUT_BACK: _("Waiting for {names} to lock what was put back.", names=who),
+            Task.REBUILD: _("Waiting for {names} to help rebuild the pile.", names=who),
+            Task.SIGN: _("Waiting for {names} to sign the result.", names=who),
+            Task.VOTE: _("Waiting for {names} to vote.", names=who),
+            Task.CONFIRM: _("Waiting for {names} to confirm the last step.", names=who),
+        }[self.task]
+
+    def describe_trouble(self, names: Names, now: float) -> str:
+        """Seats that share a fate share a sentence, since a computer's seats all go at once."""
+
+        def named(seats: Iterable[Seat]) -> str:
+            return listed(names[seat] for seat in seats)
+
+        sentences = []
+        if self.unreachable:
+            time = duration(now - max(self.unreachable.values()))
+            sentences.append(_("No contact with {name} for {time}.", name=named(self.unreachable), time=time))
+        if late := [seat for seat in self.removable if seat not in self.unreachable]:
+            sentences.append(_("The table has waited long for {names}.", names=named(late)))
+        for voters in filter(None, dict.fromkeys(self.wishes.values())):
+            sentences.append(
+                plural(
+                    "{voters} wants to go on without {name}.",
+                    "{voters} want to go on without {name}.",
+                    len(voters),
+                    voters=named(voters),
+                    name=named(seat for seat in self.wishes if self.wishes[seat] == voters),
+                )
+            )
+        if self.needed:
+            sentences.append(_("Too few are here to go on by a vote. We need {names} back.", names=named(self.needed)))
+            sentences.append(_("Stopping keeps the game for later, and leaving forfeits it."))
+        return " ".join(sentences)

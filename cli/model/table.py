@@ -1,0 +1,205 @@
+"""A game as far as one viewer has seen it, and the moves that are open to them."""
+
+from dataclasses import dataclass, replace
+from math import inf
+from pathlib import Path
+from typing import TypeVar
+
+from cli.model.result import GameResult
+from cli.model.status import TableStatus
+from cli.text.game_text import GameText, game_text
+from cli.text.language import _
+from cli.text.options import describe_options
+from cli.text.phrase import marked
+from cli.text.sentences import describe, describe_table
+from engine.contract import Card, Event, HandEvent, Move, Priority, Rules, Seat, State, View, Wait
+from engine.text import Problem
+from p2p.judge.events import Moment, Rebuilt
+from p2p.judge.header import Header
+from p2p.judge.rounds import Task
+
+REACTION = 0.4  # seconds from deciding on a key or a tap to making it
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The node has asked our seat for a move. Choices with one `subject` are about the same card."""
+
+    number: int
+    view: View[State]
+    priorities: tuple[Priority, ...]
+    subject: int
+    window_ends: float | None = None  # after this, another player's move goes ahead
+    time_ends: float | None = None  # then the node makes the harmless move
+    is_open: bool = True
+
+    @property
+    def is_turn(self) -> bool:
+        return Priority.TURN in self.priorities
+
+    @property
+    def holds_table_up(self) -> bool:
+        """It is our turn, or the others wait for us all the same."""
+        return self.is_turn or self.window_ends is None
+
+
+@dataclass(frozen=True)
+class Table:
+    """One game, live or recorded. It has a state from its first moment on, which comes after the shuffle."""
+
+    header: Header
+    seat: Seat | None  # whose cards lie in front
+    transcript: Path
+    plays: bool = False  # the viewer makes that seat's moves
+    live: bool = True
+    past: int = 0  # so many moments happened before the viewer came, and need no ceremony
+    moments: tuple[Moment, ...] = ()
+    shown_at: tuple[float, ...] = ()  # for each moment; -inf for one that was not seen as it happened
+    landed_at: float = -inf  # when another player last laid a card to which we might react
+    check_words: str = ""
+    choice: Choice | None = None  # the latest, open or not
+    sent: Move | None = None  # our answer, until something comes of it
+    status: TableStatus | None = None
+    result: GameResult | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.header.rules
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.header.names
+
+    @property
+    def text(self) -> GameText:
+        return game_text(self.rules.name)
+
+    @property
+    def state(self) -> State:
+        return self.moments[-1].state
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return self.moments[-1].hands.get(self.seat, ()) if self.moments and self.seat is not None else ()
+
+    @property
+    def view(self) -> View[State]:
+        """A watcher's has no hand, and a seat that is nobody's."""
+        seat = -1 if self.seat is None else self.seat
+        return self.open_choice.view if self.open_choice else View(self.state, seat, self.hand)
+
+    @property
+    def open_choice(self) -> Choice | None:
+        return self.choice if self.choice and self.choice.is_open else None
+
+    @property
+    def has_company(self) -> bool:
+        """Another computer is at the table."""
+        return any(runner != self.seat for runner in self.header.run_by)
+
+    @property
+    def own_bots(self) -> list[Seat]:
+        return [seat for seat, runner in enumerate(self.header.run_by) if seat != runner == self.seat]
+
+    @property
+    def awaits_our_move(self) -> bool:
+        return bool(self.status and self.status.task is Task.MOVE and self.seat in self.status.awaited)
+
+    def continues(self, earlier: "Table | None") -> bool:
+        """It is the same game from the same seat."""
+        return earlier is not None and earlier.header is self.header and earlier.seat == self.seat
+
+    def is_unreachable(self, seat: Seat) -> bool:
+        return bool(self.status and seat in self.status.unreachable)
+
+    def latest(self, now: float, *kinds: type[E]) -> tuple[E | None, float]:
+        """The last event of these kinds, and for how many seconds it has been shown."""
+        for place in reversed(range(len(self.moments))):
+            if isinstance(event := self.moments[place].event, kinds):
+                return event, now - self.shown_at[place]
+        return None, inf
+
+    def may(self, priority: Priority) -> bool:
+        """A challenge needs no open choice: the node keeps it for the next one about the same card."""
+        choice = self.choice
+        if not (choice and self.moments and priority in choice.priorities):
+            return False
+        if not self.text.still_stands(self.state, choice.view.seat, choice.subject, priority):
+            return False
+        if choice.is_open:
+            return True
+        decided = self.text.suspense(self.moments[-1].event) or not isinstance(self.sent, Wait | None)
+        return priority is Priority.CHALLENGE and not decided
+
+    def moves(self) -> list[Move]:
+        """Every move that could be made now."""
+        allowed = set(filter(self.may, Priority))
+        return (
+            [move for move in self.choice.view.moves() if move.priority in allowed] if self.choice and allowed else []
+        )
+
+    def check_seen(self, begun: float | None, subject: int | None = None) -> None:
+        """A move that was begun before the latest card landed was meant for the one before. Raises `Problem`."""
+        too_soon = begun is not None and begun < self.landed_at
+        if too_soon or (self.choice and subject not in (None, self.choice.subject)):
+            raise Problem("A new card has just landed. Do that again if you mean this one.")
+
+    def votes(self) -> dict[Seat, bool]:
+        """The votes on offer: True to go on without that seat, and False to take that back."""
+        if not self.status or self.seat not in self.status.seats:
+            return {}
+        cast = [seat for seat, voters in self.status.wishes.items() if self.seat in voters]
+        return {seat: True for seat in self.status.removable if seat != self.seat} | dict.fromkeys(cast, False)
+
+    def settled(self, now: float) -> "Table":
+        """Without a card that is still being turned over, so that scores and logs do not give it away."""
+        count = len(self.moments)
+        for place in reversed(range(count)):
+            if (age := now - self.shown_at[place]) > 1:  # no card takes longer
+                break
+            if age < self.text.turning(self.moments[place].event):
+                count = place
+        return self if count == len(self.moments) else self.cut(count)
+
+    def cut(self, count: int) -> "Table":
+        return replace(self, moments=self.moments[:count], shown_at=self.shown_at[:count])
+
+    def public(self) -> "Table":
+        """What anyone in the room may see."""
+        moments = tuple(Moment(public_event(moment.event), moment.state, {}) for moment in self.moments)
+        return replace(self, seat=None, plays=False, moments=moments, choice=None, sent=None)
+
+    def sentence(self, place: int) -> str:
+        """What happened at a moment, as a `Phrase`."""
+        moment = self.moments[place]
+        told = describe(self.rules.name, moment.event, marked(self.names))
+        pile = self.text.explain_pile(moment.state) if isinstance(moment.event, Rebuilt) else ""
+        return told + " " + pile if pile else told
+
+    def describe_awaited(self) -> str:
+        if not self.status:
+            return ""
+        yours = self.plays and self.awaits_our_move and len(self.status.awaited) == 1
+        return _("Waiting for you.") if yours else self.status.describe_awaited(self.names)
+
+    def describe_leaving(self) -> str:
+        """What follows from stopping, and from leaving for good."""
+        if self.seat is None:
+            return _("You are only watching, so the game goes on.")
+        if self.status and self.status.needed:
+            told = _("Stopping keeps the game for later, and leaving forfeits it.")
+        else:
+            told = _(
+                "If you are coming back, the others wait for you. If you leave for good, they play on without you."
+            )
+        return told + (" " + _("Either way, your bots go with you.") if self.own_bots else "")
+
+    def about(self) -> list[str]:
+        """The players, the check words and the options."""
+        words = [_("Check words: {words}", words=self.check_words)] if self.check_words else []
+        return [describe_table(self.header), *words, "", *describe_options(self.rules, self.header.options)]
+
+
+def public_event(event: Event) -> Event:
+    return replace(event, cards=()) if isinstance(event, HandEvent) and event.cards else event

@@ -1,0 +1,125 @@
+"""The one place where notices are read: a snapshot and a notice, or an action just taken, give the next snapshot."""
+
+from dataclasses import replace
+from math import inf
+
+from cli.model.actions import HandToBot, Leave, MakeMove, SetFirst, SetGame, Stop, ViewerAction
+from cli.model.lobby import Invitation, Lobby, Scoreboard
+from cli.model.result import GameResult
+from cli.model.snapshot import Announcement, ChatLine, Snapshot
+from cli.model.status import TableStatus
+from cli.model.table import Choice, Table
+from engine.text import Text
+from p2p import notices
+from p2p.config import Control
+from p2p.judge.events import Moment
+from p2p.judge.header import SeatKind
+from p2p.judge.rounds import Task
+
+News = notices.Notice | ViewerAction
+_FEED_KEPT = 200  # lines
+
+
+def update(snapshot: Snapshot, news: News, now: float) -> Snapshot:
+    after = _in_room(snapshot, news, now)
+    if not (table := after.table):
+        return after
+    answers = table.seat is not None and isinstance(after.control, Control) and not (after.leaving or after.stopped)
+    if answers or not isinstance(news, notices.Asked):
+        table = _at_table(table, news, now)
+    if table.choice and not answers:
+        table = replace(table, choice=None, sent=None)
+    if table.plays != (answers and not after.is_away):
+        table = replace(table, plays=not table.plays)
+    return after if table is after.table else replace(after, table=table)
+
+
+def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
+    match news:
+        case notices.Listening(addresses, code):
+            return replace(snapshot, invitation=Invitation(addresses, code))
+        case notices.LobbyChanged():
+            chosen = None if snapshot.chosen == SetGame(news.rules, news.options) else snapshot.chosen
+            return replace(snapshot, lobby=_lobby(news), chosen=chosen)
+        case notices.TallyChanged(games, unfinished, standings):
+            return replace(snapshot, tally=Scoreboard(games, unfinished, {each.name: each.wins for each in standings}))
+        case notices.Started(header, seat, transcript, past):
+            return replace(snapshot, table=Table(header, seat, transcript, past=past), chosen=None)
+        case notices.Watching(header, transcript, past):
+            return replace(snapshot, table=Table(header, None, transcript, past=past), chosen=None)
+        case notices.Shelved():
+            return _tell(replace(snapshot, table=None), Announcement(Text("The game was put aside unfinished."), now))
+        case notices.Said(seat, text):
+            return _tell(snapshot, ChatLine(snapshot.names[seat], text, now))
+        case notices.RoomSaid(name, text):
+            return _tell(snapshot, ChatLine(name, text, now))
+        case notices.Nudged(by):
+            return _tell(snapshot, Announcement(Text("{name} nudges you.", name=by), now, rings=True))
+        case notices.Remark(text):
+            return _tell(snapshot, Announcement(text, now))
+        case notices.RoomClosed(host):
+            farewell = Text("{name} has ended the evening.", name=host)
+            return _tell(replace(snapshot, farewell=farewell), Announcement(farewell, now))
+        case notices.Refused(problem):
+            return replace(snapshot, refusal=problem, chosen=None)
+        case notices.Stopped(problem):
+            return replace(snapshot, stopped=True, problem=problem)
+        case SetGame():
+            return replace(snapshot, chosen=news)
+        case SetFirst(name) if game := snapshot.chosen or snapshot.lobby:
+            return replace(snapshot, chosen=SetGame(game.rules, {**game.options, "first": name}))
+        case HandToBot(level):
+            return replace(snapshot, control=level)
+        case Leave() | Stop():
+            return replace(snapshot, leaving=True)
+    return snapshot
+
+
+def _lobby(news: notices.LobbyChanged) -> Lobby:
+    if not news.members:
+        kinds = [SeatKind.PERSON if seat == runner else SeatKind.BOT for seat, runner in enumerate(news.run_by)]
+        members = tuple(map(notices.RoomMember, news.names, [b""] * len(kinds), kinds, news.run_by))
+        news = replace(news, members=members, host=news.names[0], you=news.names[news.seat or 0])
+    return Lobby(**vars(news))
+
+
+def _tell(snapshot: Snapshot, line: ChatLine | Announcement) -> Snapshot:
+    return replace(snapshot, feed=(*snapshot.feed, line)[-_FEED_KEPT:], fed=snapshot.fed + 1)
+
+
+def _at_table(table: Table, news: News, now: float) -> Table:
+    match news:
+        case Moment():
+            return _see(table, news, now)
+        case notices.CheckWords(words):
+            return replace(table, check_words=words)
+        case notices.Asked():
+            return replace(table, choice=Choice(**vars(news)), sent=None)
+        case notices.AskOver(number) if table.open_choice and table.open_choice.number == number:
+            return replace(table, choice=replace(table.open_choice, is_open=False))
+        case MakeMove(move) if table.choice:
+            return replace(table, choice=replace(table.choice, is_open=False), sent=move)
+        case notices.Waiting() if not table.result:
+            if not (news.removable or news.needed):
+                news = replace(news, removable=tuple(news.unreachable))
+            return replace(table, status=TableStatus(**vars(news)))
+        case notices.Finished(report, transcript):
+            result = GameResult(table.header, report, transcript, table.moments[-1] if table.moments else None)
+            return replace(table, result=result, choice=None, status=None)
+    return table
+
+
+def _see(table: Table, moment: Moment, now: float) -> Table:
+    shown_at = now if len(table.moments) >= table.past else -inf
+    landed = table.text.lays_card(moment.event) not in (None, table.seat)
+    status = table.status
+    if status and status.task is Task.SHOW and status.awaited:  # this moment is what they showed
+        status = replace(status, awaited=())
+    return replace(
+        table,
+        moments=(*table.moments, moment),
+        shown_at=(*table.shown_at, shown_at),
+        landed_at=shown_at if landed else table.landed_at,
+        sent=None,
+        status=status,
+    )

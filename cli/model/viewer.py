@@ -1,0 +1,113 @@
+"""One viewer of a live node: the latest snapshot, and the way to act on it."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from math import inf
+
+from cli.model import actions
+from cli.model.snapshot import Snapshot
+from cli.model.update import News, update
+from cli.text.game_text import game_text
+from cli.text.language import speaking
+from p2p.commands import Answer
+from p2p.config import Control
+from p2p.judge.events import Moment
+from p2p.node import Node, Tell
+from p2p.notices import Asked, Finished, Notice
+
+Opener = Callable[[Tell], Node]  # such as `p2p.start.host`, with all but its last argument given
+Post = Callable[[Callable[[], object], float], object]  # from any thread: do this on the front end's, after a delay
+Subscriber = Callable[[Snapshot, Snapshot], object]  # before and after
+
+
+class Viewer:
+    """It lives on its front end's thread, which `post` reaches, so the snapshot never changes under a reader.
+
+    Subscribers are called in its `language`. If it is `paced`, an event that builds suspense keeps the next back.
+    """
+
+    def __init__(
+        self, opener: Opener, control: Control | str | None, post: Post, language: str | None = None, *, paced: bool
+    ) -> None:
+        self.snapshot = Snapshot(control)
+        self.language = language
+        self._post, self._paced = post, paced
+        self._subscribers: list[Subscriber] = []
+        self._told: deque[Notice] = deque()  # filled by the node's thread
+        self._held: deque[Notice] = deque()
+        self._held_until = -inf
+        self._asked: Asked | None = None
+        self.node = opener(self._tell)
+
+    def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
+        """It hears of every change from now on. Returns the way to end that."""
+        self._subscribers.append(subscriber)
+        return lambda: self._subscribers.remove(subscriber)
+
+    def do(self, action: actions.ViewerAction) -> None:
+        """Raises `Problem`, and then nothing has changed. What the node itself refuses comes later, as `refusal`."""
+        actions.check(self.snapshot, action)
+        if isinstance(action, actions.MakeMove):
+            assert self._asked
+            self.node.send(Answer(self._asked, action.move))
+        else:
+            self.node.send(action)
+        self._apply(action)
+
+    def close(self) -> None:
+        """Stops the node, unless it is ending anyway, and brings the snapshot up to date. It may block for a while."""
+        self._subscribers.clear()
+        self._catch_up()
+        has_result = self.snapshot.table and self.snapshot.table.result
+        if not self.snapshot.leaving and (self.node.config.stay or not has_result):
+            self.node.send(actions.Stop())
+        if not has_result:
+            self.wait()
+
+    def abandon(self) -> None:
+        """Stops the node at once, whatever it was doing, and waits for that."""
+        self._subscribers.clear()
+        self.node.send(actions.Stop())
+        self.node.wait()
+
+    def wait(self) -> None:
+        """After the result, a node lingers for any peer that lacks the last signatures."""
+        self.node.wait()
+        self._catch_up()
+
+    def _tell(self, notice: Notice) -> None:
+        self._told.append(notice)
+        self._post(self._take, 0)
+
+    def _take(self) -> None:
+        if self._told:
+            self._held.append(self._told.popleft())
+            if len(self._held) == 1:
+                self._release()
+
+    def _release(self) -> None:
+        while self._held:
+            left = self._held_until - time.monotonic()
+            if left > 0 and isinstance(self._held[0], Moment | Asked | Finished):
+                self._post(self._release, left)
+                return
+            self._apply(notice := self._held.popleft())
+            # A bot does not wait for a show, so a viewer who only watches would fall ever further behind.
+            if self._paced and isinstance(notice, Moment) and (table := self.snapshot.table) and table.plays:
+                self._held_until = table.shown_at[-1] + table.text.suspense(notice.event)
+
+    def _catch_up(self) -> None:
+        while self._held or self._told:
+            self._apply((self._held or self._told).popleft())
+
+    def _apply(self, news: News) -> None:
+        before = self.snapshot
+        self.snapshot = after = update(before, news, time.monotonic())
+        if isinstance(news, Asked):
+            self._asked = news
+        if after.rules is not before.rules and after.rules:
+            game_text(after.rules.name)  # loaded now, and not between the deal and the first hand
+        with speaking(self.language):
+            for subscriber in list(self._subscribers):
+                subscriber(before, after)

@@ -1,0 +1,100 @@
+"""What the lobby, the table and the result share: the viewer behind them, and chat."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from cli.model.actions import Chat, ViewerAction
+from cli.model.snapshot import Snapshot, quick_remarks
+from cli.model.viewer import Viewer
+from cli.screen.app import App
+from cli.screen.kit import styles
+from cli.screen.kit.canvas import Area
+from cli.screen.kit.field import Field
+from cli.screen.kit.keys import Key, key, paging
+from cli.screen.kit.page import Page
+from cli.screen.log import Log
+from cli.text.language import _, say
+from engine.text import Problem
+from p2p.wire import limits
+
+_REMARK_KEYS = ("f2 !", "f3 @", "f4 #", "f5 $")
+
+
+@dataclass
+class Visit:
+    """One stay in a room. A line that is being typed belongs to it, and so outlives a change of page."""
+
+    app: App
+    viewer: Viewer
+    chat: Field | None = None
+
+
+class LivePage(Page):
+    """A page that shows a live node. While a line of chat is being typed, none of its own keys work."""
+
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.app, self.log = visit, visit.app, Log()
+        self.warning = ""  # until the next key
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.visit.viewer.snapshot
+
+    def changed(self, before: Snapshot, after: Snapshot) -> None:
+        if after.refusal and after.refusal is not before.refusal:
+            self.warning = say(after.refusal.text)
+
+    def do(self, action: ViewerAction) -> None:
+        try:
+            self.visit.viewer.do(action)
+        except Problem as problem:
+            self.warning = say(problem.text)
+
+    def own_keys(self) -> list[Key]:
+        return []
+
+    def own_side_keys(self) -> list[Key]:
+        return []
+
+    def keys(self) -> list[Key]:
+        if self.visit.chat:
+            return [key("enter", _("send"), self._send), key("escape", _("cancel"), self._stop_chat)]
+        return self.own_keys()
+
+    def side_keys(self) -> list[Key]:
+        remarks = [
+            key(names, remark if self.visit.chat else "", partial(self._remark, remark))
+            for names, remark in zip(_REMARK_KEYS, quick_remarks(), strict=True)
+        ]
+        return [*remarks, paging("", self.log.page)] if self.visit.chat else [*self.own_side_keys(), *remarks]
+
+    def talk_key(self) -> Key:
+        return key("t /", _("talk"), self._begin_chat)
+
+    def field(self) -> Field | None:
+        return self.visit.chat
+
+    def touched(self) -> None:
+        self.warning = ""
+
+    def draw_chat_line(self, line: Area) -> bool:
+        """False if none is being typed."""
+        if self.visit.chat:
+            self.visit.chat.draw(line.part(line.write(0, 0, _("Say:") + " ", styles.CHAT).width))
+        return bool(self.visit.chat)
+
+    def _begin_chat(self) -> None:
+        self.visit.chat = Field(limit=limits.CHAT_LENGTH)
+
+    def _remark(self, remark: str) -> None:
+        self.do(Chat(remark))
+        if self.visit.chat and not self.visit.chat.text:
+            self._stop_chat()
+
+    def _send(self) -> None:
+        if self.visit.chat and self.visit.chat.text.strip():
+            self.do(Chat(self.visit.chat.text))
+        self._stop_chat()
+
+    def _stop_chat(self) -> None:
+        self.visit.chat = None

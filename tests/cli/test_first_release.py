@@ -1,0 +1,17 @@
+"""Programs that were written against the first release read the same lines. Keys may only be added."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+PRINTED = [json.loads(line) for line in (HERE / "printed_by_first_release.jsonl").read_text("ascii").splitlines()]
+
+
+@pytest.mark.parametrize(("command", "file"), dict.fromkeys((each["command"], each["file"]) for each in PRINTED))
+def test_a_stored_game_prints_what_it_did(nodealer, monkeypatch, command, file):
+    monkeypatch.chdir(HERE.parent / "fixtures" / "v1")
+    then = [each["line"] for each in PRINTED if (each["command"], each["file"]) == (command, file)]
+    now = nodealer(command, "--json", file).lines
+    assert [{key: line[key] for key in old} for line, old in zip(now, then, strict=True)] == then

@@ -8,7 +8,7 @@ The proof of knowledge is Schnorr's. Statement: X = x·G. Witness: x.
 
 from collections.abc import Sequence
 
-from crypto import dleq
+from crypto import dleq, folding
 from crypto.cards import Locked
 from crypto.group import POINT_SIZE, G, Invalid, Point, decode, encode, public_sum, random_scalar
 from crypto.hashing import digest
@@ -27,12 +27,12 @@ class CardKey:
         return encode(R, k + _challenge(context, self.public, R) * self.secret)
 
     def shares(self, context: bytes, cards: Sequence[Locked]) -> bytes:
-        """x·c1 for each card, each with its proof."""
-        parts = []
-        for card in cards:
-            share = self.secret * card.c1
-            parts += [bytes(share), dleq.prove(self.secret, self.public, card.c1, share, context)]
-        return b"".join(parts)
+        """x·c1 for each card, and one proof for them all."""
+        P = [card.c1 for card in cards]
+        S = [self.secret * point for point in P]
+        if len(cards) == 1:  # nothing to fold
+            return encode(*S) + dleq.prove(self.secret, self.public, P[0], S[0], context)
+        return encode(*S) + folding.prove("shares", context, self.secret, self.public, P, S)
 
 
 def verify_key(context: bytes, X: Point, proof: bytes) -> None:
@@ -42,13 +42,23 @@ def verify_key(context: bytes, X: Point, proof: bytes) -> None:
 
 
 def read_shares(context: bytes, X: Point, cards: Sequence[Locked], data: bytes) -> list[Point]:
+    P, proof = [card.c1 for card in cards], data[-dleq.PROOF_SIZE :]
+    S, _ = decode(data[: -dleq.PROOF_SIZE], points=len(cards))
+    if len(cards) == 1:
+        dleq.verify(X, P[0], S[0], proof, context)
+    else:
+        folding.verify("shares", context, X, P, S, proof)
+    return S
+
+
+def read_shares_singly(context: bytes, X: Point, cards: Sequence[Locked], data: bytes) -> list[Point]:
+    """Each share with a proof of its own, as version 1 of the protocol has them."""
     if len(data) != len(cards) * SHARE_SIZE:
         raise Invalid("the wrong number of shares")
-    shares = []
-    for card, at in zip(cards, range(0, len(data), SHARE_SIZE), strict=True):
-        shares.append(Point.decode(data[at : at + POINT_SIZE]))
-        dleq.verify(X, card.c1, shares[-1], data[at + POINT_SIZE : at + SHARE_SIZE], context)
-    return shares
+    starts = range(0, len(data), SHARE_SIZE)
+    return [
+        read_shares(context, X, [card], data[at : at + SHARE_SIZE])[0] for card, at in zip(cards, starts, strict=True)
+    ]
 
 
 def _challenge(context: bytes, X: Point, R: Point) -> int:

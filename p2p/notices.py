@@ -151,13 +151,6 @@ class CheckWords:
 
 
 @dataclass(frozen=True)
-class Rewound:
-    """Only the first `kept` moments still stand: after a double signature, the table went back a little."""
-
-    kept: int
-
-
-@dataclass(frozen=True)
 class Asked:
     """The seat has a choice, until `AskOver`. Asks with one `subject` are about the same card."""
 
@@ -231,7 +224,6 @@ Notice = (
     | Started
     | CheckWords
     | Moment
-    | Rewound
     | Asked
     | AskOver
     | Waiting

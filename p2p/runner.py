@@ -1,6 +1,6 @@
-"""A seat at play: its member, joined to the links, the journal, the transcript and the clock."""
+"""A seat at play: its state machine, joined to the links, the journal, the transcript and the clock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from math import inf
@@ -13,7 +13,6 @@ from p2p.config import Control
 from p2p.judge.events import Reason
 from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys
-from p2p.judge.verify import report_on
 from p2p.net.addresses import Address
 from p2p.net.links import Links
 from p2p.net.listener import Listener
@@ -32,6 +31,8 @@ _FAREWELL = 3.0  # at most, for the others to take in that we leave, and again f
 
 
 class SeatRunner:
+    """Does the I/O that a `SeatMachine` asks for, in the order asked, until the seat has nothing more to do."""
+
     def __init__(self, node: Node, header: Header, saved: SavedSeat, bots: Sequence[Node] = ()) -> None:
         self._node, self._header, self._saved, self._bots = node, header, saved, bots
         self._keys = SeatKeys(saved.seed)
@@ -40,20 +41,28 @@ class SeatRunner:
         self._left_at = self._result_at = self._finished_at = inf
         self._tidy_at = 0.0
 
-    def play(self, journal: Journal, listener: Listener, *, resumed: bool, hints: Sequence[Address]) -> None:
-        """`hints` are addresses at which any seat may now be."""
+    def play(
+        self,
+        journal: Journal,
+        listener: Listener,
+        *,
+        resumed: bool,
+        hints: Sequence[Address],
+        imported: Iterable[bytes] = (),
+    ) -> None:
+        """`hints` are addresses at which any seat may now be. `imported` are the records of another's transcript."""
         self._journal, self._listener = journal, listener
         machine, saved, records = self._machine, self._saved, list(journal.read())
         try:
             if resumed:
-                machine.restore(records, salvage(saved.transcript) if saved.transcript else ())
+                machine.restore(records, salvage(saved.transcript) if saved.transcript else (), imported)
         except Malformed:
             raise stored.damaged(journal.path) from None
         machine.addresses = listener.addresses()
         with ExitStack() as stack:
             if saved.transcript:
                 self._transcript = stack.enter_context(closing(Transcript(saved.transcript, saved.header)))
-                past = len(machine.judge.protocol.moments)
+                past = machine.history.final_moments
                 self._node.tell(Started(self._header, saved.seat, saved.transcript, past))
             links = Links(self._header, saved.seat, self._keys, listener, self._node.bell.fileno(), monotonic())
             self._links = stack.enter_context(closing(links))
@@ -105,13 +114,13 @@ class SeatRunner:
             case HandToBot(level):
                 self._machine.chooser.control = level
             case Leave():
-                self._machine.leave(now)
+                self._machine.leave()
             case _:
                 raise Problem("The game has started already.")
 
     def _is_done(self, now: float) -> bool:
         machine, judge = self._machine, self._machine.judge
-        if not machine.over and (not judge.round or self._goes_early(now)):
+        if not machine.over and (machine.history.is_over or self._goes_early(now)):
             self._finish(now)
         if not machine.over:
             return False
@@ -120,7 +129,7 @@ class SeatRunner:
             for seat, peer in machine.peers.items()
             if not (peer.status and peer.status.over) and (seat in judge.seats or peer.is_reachable(now))
         ]
-        return bool(judge.round) or not needy or now > self._finished_at + _LINGER
+        return not machine.history.is_over or not needy or now > self._finished_at + _LINGER
 
     def _goes_early(self, now: float) -> bool:
         machine, judge, leavers = self._machine, self._machine.judge, set(self._machine.leavers)
@@ -140,7 +149,7 @@ class SeatRunner:
     def _finish(self, now: float) -> None:
         machine = self._machine
         self._finished_at = now
-        machine.history.settle()
+        report = machine.report()
         machine.finish(now)
         self._flush()
         if self._left_at < inf:
@@ -148,14 +157,13 @@ class SeatRunner:
                 bot.leave()
         if self._transcript:
             self._transcript.sync()
-            report = report_on(machine.judge, machine.history.on_record)
             self._node.tell(Finished(report, self._transcript.path))
 
     def _record_outcome(self) -> None:
         """Last of all, so that a node killed while it lingers can still be resumed, and serve its peers."""
         machine = self._machine
         if machine.over:
-            report = report_on(machine.judge, machine.history.on_record)
+            report = machine.report()
             out = {each.seat for each in report.outs}.union(machine.leavers)
             self._saved.finish(Outcome(report.verdict, report.scores, report.winners, tuple(sorted(out))))
 

@@ -11,6 +11,7 @@ from p2p.wire.encoding import pack, unpack
 
 class Offence(StrEnum):
     DOUBLE_SIGNATURE = "double-signature"
+    CONFLICTING_VOTES = "conflicting-votes"
     OUT_OF_TURN = "out-of-turn"
     MALFORMED = "malformed"
     FALSE_KEY = "false-key"
@@ -26,6 +27,7 @@ class Offence(StrEnum):
 
 DEEDS = {
     Offence.DOUBLE_SIGNATURE: Text("signed two different messages for one step"),
+    Offence.CONFLICTING_VOTES: Text("signed two different ways for the game to go on"),
     Offence.OUT_OF_TURN: Text("spoke out of turn"),
     Offence.MALFORMED: Text("signed a message that does not fit its step"),
     Offence.FALSE_KEY: Text("showed a key that it had not committed to, or could not prove"),
@@ -47,11 +49,20 @@ class Cheating(Exception):
         self.offence = offence
 
 
+class Unproven(Exception):
+    """A message calls a seat convicted, and the evidence has not been entered. It may yet come."""
+
+
 @dataclass(frozen=True)
 class Conviction:
     offence: Offence
-    evidence: tuple[Message, ...]  # one message, or two for a double signature
-    step: int  # counted from the start of the game, through all epochs
+    evidence: tuple[Message, ...]  # one message, or two that contradict each other
+    step: int = 0  # counted through all epochs; only reports fill it in
+
+    @property
+    def holds_anywhere(self) -> bool:
+        """Otherwise it is a false message, which proves something only at its own position."""
+        return len(self.evidence) == 2 or self.offence is Offence.OUT_OF_TURN
 
     @property
     def seat(self) -> int:
@@ -60,6 +71,11 @@ class Conviction:
     @property
     def raw(self) -> bytes:
         return pack([message.raw for message in self.evidence])
+
+
+def pair(one: Message, other: Message) -> tuple[Message, Message]:
+    """In the order that evidence has them."""
+    return (one, other) if one.raw < other.raw else (other, one)
 
 
 def is_evidence(raw: bytes) -> bool:

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from crypto.cards import SALT_SIZE, Locked, card_point, commit_to_card
 from crypto.group import Invalid, Point
 from crypto.hashing import DIGEST_SIZE
-from crypto.keys import read_shares
 from crypto.shuffle import Mix, read_mix
 from engine.contract import Ask, Card, Move, Priority, Rules, Seat, State
 from engine.text import Problem
@@ -21,6 +20,7 @@ from p2p.judge.blame import Cheating, Offence
 from p2p.judge.message import Kind, Message
 from p2p.judge.rebuild import open_list, rebuild
 from p2p.judge.rounds import Deferred, Round, Rounds, Speaker, Speech, Task, lock_for_all, share, shuffle
+from p2p.judge.versions import Version
 from p2p.wire.encoding import Malformed
 
 
@@ -46,9 +46,10 @@ class Dealer:
     """`secrets` holds the card keys at hand: a node's own, none for a verifier, or all in a replay of open hands."""
 
     def __init__(
-        self, rules: Rules, deck: Sequence[Card], keys: dict[Seat, Point], secrets: Mapping[Seat, int]
+        self, version: Version, rules: Rules, deck: Sequence[Card], keys: dict[Seat, Point], secrets: Mapping[Seat, int]
     ) -> None:
         self._rules, self._deck, self.keys, self._secrets = rules, deck, keys, secrets
+        self._version = version
         self._indexes = {card_point(index): index for index in range(len(deck))}
         self.pile: list[Locked] = []
         self.moved: dict[Seat, tuple[Card, ...]] = {}  # to or from each known hand, by the latest step
@@ -61,7 +62,7 @@ class Dealer:
     def deal(self, counts: Mapping[Seat, int]) -> Rounds[None]:
         owners = [seat for seat in self.keys for _ in range(counts.get(seat, 0))]
         due = [(self.pile[place], self.keys.keys() - {owner}) for place, owner in enumerate(owners)]
-        shares = yield from share(Task.DEAL, self.keys, due)
+        shares = yield from share(Task.DEAL, self._version, self.keys, due)
         self.moved = {}
         for owner, point in zip(owners, shares, strict=True):
             self.hands[owner].append(self.pile.pop(0).unlock(point))
@@ -70,7 +71,9 @@ class Dealer:
                 self.known[owner] += (card,)
                 self.moved[owner] = (*self.moved.get(owner, ()), card)
 
-    def move(self, state: State, seat: Seat, priorities: tuple[Priority, ...], subject: int) -> Rounds[Move]:
+    def move(
+        self, state: State, seat: Seat, priorities: tuple[Priority, ...], subject: int, *, raced: bool
+    ) -> Rounds[Move]:
         """One message holds the move, a mix of the hand that puts its cards on top, and their commitments or shares."""
         said = yield Round(
             Task.MOVE,
@@ -79,6 +82,7 @@ class Dealer:
             read=lambda message: self._read_move(message, state, priorities),
             offence=Offence.CARD_NOT_HELD,
             ask=Ask({seat: priorities}, subject),
+            needs_acks=not raced,  # no move that can win a race shows a card
         )
         made: _Made = said[seat]
         self.hands[seat] = made.hand
@@ -106,7 +110,11 @@ class Dealer:
             return index
 
         def write(me: Speaker) -> Speech:
-            return Kind.OPEN, me.keys.salt(top.context, top.place), me.keys.card.shares(me.context, [top.card])
+            return (
+                Kind.OPEN,
+                me.keys.salt(top.context, top.place),
+                self._version.write_shares(me.keys.card, me.context, [top.card]),
+            )
 
         index: int = (yield Round(Task.SHOW, [seat], write, read, Offence.FALSE_SHARE))[seat]
         del self.face_down[seat][-1][0]
@@ -115,13 +123,13 @@ class Dealer:
 
     def put_back(self, seat: Seat) -> Rounds[None]:
         returned = [(each.card, seat) for each in self.face_down[seat][-1]]
-        locked = yield from lock_for_all(Task.PUT_BACK, self.keys, returned)
+        locked = yield from lock_for_all(Task.PUT_BACK, self._version, self.keys, returned)
         self.pile = yield from shuffle(Task.SHUFFLE, self.keys, self.pile + locked)
         del self.face_down[seat][-1]
 
     def show_hands(self, seats: Sequence[Seat]) -> Rounds[dict[Seat, tuple[Card, ...]]]:
         held = [(card, seat) for seat in self.keys if seat in seats for card in self.hands[seat]]
-        shares = yield from share(Task.SHOW, self.keys, [(card, [seat]) for card, seat in held])
+        shares = yield from share(Task.SHOW, self._version, self.keys, [(card, [seat]) for card, seat in held])
         shown: dict[Seat, tuple[Card, ...]] = {seat: () for seat in seats if seat in self.keys}
         for (card, seat), point in zip(held, shares, strict=True):
             self.face_up.append(self._index(card.unlock(point).c2))
@@ -138,7 +146,7 @@ class Dealer:
         self.known.pop(seat, None)
 
     def rebuild(self) -> Rounds[None]:
-        self.pile = yield from rebuild(self.keys, len(self._deck), self.hidden(), self.face_up)
+        self.pile = yield from rebuild(self._version, self.keys, len(self._deck), self.hidden(), self.face_up)
 
     def hidden(self) -> list[tuple[Locked, Seat]]:
         """Every card that has only its owner's lock."""
@@ -167,7 +175,7 @@ class Dealer:
             )
         mixed, proof = Mix(self.keys[me.seat], len(hand), first=picked).apply(me.context, hand)
         if me.move.face_up:
-            return Kind.MOVE, said, proof, me.keys.card.shares(me.context, mixed[: len(picked)])
+            return Kind.MOVE, said, proof, self._version.write_shares(me.keys.card, me.context, mixed[: len(picked)])
         commitments = (
             commit_to_card(me.context, indexes[at], me.keys.salt(me.context, place)) for place, at in enumerate(picked)
         )
@@ -210,7 +218,7 @@ class Dealer:
         return move
 
     def _unlock(self, message: Message, cards: Sequence[Locked], shares: bytes) -> list[int]:
-        points = read_shares(message.context, self.keys[message.seat], cards, shares)
+        points = self._version.read_shares(message.context, self.keys[message.seat], cards, shares)
         return [self._index(card.unlock(point).c2) for card, point in zip(cards, points, strict=True)]
 
     def _peek(self, seat: Seat, card: Locked) -> int:

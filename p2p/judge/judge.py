@@ -4,20 +4,22 @@ The live node, resume, replay and the verifier all use it, and a node's own mess
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
 from crypto.batch import Batch
 from crypto.group import Invalid
-from crypto.hashing import digest
 from engine.contract import Seat
-from p2p.judge.ballot import Out, has_quorum, read_ballot
-from p2p.judge.blame import Cheating, Conviction, Offence, read_evidence
+from p2p.judge.ballot import Ballot, Out
+from p2p.judge.blame import Cheating, Conviction, Offence, Unproven, read_evidence
 from p2p.judge.events import Reason, WentOut
 from p2p.judge.header import Header
-from p2p.judge.message import ASIDES, Kind, Message, StepPosition, read_message
+from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition, read_message
 from p2p.judge.protocol import Protocol, Removal
 from p2p.judge.rounds import Deferred, Round
+from p2p.judge.signatures import contradiction
+from p2p.judge.versions import version_of
 from p2p.wire.encoding import Malformed
 
 _BATCH_POINTS = 6000  # larger batches are hardly cheaper, and memory must stay flat
@@ -32,20 +34,27 @@ class Checking(Enum):
 
 
 class BatchFailed(Exception):
-    """Some mix that this table took on trust is false. A new table that checks at once will find which."""
+    """Some mix whose check was deferred is false. A new judge that checks at once will find which."""
 
 
 class Judge:
+    """Follows one chain of steps and ballots, forwards only. `round` says who must speak next, and what.
+
+    `secrets` are the card keys at hand, with which it also reads those seats' cards.
+    """
+
     def __init__(self, header: Header, secrets: Mapping[Seat, int], checking: Checking) -> None:
-        self.header, self.checking = header, checking
-        self.protocol = Protocol(header, secrets, self._read_quote)
-        self.position = StepPosition(0, 0, header.id)
+        self.header, self.checking, self.version = header, checking, version_of(header)
+        self.convictions: dict[Seat, Conviction] = {}  # whoever drives the judge enters what `convict` finds
+        self.protocol = Protocol(header, secrets, self._read_quote, self.convictions)
+        self.position = self.epoch_start = StepPosition(0, 0, header.id)
         self.heard: dict[Seat, Message] = {}  # in this step
         self.outs: list[WentOut] = []
+        self.on_the_word_of: set[Seat] = set()  # voted a silent seat out before the game was over
+        self.spoke: set[Seat] = set()
         self.steps = 0  # complete, in all epochs
-        self.epoch_starts = [self.position]
-        self._steps_before = [0]  # for each epoch
-        self._speakers: dict[StepPosition, Sequence[Seat]] = {}
+        self.speakers_at: dict[StepPosition, Sequence[Seat]] = {}  # for every position so far
+        self._steps_before: dict[Slot, int] = {}
         self._read: dict[Seat, Any] = {}
         self._batch = Batch()
         self._rounds = self.protocol.run()
@@ -65,23 +74,27 @@ class Judge:
         return not self._batch
 
     def has_been_at(self, position: StepPosition) -> bool:
-        return position in self._speakers
+        return position in self.speakers_at
 
     def accept(self, message: Message) -> list[Message]:
-        """Take an awaited seat's message for this step. Returns the step's messages once it is complete."""
+        """Take an awaited seat's message for this step. Returns the step's messages once it is complete.
+
+        Raises `Cheating` if the message is false, and `Unproven` if it rests on evidence that has not been entered.
+        """
         assert self.round and message.position == self.position and message.seat in self.awaited
         wait = self.checking is Checking.IN_BULK or (
             self.checking is Checking.BY_SHUFFLE and (self.round.more_mixes or not self.settled)
         )
         self._read[message.seat] = self._check(self.round, message, self._batch if wait else None)
         self.heard[message.seat] = message
+        self.spoke.add(message.seat)
         if len(self._batch) > _BATCH_POINTS or (self.checking is Checking.BY_SHUFFLE and not self.round.more_mixes):
             self.settle()
         if self.awaited:
             return []
         messages, read = [self.heard[seat] for seat in self.round.speakers], self._read
         self.steps += 1
-        self._move_to(self.position.epoch, self.position.step + 1, [message.raw for message in messages])
+        self._move_to(self.position.after_step(messages))
         try:
             self._open(self._rounds.send(read))
         except StopIteration:
@@ -97,16 +110,14 @@ class Judge:
             raise BatchFailed
 
     def convict(self, evidence: Sequence[Message]) -> Conviction | None:
-        """What these signed messages prove against a seat that is still at the table, if anything."""
-        if not evidence or any(message.kind in ASIDES for message in evidence) or evidence[0].seat not in self.seats:
+        """What these signed messages prove, if anything. Version 1 convicts only a seat that is still in."""
+        if not evidence or not (self.version.binds_evidence or evidence[0].seat in self.seats):
             return None
         first, offence = evidence[0], None
-        if len(evidence) == 2:
-            second = evidence[1]
-            if (first.seat, first.position.slot) == (second.seat, second.position.slot) and first.raw < second.raw:
-                offence = Offence.DOUBLE_SIGNATURE
-        elif len(evidence) == 1 and self.has_been_at(first.position):
-            if first.seat not in self._speakers[first.position]:
+        if len(evidence) == 2 and first.raw < evidence[1].raw:
+            offence = contradiction(self.header, first, evidence[1])
+        elif len(evidence) == 1 and first.kind in STEP_KINDS and self.has_been_at(first.position):
+            if first.seat not in self.speakers_at[first.position]:
                 offence = Offence.OUT_OF_TURN
             elif self.round and first.position == self.position:
                 self.settle()
@@ -114,58 +125,84 @@ class Judge:
                     self._check(self.round, first, None)
                 except Cheating as cheating:
                     offence = cheating.offence
-        if offence is None:
-            return None
-        before = self._steps_before[min(first.epoch, self.position.epoch)]
-        return Conviction(offence, tuple(evidence), before + first.step)
+                except Unproven:
+                    pass
+        return Conviction(offence, tuple(evidence)) if offence else None
 
-    def judge_ballot(self, vote: Message) -> list[Conviction]:
-        """Raises `Malformed` unless the ballot may be carried. Returns the convictions that it proves."""
-        outs = read_ballot(vote).outs
-        if (
-            not outs
-            or [out.seat for out in outs] != [seat for seat in self.seats if seat in {out.seat for out in outs}]
-            or not has_quorum(len(self.seats), [out.reason for out in outs])
-        ):
-            raise Malformed
-        return [conviction for out in outs if (conviction := self._judge_out(out))]
+    def numbered(self, conviction: Conviction) -> Conviction:
+        """With its step. A cheat can sign for a step that never comes, and that counts as the last one."""
+        slot = min(message.position.slot for message in conviction.evidence)
+        return replace(conviction, step=self._steps_before.get(slot, self.steps))
 
     def is_leave(self, message: Message) -> bool:
-        """A leave names the start of its epoch, so that it counts only in the history that its seat was in."""
-        return message.kind is Kind.LEAVE and not message.body and message.position in self.epoch_starts
+        """A leave counts from the position that it names, so it cannot be moved to an earlier one."""
+        reached = self.has_been_at(message.position) and self.version.may_leave_at(message.position)
+        return message.kind is Kind.LEAVE and not message.body and reached
 
-    def remove(self, votes: Sequence[Message]) -> list[Conviction]:
-        """Carry a ballot, given every voter's vote in seat order. Raises `Malformed` if they do not."""
-        ballot = read_ballot(votes[0])
-        voters = ballot.voters(self.seats)
-        if not self.round or [(vote.seat, vote.kind, vote.position, vote.body) for vote in votes] != [
-            (voter, Kind.VOTE, self.position, votes[0].body) for voter in voters
-        ]:
+    def read_ballot(self, vote: Message) -> Ballot:
+        return self.version.read_ballot(vote, self.seats)
+
+    def out_for(self, conviction: Conviction) -> Out:
+        return Out(conviction.seat, Reason.CONVICTED, b"" if self.version.binds_evidence else conviction.raw)
+
+    def upholds(self, out: Out) -> bool:
+        """Whether the reason for putting this seat out is proved, here and now."""
+        try:
+            if out.reason is Reason.LEFT:
+                leave = read_message(self.header, out.proof)
+                return self.is_leave(leave) and leave.seat == out.seat
+            return bool(self._conviction_for(out)) if out.reason is Reason.CONVICTED else not out.proof
+        except Malformed:
+            return False
+
+    def remove(self, votes: Sequence[Message]) -> None:
+        """Carry a ballot, given every voter's vote in seat order. Raises `Malformed` if they do not carry it."""
+        ballot = self.read_ballot(votes[0])
+        if (
+            not (self.round and ballot.outs)
+            or [(vote.seat, vote.kind, vote.position, vote.body) for vote in votes]
+            != [(voter, Kind.VOTE, self.position, votes[0].body) for voter in ballot.voters]
+            or not set(ballot.voters) <= set(self.seats)
+            or [out.seat for out in ballot.outs] != [seat for seat in self.seats if seat not in ballot.voters]
+            or not self.version.has_quorum(self.seats, ballot)
+            or not all(map(self.upholds, ballot.outs))
+        ):
             raise Malformed
-        convictions = self.judge_ballot(votes[0])
         self.settle()
-        offences = {conviction.seat: conviction.offence for conviction in convictions}
-        outs = [WentOut(out.seat, out.reason, self.steps, voters, offences.get(out.seat)) for out in ballot.outs]
+        outs = []
+        for out in ballot.outs:
+            conviction = self._conviction_for(out) if out.reason is Reason.CONVICTED else None
+            if conviction:
+                self.convictions.setdefault(out.seat, conviction)
+            offence = conviction.offence if conviction else None
+            outs.append(WentOut(out.seat, out.reason, self.steps, ballot.voters, offence))
         self.outs += outs
-        # The ballot alone, since a voter could sign it twice and so split the history without an offence.
-        self._move_to(self.position.epoch + 1, 0, votes[0].body)
-        self.epoch_starts.append(self.position)
-        self._steps_before.append(self.steps)
+        self.spoke.update(ballot.voters)
+        if ballot.gives(Reason.SILENT) and not self.protocol.result:
+            self.on_the_word_of.update(ballot.voters)
+        self.epoch_start = self.position.after_ballot(self.version.epoch_after(self.position.epoch, ballot), votes[0])
+        self._move_to(self.epoch_start)
         self._open(self._rounds.throw(Removal(outs)))
-        return convictions
 
-    def _judge_out(self, out: Out) -> Conviction | None:
-        if out.reason is Reason.CONVICTED:
-            conviction = self.convict(read_evidence(self.header, out.proof))
-            if conviction and conviction.seat == out.seat:
-                return conviction
-        elif out.reason is Reason.LEFT:
-            leave = read_message(self.header, out.proof)
-            if self.is_leave(leave) and leave.seat == out.seat:
-                return None
-        elif not out.proof:
-            return None
-        raise Malformed
+    def may_abandon(self, message: Message) -> bool:
+        """A seat may declare agreement impossible only while a convicted seat is still in, and it is not one."""
+        return bool(
+            self.version.binds_evidence
+            and self.round
+            and (message.kind, message.body, message.position) == (Kind.ABANDON, (), self.position)
+            and message.seat in set(self.seats) - self.convictions.keys()
+            and self.convictions.keys() & set(self.seats)
+        )
+
+    def restart_step(self) -> None:
+        """Forget the messages of a step that is not complete."""
+        self.heard, self._read = {}, {}
+
+    def _conviction_for(self, out: Out) -> Conviction | None:
+        if self.version.binds_evidence:
+            return None if out.proof else self.convictions.get(out.seat)
+        conviction = self.convict(read_evidence(self.header, out.proof))
+        return conviction if conviction and conviction.seat == out.seat else None
 
     def _check(self, round: Round, message: Message, batch: Batch | None) -> Any:
         try:
@@ -182,13 +219,14 @@ class Judge:
             raise Cheating(round.offence)
         return read.value
 
-    def _move_to(self, epoch: int, step: int, parts: Sequence[bytes]) -> None:
-        history = digest("history", self.position.history, *parts)
-        self.position, self.heard, self._read = StepPosition(epoch, step, history), {}, {}
+    def _move_to(self, position: StepPosition) -> None:
+        self.position = position
+        self.restart_step()
 
     def _open(self, round: Round | None) -> None:
         self.round = round
-        self._speakers[self.position] = round.speakers if round else ()
+        self.speakers_at[self.position] = round.speakers if round else ()
+        self._steps_before[self.position.slot] = self.steps
 
     def _read_quote(self, raw: bytes) -> Message:
         known = (message for message in self.heard.values() if message.raw == raw)

@@ -1,8 +1,10 @@
 """The signed message: all that seats say to each other, and all that a transcript holds after its header."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from crypto.hashing import digest
@@ -26,14 +28,17 @@ class Kind(StrEnum):
     BLIND = "blind"
     END = "end"
     CARD_KEY = "card-key"
-    # These stand outside the steps, so a seat may sign any number of them.
-    STATUS = "status"
-    LEAVE = "leave"
+    # The rest stand outside the steps.
     VOTE = "vote"
-    REFUSAL = "refusal"
+    LEAVE = "leave"
+    HALT = "halt"
+    ABANDON = "abandon"
+    ACK = "ack"
+    STATUS = "status"
+    REFUSAL = "refusal"  # only in the journals of version 1
 
 
-ASIDES = frozenset((Kind.STATUS, Kind.LEAVE, Kind.VOTE, Kind.REFUSAL))
+STEP_KINDS = frozenset(takewhile(lambda kind: kind is not Kind.VOTE, Kind))
 Slot = tuple[int, int]  # epoch and step
 
 
@@ -51,6 +56,15 @@ class StepPosition(NamedTuple):
     def context(self, table: bytes, seat: int) -> bytes:
         """What binds a proof to one seat at one step of one table."""
         return digest("context", table, self.epoch, self.step, seat, self.history)
+
+    def after_step(self, messages: Sequence["Message"]) -> "StepPosition":
+        return StepPosition(
+            self.epoch, self.step + 1, digest("history", self.history, *(each.raw for each in messages))
+        )
+
+    def after_ballot(self, epoch: int, vote: "Message") -> "StepPosition":
+        """The hash takes the ballot alone, so that every voter's vote leads to the same position."""
+        return StepPosition(epoch, 0, digest("history", self.history, *vote.body))
 
 
 @dataclass(frozen=True)
@@ -91,8 +105,10 @@ def sign(key: SigningKey, table: bytes, position: StepPosition, seat: int, kind:
 def read_message(header: Header, raw: bytes) -> Message:
     """Raises `Malformed` for anything that a seat at this table did not sign. That convicts nobody."""
     message = unpack(Message, raw)
+    # Whatever can be evidence must be small enough for two to fit in a record.
+    quotes = message.kind is Kind.STATUS or (header.version == 1 and message.kind in (Kind.VOTE, Kind.HALT))
     if (
-        len(raw) > (limits.PACKET_BYTES if message.kind is Kind.VOTE else limits.MESSAGE_BYTES)
+        len(raw) > (limits.PACKET_BYTES if quotes else limits.MESSAGE_BYTES)
         or message.table != header.id
         or message.seat >= len(header.players)
     ):

@@ -1,6 +1,6 @@
 """A whole table as one sequence of rounds: show the keys, play the game, sign the result."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar, assert_never
 
@@ -8,7 +8,7 @@ from crypto.group import G, Point, decode, encode
 from crypto.hashing import digest
 from crypto.keys import verify_key
 from engine.contract import Ask, Deal, Event, HandEvent, NewDeck, PutBack, Seat, ShowHands, Step, TurnOver, Wait
-from p2p.judge.blame import Cheating, Offence
+from p2p.judge.blame import Cheating, Offence, Unproven
 from p2p.judge.dealer import Dealer
 from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
 from p2p.judge.header import Header
@@ -16,6 +16,7 @@ from p2p.judge.keys import commit_to_key
 from p2p.judge.message import Kind, Message
 from p2p.judge.race import race
 from p2p.judge.rounds import Round, Rounds, Speaker, Speech, Task
+from p2p.judge.versions import version_of
 from p2p.wire.encoding import pack
 
 T = TypeVar("T")
@@ -35,8 +36,17 @@ class Result:
 
 
 class Protocol:
-    def __init__(self, header: Header, secrets: Mapping[Seat, int], read_quote: Callable[[bytes], Message]) -> None:
-        self._header, self._secrets, self._read_quote = header, secrets, read_quote
+    """The order of a table's rounds. `run` yields them one by one, and is thrown a `Removal` when a ballot passes."""
+
+    def __init__(
+        self,
+        header: Header,
+        secrets: Mapping[Seat, int],
+        read_quote: Callable[[bytes], Message],
+        convicted: Collection[Seat],
+    ) -> None:
+        self._header, self._secrets, self._read_quote, self._convicted = header, secrets, read_quote, convicted
+        self._version = version_of(header)
         self.seats = tuple(range(len(header.players)))  # still at the table
         self.coin = b""
         self.game = header.new_game(coin=0)  # stands in until the coin is tossed
@@ -82,7 +92,7 @@ class Protocol:
             if seat not in self.seats:
                 self.game.remove(seat)
         keys = {seat: shown[seat][0] for seat in self.seats}
-        self.dealer = Dealer(self._header.rules, self.game.deck, keys, self._secrets)
+        self.dealer = Dealer(self._version, self._header.rules, self.game.deck, keys, self._secrets)
 
     def _play(self) -> Rounds[None]:
         flow, answer = self.game.flow(), None
@@ -141,17 +151,29 @@ class Protocol:
                 # Yields with no claim beside them mean that a claimer signed twice; then the game asks again.
                 return (seat, Wait()) if all(Wait.priority in each for each in ask.choices.values()) else None
             seat, priorities = won[0], (won[1],)
-        return seat, (yield from dealer.move(self.game.state, seat, priorities, ask.subject))
+        return seat, (
+            yield from dealer.move(self.game.state, seat, priorities, ask.subject, raced=len(ask.choices) > 1)
+        )
 
     def _sign_result(self) -> Rounds[None]:
+        """Each seat also names those whom it holds convicted, so that their evidence cannot be cut out of the file."""
         assert self.result
-        result = pack(self.result)
+        result, everyone = pack(self.result), range(len(self._header.players))
+        parts = 2 if self._version.binds_evidence else 1
+
+        def write(me: Speaker) -> Speech:
+            return Kind.END, *(result, bytes(sorted(self._convicted)))[:parts]
 
         def read(message: Message) -> None:
-            if message.parts(Kind.END, 1) != (result,):
+            signed, *rest = message.parts(Kind.END, parts)
+            named = b"".join(rest)
+            if signed != result or named != bytes(seat for seat in everyone if seat in named):
                 raise Cheating(Offence.FALSE_ENDING)
+            if not all(seat in self._convicted for seat in named):
+                raise Unproven
 
-        yield Round(Task.SIGN, self.seats, lambda me: (Kind.END, result), read, Offence.FALSE_ENDING)
+        is_last = not (self._header.options["open-hands"] and self.dealer)
+        yield Round(Task.SIGN, self.seats, write, read, Offence.FALSE_ENDING, is_last=is_last)
 
     def _open_hands(self) -> Rounds[None]:
         """Only once all have signed the result, so that no key is public while a game could still go on."""
@@ -164,7 +186,12 @@ class Protocol:
             return secret
 
         self.open_keys = yield Round(
-            Task.SHOW, self.seats, lambda me: (Kind.CARD_KEY, encode(me.keys.card.secret)), read, Offence.FALSE_KEY
+            Task.SHOW,
+            self.seats,
+            lambda me: (Kind.CARD_KEY, encode(me.keys.card.secret)),
+            read,
+            Offence.FALSE_KEY,
+            is_last=True,
         )
 
     def _remove(self, outs: Sequence[WentOut]) -> None:

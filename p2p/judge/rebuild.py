@@ -14,6 +14,7 @@ from engine.contract import Seat
 from p2p.judge.blame import Offence
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Keys, Round, Rounds, Task, lock_for_all, share, shuffle
+from p2p.judge.versions import Version
 
 
 def open_list(keys: Keys, indexes: Sequence[int]) -> list[Locked]:
@@ -22,18 +23,18 @@ def open_list(keys: Keys, indexes: Sequence[int]) -> list[Locked]:
 
 
 def rebuild(
-    keys: Keys, size: int, hidden: Sequence[tuple[Locked, Seat]], face_up: Sequence[int]
+    version: Version, keys: Keys, size: int, hidden: Sequence[tuple[Locked, Seat]], face_up: Sequence[int]
 ) -> Rounds[list[Locked]]:
     fresh = yield from shuffle(Task.REBUILD, keys, open_list(keys, range(size)))
     if not hidden and not face_up:
         return fresh
-    copies = yield from lock_for_all(Task.REBUILD, keys, hidden)
+    copies = yield from lock_for_all(Task.REBUILD, version, keys, hidden)
     in_play = yield from shuffle(Task.REBUILD, keys, copies + open_list(keys, face_up))
 
     blinded = fresh + in_play
     for seat in keys:
         blinded = (yield _blinding(seat, blinded))[seat]
-    shares = yield from share(Task.REBUILD, keys, [(card, keys) for card in blinded])
+    shares = yield from share(Task.REBUILD, version, keys, [(card, keys) for card in blinded])
     tags = [card.unlock(point).c2 for card, point in zip(blinded, shares, strict=True)]
 
     struck = set(tags[size:])

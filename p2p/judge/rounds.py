@@ -11,12 +11,12 @@ from typing import Any, Generic, TypeVar
 from crypto.batch import Equation
 from crypto.cards import Locked
 from crypto.group import Point, total
-from crypto.keys import read_shares
 from crypto.shuffle import Mix, read_mix
 from engine.contract import Ask, Move, Seat
 from p2p.judge.blame import Offence
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import Kind, Message
+from p2p.judge.versions import Version
 
 T = TypeVar("T")
 Speech = tuple[Kind, *tuple[bytes, ...]]
@@ -52,7 +52,7 @@ class Speaker:
 
 @dataclass(frozen=True)
 class Deferred(Generic[T]):
-    """What a message was read as, provided that the equations hold. The table checks them in batches."""
+    """What a message was read as, provided that the equations hold. The judge checks them in batches."""
 
     value: T
     equations: Sequence[Equation]
@@ -68,6 +68,8 @@ class Round:
     ask: Ask | None = None  # the speakers' players have a choice to make
     prepare: Callable[[Seat], object] | None = None  # work that a seat can do while it waits
     more_mixes: bool = False  # the next round uses no secret key, so this one's equations can wait for it
+    needs_acks: bool = True  # live speakers first wait until every seat has acknowledged this position
+    is_last: bool = False
 
 
 Rounds = Generator[Round, Mapping[Seat, Any], T]
@@ -95,6 +97,7 @@ def shuffle(task: Task, keys: Keys, cards: Sequence[Locked]) -> Rounds[list[Lock
             offence=Offence.FALSE_MIX,
             prepare=prepare,
             more_mixes=place + 1 < len(seats),
+            needs_acks=place == 0,  # a mix shows nothing, so one that is made on a fork does no harm
         )
 
     for place, seat in enumerate(seats if cards else ()):
@@ -102,7 +105,9 @@ def shuffle(task: Task, keys: Keys, cards: Sequence[Locked]) -> Rounds[list[Lock
     return mixed
 
 
-def share(task: Task, keys: Keys, cards: Sequence[tuple[Locked, Iterable[Seat]]]) -> Rounds[list[Point]]:
+def share(
+    task: Task, version: Version, keys: Keys, cards: Sequence[tuple[Locked, Iterable[Seat]]]
+) -> Rounds[list[Point]]:
     """Each card comes with the seats that owe a share of it. Returns the sum of each card's shares."""
     owed: dict[Seat, list[int]] = {}
     for place, (_, seats) in enumerate(cards):
@@ -117,8 +122,8 @@ def share(task: Task, keys: Keys, cards: Sequence[tuple[Locked, Iterable[Seat]]]
     given = yield Round(
         task,
         sorted(owed),
-        write=lambda me: (Kind.SHARES, me.keys.card.shares(me.context, due(me.seat))),
-        read=lambda m: read_shares(m.context, keys[m.seat], due(m.seat), *m.parts(Kind.SHARES, 1)),
+        write=lambda me: (Kind.SHARES, version.write_shares(me.keys.card, me.context, due(me.seat))),
+        read=lambda m: version.read_shares(m.context, keys[m.seat], due(m.seat), *m.parts(Kind.SHARES, 1)),
         offence=Offence.FALSE_SHARE,
     )
     shares: list[list[Point]] = [[] for _ in cards]
@@ -128,7 +133,7 @@ def share(task: Task, keys: Keys, cards: Sequence[tuple[Locked, Iterable[Seat]]]
     return [total(points) for points in shares]
 
 
-def lock_for_all(task: Task, keys: Keys, held: Sequence[tuple[Locked, Seat]]) -> Rounds[list[Locked]]:
+def lock_for_all(task: Task, version: Version, keys: Keys, held: Sequence[tuple[Locked, Seat]]) -> Rounds[list[Locked]]:
     """Each card has its owner's lock, and every other seat adds its own."""
-    shares = yield from share(task, keys, [(card, keys.keys() - {owner}) for card, owner in held])
+    shares = yield from share(task, version, keys, [(card, keys.keys() - {owner}) for card, owner in held])
     return [card.lock(point) for (card, _), point in zip(held, shares, strict=True)]

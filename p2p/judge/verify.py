@@ -1,22 +1,22 @@
 """Reading a transcript back through the judge, with no keys and no network."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from io import SEEK_END
 from typing import BinaryIO
 
 from engine.contract import Seat
 from engine.text import Problem, Text
-from p2p.judge.ballot import read_ballot
-from p2p.judge.blame import Cheating, Conviction, is_evidence, read_evidence
+from p2p.judge.blame import Cheating, Conviction, Unproven, is_evidence, pair, read_evidence
 from p2p.judge.events import Moment, WentOut
 from p2p.judge.header import Games, Header
 from p2p.judge.judge import BatchFailed, Checking, Judge
-from p2p.judge.message import Kind, Message, read_message
+from p2p.judge.message import STEP_KINDS, Kind, Message, read_message
 from p2p.judge.records import Damaged, read_records
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed
+from p2p.wire.wordlist import check_words
 
 
 class Verdict(StrEnum):
@@ -48,21 +48,32 @@ class Report:
     spoke: tuple[Seat, ...] = ()  # signed something here; another seat's entry may be copied from an older table
 
 
-def report_on(judge: Judge, convictions: tuple[Conviction, ...], moments: tuple[Moment, ...] = ()) -> Report:
+def report_on(judge: Judge, moments: tuple[Moment, ...] = (), *, abandoned: bool = False) -> Report:
     protocol, finished = judge.protocol, judge.round is None
     return Report(
-        Verdict.CHEAT if convictions else Verdict.VALID if finished else Verdict.UNFINISHED,
+        Verdict.CHEAT if judge.convictions else Verdict.VALID if finished else Verdict.UNFINISHED,
         judge.header,
         protocol.result.scores if protocol.result else protocol.game.state.scores,
-        protocol.result.winners if protocol.result and finished else (),
+        _winners(judge) if finished or abandoned else (),
         judge.steps,
         finished,
-        judge.awaited,
+        () if abandoned else judge.awaited,
         tuple(judge.outs),
-        convictions,
+        tuple(map(judge.numbered, judge.convictions.values())),
         protocol.open_keys,
         moments=moments,
+        on_the_word_of=tuple(sorted(judge.on_the_word_of)),
+        abandoned=abandoned,
+        check_words=check_words(protocol.coin) if protocol.coin else "",
+        spoke=tuple(sorted(judge.spoke)),
     )
+
+
+def _winners(judge: Judge) -> tuple[Seat, ...]:
+    """A seat that the file convicts never wins, whether or not a ballot put it out."""
+    state = judge.protocol.game.state
+    honest = tuple(seat for seat in state.playing if seat not in judge.convictions)
+    return replace(state, playing=honest).winners() if honest else ()  # type: ignore[type-var]
 
 
 def read_header(file: BinaryIO, games: Games) -> Header:
@@ -83,85 +94,95 @@ def verify(
         flaw = Text("It is larger than {limit} MiB.", limit=limits.TRANSCRIPT_BYTES // limits.MIB)
         return Report(Verdict.INVALID, flaw=flaw)
     try:
-        return _Reader(file, games, secrets, progress).read(Checking.IN_BULK)
+        return _read_file(file, games, secrets, progress, Checking.IN_BULK)
     except BatchFailed:
-        return _Reader(file, games, secrets, progress).read(Checking.AT_ONCE)
+        return _read_file(file, games, secrets, progress, Checking.AT_ONCE)
 
 
-@dataclass
-class _Reader:
-    file: BinaryIO
-    games: Games
-    secrets: Mapping[Seat, int] | None
-    progress: Callable[[int], object]
-    convictions: dict[Seat, Conviction] = field(default_factory=dict)
-    votes: list[Message] = field(default_factory=list)
+def _read_file(
+    file: BinaryIO,
+    games: Games,
+    secrets: Mapping[Seat, int] | None,
+    progress: Callable[[int], object],
+    checking: Checking,
+) -> Report:
+    file.seek(0)
+    try:
+        reader = TranscriptReader(read_header(file, games), secrets or {}, checking)
+    except Problem as problem:
+        return Report(Verdict.INVALID, flaw=problem.text)
+    judge, number, offset = reader.judge, 1, file.tell()
+    try:
+        for record in read_records(file):
+            reader.take(record)
+            if secrets is None:
+                judge.protocol.moments.clear()
+            number, offset = number + 1, file.tell()
+            progress(offset)
+        if (reader.abandoned or not judge.round) and file.tell() > offset:
+            raise Damaged
+    except (Damaged, Malformed):
+        judge.settle()  # a record only seems out of place if a false mix before it was taken on trust
+        flaw = Text(
+            "Record {number}, at byte {offset}, is damaged, forged or out of place.", number=number, offset=offset
+        )
+        return Report(Verdict.INVALID, judge.header, steps=judge.steps, flaw=flaw)
+    return reader.report()
 
-    def read(self, checking: Checking) -> Report:
-        self.file.seek(0)
-        try:
-            header = read_header(self.file, self.games)
-        except Problem as problem:
-            return Report(Verdict.INVALID, flaw=problem.text)
-        judge = Judge(header, self.secrets or {}, checking)
-        self.number, self.offset = 1, self.file.tell()
-        try:
-            for record in self._records():
-                self._take(judge, record)
-                if self.secrets is None:
-                    judge.protocol.moments.clear()
-            if not judge.round and self.file.tell() > self.offset:
-                raise Damaged
-        except (Damaged, Malformed):
-            judge.settle()  # a record only seems out of place if a false mix before it was taken on trust
-            flaw = Text(
-                "Record {number}, at byte {offset}, is damaged, forged or out of place.",
-                number=self.number,
-                offset=self.offset,
-            )
-            return Report(Verdict.INVALID, header, steps=judge.steps, flaw=flaw)
-        judge.settle()
-        return report_on(judge, tuple(self.convictions.values()), tuple(judge.protocol.moments))
 
-    def _records(self) -> Iterator[bytes]:
-        for record in read_records(self.file):
-            yield record
-            self.number, self.offset = self.number + 1, self.file.tell()
-            self.progress(self.offset)
+class TranscriptReader:
+    """Takes a transcript's records one by one, under the rules for verdicts in docs/protocol.md."""
 
-    def _take(self, judge: Judge, record: bytes) -> None:
+    def __init__(
+        self, header: Header, secrets: Mapping[Seat, int] | None = None, checking: Checking = Checking.AT_ONCE
+    ) -> None:
+        self.judge = Judge(header, secrets or {}, checking)
+        self.abandoned = False
+        self._votes: list[Message] = []
+
+    def take(self, record: bytes) -> None:
+        """Raises `Malformed` if the record makes the transcript invalid."""
+        judge = self.judge
+        if self.abandoned:
+            raise Malformed
         if is_evidence(record):
-            return self._convict(judge, read_evidence(judge.header, record))
+            return self._convict(read_evidence(judge.header, record))
         message = read_message(judge.header, record)
-        if message.kind is Kind.VOTE or self.votes:
-            return self._count(judge, message)
-        if message.position != judge.position or (message.seat,) != judge.awaited[:1]:
-            if message.seat in judge.heard:
-                return self._convict(judge, tuple(sorted((message, judge.heard[message.seat]), key=lambda m: m.raw)))
-            return self._convict(judge, (message,))
-        try:
-            judge.accept(message)
-        except Cheating:
-            self._convict(judge, (message,))
+        if message.kind is Kind.VOTE or self._votes:
+            self._count(message)
+        elif not judge.heard and judge.may_abandon(message):
+            self.abandoned = True
+        elif message.kind not in STEP_KINDS:
+            raise Malformed
+        elif message.position != judge.position or (message.seat,) != judge.awaited[:1]:
+            self._convict(pair(message, judge.heard[message.seat]) if message.seat in judge.heard else (message,))
+        else:
+            try:
+                judge.accept(message)
+            except (Cheating, Unproven):
+                self._convict((message,))
         return None
 
-    def _count(self, judge: Judge, vote: Message) -> None:
-        voters = read_ballot(vote).voters(judge.seats)
-        self.votes.append(vote)
+    def report(self) -> Report:
+        self.judge.settle()
+        return report_on(self.judge, tuple(self.judge.protocol.moments), abandoned=self.abandoned)
+
+    def _count(self, vote: Message) -> None:
+        judge, voters = self.judge, self.judge.read_ballot(vote).voters
+        self._votes.append(vote)
         if (
             judge.heard
             or not judge.round
             or vote.position != judge.position
-            or tuple(v.seat for v in self.votes) != voters[: len(self.votes)]
+            or tuple(each.seat for each in self._votes) != voters[: len(self._votes)]
         ):
             raise Malformed
-        if len(self.votes) == len(voters):
-            for conviction in judge.remove(self.votes):
-                self.convictions.setdefault(conviction.seat, conviction)
-            self.votes = []
+        if len(self._votes) == len(voters):
+            judge.remove(self._votes)
+            self._votes = []
 
-    def _convict(self, judge: Judge, evidence: tuple[Message, ...]) -> None:
-        conviction = judge.convict(evidence)
-        if not conviction or conviction.seat in self.convictions:
+    def _convict(self, evidence: tuple[Message, ...]) -> None:
+        conviction = self.judge.convict(evidence)
+        if not conviction or conviction.seat in self.judge.convictions:
             raise Malformed
-        self.convictions[conviction.seat] = conviction
+        self.judge.convictions[conviction.seat] = conviction

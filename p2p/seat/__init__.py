@@ -1,1 +1,1 @@
-"""A live seat around the judge, with no socket, file or clock. Start at `member`."""
+"""What one seat says, and when. It has no socket, file or clock. Start at `machine`."""

@@ -3,7 +3,7 @@
 Clocks decide only that. They never decide what is valid.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from math import inf
 from random import Random
@@ -29,6 +29,8 @@ class Intent:
 
 
 class Chooser:
+    """Holds the open ask, its deadlines and its answer. In a race it also decides when to yield."""
+
     def __init__(
         self, history: History, seat: Seat, control: Control | str, random: Random, tell: Callable[[Notice], None]
     ) -> None:
@@ -43,7 +45,8 @@ class Chooser:
         self._asks = 0
         self._answer: Move | None = None
         self._pause_ends = 0.0
-        self._window: tuple[int, float] | None = None  # a subject, and when its window ends
+        self._window: tuple[int, float] | None = None  # a subject, and the seconds left of its window
+        self._opened_at = 0.0
         self._late: tuple[int, Move] | None = None  # a subject, and a challenge that just missed its ask
         self._bot: tuple[Judge, Bot] | None = None
         self._moments_seen = self._moments_before = 0
@@ -52,7 +55,7 @@ class Chooser:
         """`ask` is the current round's, if our seat has yet to speak in it."""
         position = self._history.judge.position if ask else None
         if position != self._position:
-            self._close()
+            self._close(now)
             self._position = position
             if ask:
                 self._open(ask, now, people)
@@ -64,7 +67,7 @@ class Chooser:
         elif self.control is Control.PERSON and move.priority is Priority.CHALLENGE:
             self._late = asked.subject, move
 
-    def decide(self, now: float) -> Move | Message | None:
+    def decide(self, now: float, people: Collection[Seat]) -> Move | Message | None:
         """Our move, or a claim to yield to, or None for not yet."""
         if not (asked := self._asked):
             return None
@@ -74,6 +77,11 @@ class Chooser:
         if not move and isinstance(self.control, str):
             move = self._bots_move(asked.view, self.control)
             self._answer = move
+        if isinstance(self.control, str) and move and move.priority:
+            # A bot that has seen a person's claim must not take the floor with an equal one, by its place in the order.
+            for seen in claims:
+                if seen.seat in people and seen.body[0][0] >= move.priority:
+                    return seen
         if isinstance(self.control, str) and move and move.priority and not claim and now < self._pause_ends:
             self.wake_at = self._pause_ends
             return None
@@ -81,7 +89,7 @@ class Chooser:
             move = asked.view.state.harmless_move(self._seat, asked.view.hand)
         if move:
             if move.priority is Priority.WAIT:
-                self._window = asked.subject, now
+                self._window = asked.subject, 0
             return move
         self.wake_at = asked.time_ends or inf
         if claim and self.control is Control.PERSON:
@@ -94,6 +102,7 @@ class Chooser:
         judge = self._history.judge
         assert judge.protocol.dealer
         view = View(judge.protocol.game.state, self._seat, judge.protocol.dealer.known[self._seat])
+        self._opened_at = now
         self._asked = Asked(0, view, ask.choices[self._seat], ask.subject)
         self._answer = self._claimed_move(self._asked) if len(ask.choices) == 1 else None
         if self._answer:
@@ -106,20 +115,22 @@ class Chooser:
         turn_time = self._options["turn-time"]
         self._pause_ends = now + (min(pause, turn_time or inf, self._options["patience"] / 2) if people else 0)
         if not self._window or self._window[0] != ask.subject:
-            self._window = ask.subject, now + self._options["window"]
+            self._window = ask.subject, self._options["window"]
         someone_must_move = len(ask.choices) > 1 and any(Priority.WAIT not in each for each in ask.choices.values())
         self._asks += 1
         self._asked = replace(
             self._asked,
             number=self._asks,
-            window_ends=self._window[1] if someone_must_move and self.control is Control.PERSON else None,
+            window_ends=now + self._window[1] if someone_must_move and self.control is Control.PERSON else None,
             time_ends=now + turn_time if turn_time else None,
         )
         self._shown = isinstance(self.control, Control)
         if self._shown:
             self._tell(self._asked)
 
-    def _close(self) -> None:
+    def _close(self, now: float) -> None:
+        if self._asked and self._window:  # it runs only while we are asked, so a claim that comes to nothing takes none
+            self._window = self._window[0], max(0, self._window[1] - (now - self._opened_at))
         if self._asked and self._shown:
             self._tell(AskOver(self._asked.number))
         self._asked, self._answer, self._shown, self.wake_at = None, None, False, inf
@@ -127,7 +138,7 @@ class Chooser:
     def _claimed_move(self, asked: Asked) -> Move | None:
         """The move with which we have just won a race, if that is why the floor is ours."""
         judge = self._history.judge
-        if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.steps[-1]):
+        if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.links[-1]):
             return None
         if self.intent and (self.intent.epoch, self.intent.step) == judge.position.slot:
             return judge.header.rules.parse(self.intent.notation)
@@ -146,7 +157,7 @@ class Chooser:
 
     def _bots_move(self, view: View[State], level: str) -> Move:
         judge = self._history.judge
-        if not self._bot or self._bot[0] is not judge:  # after going back, it must forget what was undone
+        if not self._bot or self._bot[0] is not judge:  # a new judge has a new list of moments
             self._bot, self._moments_seen = (judge, judge.header.rules.bots[level](self._seat, self._random)), 0
         bot = self._bot[1]
         for moment in judge.protocol.moments[self._moments_seen :]:

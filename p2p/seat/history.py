@@ -1,217 +1,347 @@
-"""One node's chain of steps. Messages arrive in any order, and it brings them before the judge in the right one."""
+"""One node's chain of steps and ballots. Messages arrive in any order, and reach the judge in the right one."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from engine.contract import Seat
-from p2p.judge.blame import Cheating, Conviction
+from p2p.judge.blame import Cheating, Conviction, Unproven, pair
+from p2p.judge.events import Reason
 from p2p.judge.header import Header
 from p2p.judge.judge import BatchFailed, Checking, Judge
-from p2p.judge.message import Kind, Message, Slot, StepPosition
+from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition
+from p2p.judge.signatures import Signatures
+from p2p.seat.packets import GO_BACK, Link, is_ballot, write_link
 from p2p.wire import limits
-
-Link = Sequence[Message]  # or the votes that carried a ballot
+from p2p.wire.encoding import Malformed, pack
 
 
 class History:
-    """`keep` is given each record as it takes effect, so that the same records in that order restore it.
+    """Holds the chain, the judge at its tip, and the evidence against cheats. A height is a number of links.
 
-    For that to hold, a step takes only messages that were received for it, and none that another record quotes.
+    The links below `acknowledged` are final. The few above it can still be cut off, if a cheat forked the chain there.
+    `keep` is given each record as it takes effect, so that the same records in that order restore everything.
     """
 
     def __init__(self, header: Header, secrets: Mapping[Seat, int], keep: Callable[[bytes], None]) -> None:
-        self._secrets, self._keep = secrets, keep
+        self.header, self._secrets, self._keep = header, secrets, keep
         self.judge = Judge(header, secrets, Checking.BY_SHUFFLE)
-        self.steps: list[Link] = []
-        self.checked = 0  # the steps after these are mixes whose equations wait for the end of their shuffle
-        self.convictions: dict[Seat, Conviction] = {}
-        self.forks: set[Slot] = set()  # where some seat signed twice
-        self._exhibits: dict[Seat, tuple[int, Conviction]] = {}  # each stands before the ballot at that place
-        self._signed: dict[tuple[Slot, Seat], Message] = {}
+        self.links: list[Link] = []
+        self.positions = [self.judge.position]  # at each height
+        self.heights = {self.judge.position: 0}
+        self.side_links: dict[StepPosition, Link] = {}  # not on our chain, by the position that each leads to
+        self.acknowledged = 0
+        self.checked = 0  # the links above are mixes whose equations wait for the end of their shuffle
+        self.abandoned: Message | None = None
+        self.revision = 0  # rises whenever `records` may have changed
+        self._moments = [0]  # how many had happened at each height
+        self._last_steps: set[StepPosition] = set()  # where one more step would end the game
+        self._evidence_at: dict[Seat, int] = {}  # the height at which it stands; other evidence comes last
+        self._signatures = Signatures(header)
         self._waiting: dict[tuple[Slot, Seat], Message] = {}
+        self._retried: set[tuple[StepPosition, Seat]] = set()
 
     @property
-    def accused(self) -> list[Conviction]:
-        """The convictions of seats that are still at the table."""
-        return [conviction for seat, conviction in self.convictions.items() if seat in self.judge.seats]
+    def convictions(self) -> dict[Seat, Conviction]:
+        return self.judge.convictions
 
     @property
-    def on_record(self) -> tuple[Conviction, ...]:
-        """The convictions that a reader of our transcript finds."""
-        exhibits = {seat: conviction for seat, (_, conviction) in self._exhibits.items()}
-        return tuple((self.convictions | exhibits).values())
+    def is_over(self) -> bool:
+        return not self.judge.round or bool(self.abandoned)
 
-    def records_at(self, place: int) -> list[bytes]:
-        """A step as the transcript has it."""
-        exhibits = [conviction.raw for at, conviction in self._exhibits.values() if at == place]
-        return exhibits + [message.raw for message in self.steps[place]]
+    @property
+    def final_moments(self) -> int:
+        """How many of the judge's moments can no longer be undone."""
+        return self._moments[-1 if self.is_over else self.acknowledged]
 
-    def last_records(self) -> list[bytes]:
-        """The evidence that follows the checked steps, until a ballot holds it."""
-        return [conviction.raw for conviction in self.accused if conviction.seat not in self._exhibits]
+    def sections(self) -> list[list[bytes]]:
+        """The transcript after its header: each checked link with the evidence that it needs, and then the rest."""
+        links = [*self.links[: self.checked], [self.abandoned] if self.abandoned else []]
+        sections = [[message.raw for message in link] for link in links]
+        for seat, conviction in sorted(self.convictions.items(), reverse=True):
+            sections[self._evidence_at.get(seat, -1)].insert(0, conviction.raw)
+        return sections
 
     def receive(self, message: Message) -> bool:
-        """Take a signed message for any step. Returns whether it is news."""
+        """Take a message for any step. Returns whether it is news."""
         judge, slot = self.judge, message.position.slot
-        key = slot, message.seat
-        if not judge.round or message.seat not in judge.seats:
+        if message.kind not in STEP_KINDS or message in self._signatures:
             return False
-        if known := self._signed.get(key):
-            if known.raw != message.raw:
-                self._accuse(sorted((known, message), key=lambda each: each.raw))
-                due = message.position == self.judge.position and message.seat in self.judge.awaited
-                if due and (key not in self._waiting or self._waiting[key].position != message.position):
-                    self._waiting[key] = message  # the first was no good, and others may have gone on with this
-            return False
-        if slot < judge.position.slot:
-            self._accuse_if_ours(message)
-            return False
-        if slot > judge.position.slot and not self._has_room_for(message):
-            return False
-        self._signed[key] = self._waiting[key] = message
-        return True
+        contradicts = self.cross_check(message)
+        if slot < judge.position.slot or self.is_over:
+            self._accuse_if_out_of_turn(message)
+        elif message.seat in judge.seats and (message.position == judge.position or self._has_room_for(message)):
+            # Of a double signature, the half that fits our position may be the one that the others went on with.
+            if not contradicts or (message.position == judge.position and message.seat in judge.awaited):
+                self._waiting[slot, message.seat] = message
+            self._signatures.add(message)
+        return message in self._signatures
+
+    def recall(self, message: Message) -> None:
+        """Take a message from the journal, which may hold it a second time after the chain went back."""
+        if not self.receive(message) and message.position == self.judge.position and message.seat in self.judge.awaited:
+            self._waiting[message.position.slot, message.seat] = message
+
+    def cross_check(self, message: Message) -> bool:
+        """Convicts the message's seat if it has signed something else that rules this out."""
+        if earlier := self._signatures.contradicted_by(message):
+            self._accuse(pair(earlier, message))
+        elif message.kind not in STEP_KINDS:
+            self._signatures.add(message)
+        return bool(earlier)
 
     def receive_evidence(self, evidence: Sequence[Message]) -> None:
-        if self.judge.round:
-            self.settle()
-            if len(evidence) == 1:
-                self.receive(evidence[0])
-            else:
-                self._accuse(evidence)
+        if len(evidence) != 1:
+            self._accuse(evidence)
+            return
+        [message] = evidence
+        self.receive(message)
+        self.settle()
+        height, key = self.heights.get(message.position), (message.position, message.seat)
+        if height == len(self.links):
+            self._accuse(evidence)
+        elif height is not None and is_ballot(self.links[height]) and message.seat not in self.convictions:
+            self._signatures.add(message)
+            if key not in self._retried and (self.judge.version.binds_evidence or message.seat in self.judge.seats):
+                self._retried.add(key)  # a ballot cut its step short, so only a judge taken back there can tell
+                self._enter(self._replay(height).convict(evidence))
+
+    def has_waiting(self, seat: Seat) -> bool:
+        message = self._waiting.get((self.judge.position.slot, seat))
+        return bool(message and message.position == self.judge.position and not self.is_over)
 
     def advance(self) -> bool:
         """Judge one message, if any is due."""
         judge = self.judge
-        due = (self._waiting.get((judge.position.slot, seat)) for seat in judge.seats)
-        message = next((message for message in due if message and message.position == judge.position), None)
-        if not message or not judge.round:
+        for seat in judge.seats if self._waiting and not self.is_over else ():
+            message = self._waiting.get((judge.position.slot, seat))
+            if message and message.position == judge.position:
+                with suppress(Unproven):
+                    if seat in judge.awaited:
+                        self._accept(message)
+                    else:
+                        self._accuse_if_out_of_turn(message)
+                    self._waiting.pop((message.position.slot, seat), None)
+                    return True
+        return False
+
+    def extend(self, link: Link) -> bool:
+        """Put a link in at its position, in place of any links above that. A refused link cuts nothing off."""
+        for message in link:
+            self.cross_check(message)
+        if self.heights.get(link[0].position) != len(self.links):
+            self.settle()  # a replay must not meet a false mix
+        if (height := self.heights.get(link[0].position)) is None:
             return False
-        key = judge.position.slot, message.seat
-        del self._waiting[key]
-        if message.seat not in judge.awaited:
-            self._accuse([message])
-            return True
-        try:
-            step = judge.accept(message)
-        except Cheating:
-            self._accuse([message])
-        except BatchFailed:
-            self._waiting[key] = message
-            self._find_false_mix()
-        else:
-            self._keep(message.raw)
-            if step:
-                self._append(step)
-        return True
+        if is_ballot(link):
+            return self._carry(link, height)
+        if [message.seat for message in link] != list(self.judge.speakers_at[link[0].position]):
+            return False
+        if height < len(self.links) and not self._would_accept(link, height):
+            return False
+        self.go_back(height)
+        if any(message not in link for message in self.judge.heard.values()):
+            self._keep(GO_BACK + pack(height))
+            self.judge.restart_step()
+        with suppress(Unproven):
+            return all(map(self._accept, [message for message in link if message.seat not in self.judge.heard]))
+        return False
+
+    def ends_the_game(self, link: Link) -> bool:
+        """Whether it is a last step that a ballot has cut short on our chain, and that is complete after all."""
+        position = link[0].position
+        return not is_ballot(link) and position in self._last_steps
+
+    def position_after(self, link: Link) -> StepPosition:
+        position, version = link[0].position, self.judge.version
+        if not is_ballot(link):
+            return position.after_step(link)
+        ballot = version.read_ballot(link[0], [vote.seat for vote in link])
+        if ballot.voters != tuple(vote.seat for vote in link):
+            raise Malformed
+        return position.after_ballot(version.epoch_after(position.epoch, ballot), link[0])
+
+    def keep_aside(self, link: Link) -> None:
+        self.side_links[self.position_after(link)] = link
+        for message in link:
+            self.cross_check(message)
+            self._signatures.add(message)
+
+    def link_to(self, position: StepPosition) -> Link | None:
+        height = self.heights.get(position)
+        return self.links[height - 1] if height else self.side_links.get(position)
+
+    def link_is_on(self, link: Link) -> bool:
+        return self.position_after(link) in self.heights
+
+    def seats_at(self, height: int) -> Sequence[Seat]:
+        epoch_start = height - self.positions[height].step
+        return [vote.seat for vote in self.links[epoch_start - 1]] if epoch_start else range(len(self.header.players))
+
+    def forkers(self, branches: Sequence[StepPosition]) -> Iterator[Conviction]:
+        """Those who signed differently in the links that lead to these positions."""
+        for messages in zip(*(self.link_to(branch) or () for branch in branches), strict=False):
+            different = sorted({message.raw: message for message in messages}.values(), key=lambda each: each.raw)
+            if len(different) > 1 and (conviction := self.judge.convict(different[:2])):
+                yield conviction
+
+    def would_lose_evidence(self, height: int, against: Collection[Seat]) -> bool:
+        """Whether going back to this height would cut off the step in which one of these seats cheated."""
+        single = [
+            each.evidence[0] for seat, each in self.convictions.items() if seat in against and not each.evidence[1:]
+        ]
+        return any(self.heights[message.position] > height for message in single)
+
+    def go_back(self, height: int) -> None:
+        if height < len(self.links):
+            self._keep(GO_BACK + pack(height))
+            self._cut(height, self._replay(height))
 
     def settle(self) -> None:
         try:
             self.judge.settle()
         except BatchFailed:
             self._find_false_mix()
-        self.checked = len(self.steps)
+        self._note_checked()
 
-    def carry(self, votes: Link) -> None:
-        """Go on without a ballot's seats, from a position of this chain. Raises `Malformed`, and changes nothing, if
-        the votes do not allow it."""
-        place = self.place_of(votes[0].position)
-        judge = self.judge if place == len(self.steps) else self._replay(self.steps[:place])
-        gone = [conviction for seat, conviction in self.convictions.items() if seat not in judge.seats]
-        known = [conviction for each in self.convictions.values() if (conviction := judge.convict(each.evidence))]
-        proven = judge.remove(votes)
-        for vote in votes:
-            self._keep(vote.raw)
-        self.judge, self.steps = judge, self.steps[:place]
-        self.convictions = {conviction.seat: conviction for conviction in (*gone, *proven)}
-        self._keep_on_record(known)
+    def abandon(self, message: Message) -> None:
+        if self.judge.may_abandon(message):
+            self.abandoned = message
+            self.revision += 1
+
+    def _accept(self, message: Message) -> bool:
+        round = self.judge.round
+        assert round
+        try:
+            step = self.judge.accept(message)
+        except Cheating:
+            self._accuse([message])
+            return False
+        except BatchFailed:
+            self._find_false_mix()
+            return self.judge.position == message.position and self._accept(message)
+        self._keep(message.raw)
+        self._signatures.add(message)
+        if message.seat in self._secrets and round.needs_acks:  # we spoke only once we had every acknowledgement
+            self.acknowledged = max(self.acknowledged, len(self.links))
+        if step:
+            self._append(step)
+        return True
+
+    def _would_accept(self, step: Link, height: int) -> bool:
+        judge = self._replay(height)
+        judge.checking = Checking.AT_ONCE
+        with suppress(Cheating, Unproven):
+            return bool([judge.accept(message) for message in step][-1])
+        return False
+
+    def _carry(self, votes: Link, height: int) -> bool:
+        self.settle()
+        if votes[0].position not in self.heights:
+            return False
+        judge = self.judge if height == len(self.links) else self._replay(height)
+        known = dict(judge.convictions)
+        try:
+            ballot = judge.read_ballot(votes[0])
+            judge.remove(votes)
+        except Malformed:
+            return False
+        self._keep(write_link(votes))
+        if judge is not self.judge:
+            self._cut(height, judge)
+        for out in ballot.outs:
+            if out.seat in judge.convictions and (out.reason is Reason.CONVICTED or out.seat in known):
+                self._evidence_at.setdefault(out.seat, height)
         self._append(votes)
+        return True
 
-    def place_of(self, position: StepPosition) -> int:
-        """How many steps come before a position that the table has been at."""
-        places = (place for place in reversed(range(len(self.steps))) if self.steps[place][0].position == position)
-        return len(self.steps) if position == self.judge.position else next(places)
+    def _append(self, link: Link) -> None:
+        judge = self.judge
+        for seat in b"".join(message.body[1] for message in link if message.kind is Kind.END and message.body[1:]):
+            self._evidence_at.setdefault(seat, len(self.links))
+        self.links.append(link)
+        self.positions.append(judge.position)
+        self.heights[judge.position] = len(self.links)
+        self._moments.append(len(judge.protocol.moments))
+        if judge.round and judge.round.is_last:
+            self._last_steps.add(judge.position)
+        self._note_checked()
+        for key in [key for key in self._waiting if key[0] < judge.position.slot]:
+            message = self._waiting.pop(key)
+            if message not in link:
+                self._signatures.forget(message)
+                self._accuse_if_out_of_turn(message)
 
-    def last_signed(self, seat: Seat, before: int) -> int:
-        """The place of the seat's latest message. It shares this history up to there."""
-        return next((at for at in reversed(range(before)) if any(each.seat == seat for each in self.steps[at])), 0)
+    def _note_checked(self) -> None:
+        if self.judge.settled and self.checked != len(self.links):
+            self.checked = len(self.links)
+            self.revision += 1
 
-    def shared_by(self, seats: Collection[Seat], before: int) -> int:
-        return min(self.last_signed(seat, before) for seat in seats)
+    def _cut(self, height: int, judge: Judge) -> None:
+        for link, position in zip(self.links[height:], self.positions[height + 1 :], strict=True):
+            self.side_links[position] = link
+            del self.heights[position]
+        del self.links[height:], self.positions[height + 1 :], self._moments[height + 1 :]
+        self._evidence_at = {seat: at for seat, at in self._evidence_at.items() if at < height}
+        for seat, conviction in judge.convictions.items():
+            if not conviction.holds_anywhere:
+                self._evidence_at.setdefault(seat, height)
+        self.judge, self.checked, self.acknowledged = judge, min(self.checked, height), min(self.acknowledged, height)
+        self.revision += 1
 
-    def is_within_reach(self, position: StepPosition, voters: Collection[Seat]) -> bool:
-        """Whether a ballot may take us back there. Any further, and a cheat could undo a game that it was losing.
+    def _replay(self, height: int) -> Judge:
+        """A judge only moves forward, so going back takes a new one. It has the convictions that still hold there."""
+        judge = Judge(self.header, self._secrets, Checking.IN_BULK)
+        for at in range(height + 1):
+            judge.convictions |= {
+                seat: self.convictions[seat] for seat, its in self._evidence_at.items() if its == at < height
+            }
+            if at < height and is_ballot(self.links[at]):
+                judge.remove(self.links[at])
+            elif at < height:
+                for message in self.links[at]:
+                    judge.accept(message)
+        judge.settle()
+        judge.checking = Checking.BY_SHUFFLE
+        for seat, conviction in self.convictions.items():
+            if judge.convict(conviction.evidence):
+                judge.convictions[seat] = conviction
+        return judge
 
-        Every voter has at least the steps that all share in our history, and judges by those what they share.
-        """
-        place = self.place_of(position)
-        signed_off = any(step[0].kind is Kind.END for step in self.steps[place + 1 :])
-        return not signed_off and place >= self.shared_by(voters, self.shared_by(voters, len(self.steps)))
-
-    def seats_in(self, epoch: int) -> tuple[Seat, ...]:
-        """Everyone, and then the voters of the ballot that began each epoch."""
-        everyone = tuple(range(len(self.judge.header.players)))
-        return [everyone, *dict.fromkeys(out.voters for out in self.judge.outs)][min(epoch, self.judge.position.epoch)]
-
-    def _append(self, step: Link) -> None:
-        self.steps.append(step)
-        if self.judge.settled:
-            self.checked = len(self.steps)
-        for key in [key for key in self._waiting if key[0] < self.judge.position.slot]:
-            del self._signed[key]
-            self._accuse_if_ours(self._waiting.pop(key))
+    def _find_false_mix(self) -> None:
+        trusted = self.links[self.checked :]
+        self._cut(self.checked, self._replay(self.checked))
+        self.judge.checking = Checking.AT_ONCE
+        for [mix] in trusted:
+            try:
+                self._append(self.judge.accept(mix))
+            except Cheating:
+                self._accuse([mix])
+                break
+        self.judge.checking = Checking.BY_SHUFFLE
 
     def _has_room_for(self, message: Message) -> bool:
         sizes = [len(each.raw) for each in self._waiting.values() if each.seat == message.seat]
         return len(sizes) < limits.EARLY_MESSAGES and sum(sizes) + len(message.raw) <= limits.EARLY_BYTES
 
-    def _accuse_if_ours(self, message: Message) -> None:
-        """A message for a step that ended without it: out of turn, unless it was built on another history."""
-        if self.judge.has_been_at(message.position):
+    def _accuse_if_out_of_turn(self, message: Message) -> None:
+        if message.seat not in self.judge.speakers_at.get(message.position, [message.seat]):
             self._accuse([message])
 
     def _accuse(self, evidence: Sequence[Message]) -> None:
         self.settle()
-        if not (conviction := self.judge.convict(evidence)):
+        self._enter(self.judge.convict(evidence))
+
+    def _enter(self, conviction: Conviction | None) -> None:
+        """A pair takes the place of a single message, since it holds at any position of any chain."""
+        if not conviction or self.abandoned:
             return
-        (epoch, step), here = evidence[0].position.slot, self.judge.position
-        if len(evidence) == 2 and epoch == here.epoch and step <= here.step + limits.EARLY_MESSAGES:
-            self.forks.add((epoch, step))
-        earlier = self.convictions.get(conviction.seat)
-        # A double signature is the better proof: it holds at any step of any history.
-        if not earlier or len(earlier.evidence) < len(evidence):
-            self.convictions[conviction.seat] = conviction
-            self._keep(conviction.raw)
-
-    def _find_false_mix(self) -> None:
-        trusted, self.steps = self.steps[self.checked :], self.steps[: self.checked]
-        self.judge = self._replay(self.steps)
-        self.judge.checking = Checking.AT_ONCE
-        for [mix] in trusted:
-            try:
-                self.steps.append(self.judge.accept(mix))
-            except Cheating:
-                self._accuse([mix])
-                break
-        self.judge.checking, self.checked = Checking.BY_SHUFFLE, len(self.steps)
-
-    def _replay(self, steps: Sequence[Link]) -> Judge:
-        """A judge only moves forward, so going back takes a new one."""
-        judge = Judge(self.judge.header, self._secrets, Checking.IN_BULK)
-        for step in steps:
-            if step[0].kind is Kind.VOTE:
-                judge.remove(step)
-            else:
-                for message in step:
-                    judge.accept(message)
-        judge.settle()
-        judge.checking = Checking.BY_SHUFFLE
-        return judge
-
-    def _keep_on_record(self, known: Sequence[Conviction]) -> None:
-        """After a ballot. Evidence that held before it, and would prove nothing after it, stays in front of it."""
-        place = len(self.steps)
-        self._exhibits = {seat: exhibit for seat, exhibit in self._exhibits.items() if exhibit[0] < place}
-        for conviction in known:
-            if self.judge.convict(conviction.evidence):
-                self.convictions[conviction.seat] = conviction
-            elif conviction.seat not in self.convictions:
-                self._exhibits.setdefault(conviction.seat, (place, conviction))
+        seat, earlier = conviction.seat, self.convictions.get(conviction.seat)
+        if earlier and (len(earlier.evidence) >= len(conviction.evidence) or seat not in self.judge.seats):
+            return
+        self.convictions[seat] = conviction
+        if not conviction.holds_anywhere:
+            self._evidence_at[seat] = self.heights[conviction.evidence[0].position]
+        elif self._evidence_at.get(seat) == len(self.links):
+            del self._evidence_at[seat]
+        self.revision += 1
+        self._keep(conviction.raw)

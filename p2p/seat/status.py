@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, field
 
+from crypto.signing import SigningKey, is_signed
 from engine.contract import Seat
+from p2p.judge.header import Header
 from p2p.judge.message import Kind, Message, StepPosition
 from p2p.net.addresses import Address
 from p2p.wire import limits
-from p2p.wire.encoding import Bytes32, Malformed, unpack
+from p2p.wire.encoding import Bytes32, Bytes64, Malformed, pack, unpack
 from p2p.wire.rate import Allowance
 
 HEARTBEAT = 1.0
 SILENCE = 3.5  # seconds without one, after which a seat or a link counts as lost
 CHAT_LINES = 3
-_LIVES_KEPT = 16
+_RUNS_KEPT = 16
 
 
 @dataclass(frozen=True)
@@ -22,27 +24,77 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """A position, as it is encoded."""
+
+    epoch: int
+    step: int
+    history: Bytes32
+
+    @property
+    def position(self) -> StepPosition:
+        return StepPosition(self.epoch, self.step, self.history)
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A seat asks to go on without some silent ones. It has a signature of its own, so that a halt can quote it."""
+
+    seat: int
+    height: int  # how far its chain had come
+    against: tuple[int, ...]
+    signature: Bytes64
+
+    @staticmethod
+    def signed(key: SigningKey, header: Header, seat: Seat, height: int, against: tuple[Seat, ...]) -> "Wish":
+        return Wish(seat, height, against, key.sign("wish", pack([header.id, height, against])))
+
+    def is_genuine(self, header: Header) -> bool:
+        signed = pack([header.id, self.height, self.against])
+        return (
+            max(self.seat, len(self.against)) < len(header.players)
+            and all(seat < len(header.players) for seat in self.against)
+            and is_signed(header.players[self.seat].entry.signing_key, "wish", signed, self.signature)
+        )
+
+
+@dataclass(frozen=True)
+class Reminder:
+    """For a seat that has just restarted: the latest things that it signed, as far as we have them."""
+
+    run: Bytes32  # that seat's, so that an old reminder cannot be replayed
+    messages: tuple[bytes, ...]
+
+
+@dataclass(frozen=True)
 class Status:
     """Its message names the position that the seat has reached."""
 
-    life: Bytes32  # new each time the node starts
+    run: Bytes32  # new each time the node starts
     count: int
+    final: Mark  # the last position that it knows every seat to have acknowledged
     heard: tuple[int, ...]  # whose messages it has for the current step
+    acks: tuple[int, ...]  # whose acknowledgements it has for its position
+    convicted: tuple[int, ...]  # against whom it needs no more evidence
     hears: tuple[int, ...]  # whose links work
-    wishes: tuple[int, ...]  # whom it would go on without
+    wish: tuple[Wish, ...]  # its own, if it has one
+    asks: tuple[int, ...]  # from whom it needs a reminder
+    reminders: tuple[Reminder, ...]
     addresses: tuple[Address, ...]
     person: bool
     over: bool  # it needs nothing more
     chat: tuple[Line, ...]  # the latest few, repeated, so that a lost heartbeat loses none
 
 
-def read_status(message: Message) -> Status:
+def read_status(header: Header, message: Message) -> Status:
     status = unpack(Status, *message.parts(Kind.STATUS, 1))
     if (
         len(status.addresses) > limits.ADDRESSES
         or not all(address.is_sound() for address in status.addresses)
         or len(status.chat) > CHAT_LINES
         or any(len(line.text) > limits.CHAT_LENGTH for line in status.chat)
+        or len(status.wish) > 1
+        or not all(wish.seat == message.seat and wish.is_genuine(header) for wish in status.wish)
     ):
         raise Malformed
     return status
@@ -50,24 +102,29 @@ def read_status(message: Message) -> Status:
 
 @dataclass
 class Peer:
+    """What we last heard from another seat, and when."""
+
     seat: Seat
     heard_at: float  # its latest status, by any route
     linked_at: float  # its latest packet, straight from it
     status: Status | None = None
     position: StepPosition | None = None
     chats: Allowance = field(default_factory=lambda: Allowance(limits.CHATS_A_SECOND, 2 * CHAT_LINES))
-    _counts: dict[bytes, int] = field(default_factory=dict)  # for each life
+    _counts: dict[bytes, int] = field(default_factory=dict)  # for each run
     _allowance: Allowance = field(default_factory=lambda: Allowance(limits.STATUSES_A_SECOND, 30))
 
     def is_reachable(self, now: float) -> bool:
         return now - self.heard_at < SILENCE
 
+    def wish(self, now: float) -> Wish | None:
+        return self.status.wish[0] if self.status and self.status.wish and self.is_reachable(now) else None
+
     def update(self, status: Status, position: StepPosition, now: float) -> bool:
         """Returns whether the status is fresh. Anyone can repeat an old one."""
-        if status.count <= self._counts.get(status.life, -1) or not self._allowance.take(now):
+        if status.count <= self._counts.get(status.run, -1) or not self._allowance.take(now):
             return False
-        self._counts[status.life] = status.count
-        if len(self._counts) > _LIVES_KEPT:
+        self._counts[status.run] = status.count
+        if len(self._counts) > _RUNS_KEPT:
             del self._counts[next(iter(self._counts))]
         self.status, self.position, self.heard_at = status, position, now
         return True

@@ -1,137 +1,263 @@
-"""Agreeing to go on without some seats.
+"""Going on without some seats: when we halt, what we vote for, and when a ballot is carried.
 
-Every voter answers each ballot once, for good: with its vote, or with a refusal, which kills the ballot. While its
-vote is open a node holds its step, and votes again only for a ballot that puts out more seats. So of two ballots that
-both get all their votes, every voter who remains knows of the larger, and takes that one.
+    wishes (can be taken back)  →  halts (for good)  →  votes  →  a link in the chain
+
+The set of seats that we are willing to go on with only ever shrinks, and we halt and vote once for each such set. So
+two of our signatures never conflict, and a voter that dies or holds back its vote is simply left out of the next set.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
 
 from engine.contract import Seat
-from p2p.judge.ballot import Ballot, ballot_id, read_ballot
+from p2p.judge.ballot import Ballot, Out
+from p2p.judge.events import Reason
 from p2p.judge.message import Kind, Message
+from p2p.judge.rounds import Speech
+from p2p.seat.halts import Halt, choose_outs, find_meeting, read_halt, write_halt
 from p2p.seat.history import History
+from p2p.seat.packets import Link, is_ballot
+from p2p.seat.status import Wish
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed
-from p2p.wire.rate import Allowance
+
+Voters = frozenset[Seat]
 
 
 class Voting:
+    """Holds the leaves, halts and votes that we have seen, and says what our seat must sign next."""
+
     def __init__(self, history: History, seat: Seat, keep: Callable[[bytes], None]) -> None:
         self._history, self._seat, self._keep = history, seat, keep
-        self._votes: dict[bytes, dict[Seat, Message]] = {}  # by ballot
-        self._refusals: dict[bytes, Message] = {}
-        self._latest: dict[Seat, deque[bytes]] = defaultdict(deque)
-        self._allowances: dict[Seat, Allowance] = defaultdict(lambda: Allowance(limits.BALLOTS_A_SECOND, 20))
-        self._liars: set[Seat] = set()
-        self.answered: set[bytes] = set()
+        self.leaves: dict[Seat, Message] = {}
+        self.halts: dict[Seat, dict[Voters, Halt]] = defaultdict(dict)
+        self.votes: dict[Seat, deque[Message]] = defaultdict(lambda: deque(maxlen=limits.VOTES_KEPT))
+        self.awaited: tuple[Seat, ...] = ()  # while we have halted
+        self._willing: Voters = frozenset(history.judge.seats)
+        self._vote: Message | None = None  # ours, for the latest halt
+        self._lacks_quorum = False  # the ballot that the latest halts lead to
+        # Going back costs a replay, so after a failure its source is ignored until the history's revision changes.
+        self._failed: dict[object, int] = {}
 
     @property
-    def open_votes(self) -> list[Message]:
-        """Our own, for ballots that may yet be carried."""
-        return [votes[self._seat] for votes in self._living() if self._seat in votes]
+    def voters(self) -> Voters:
+        """The seats that we can still go on with."""
+        return self._willing.intersection(self._history.judge.seats)
 
-    def living_votes(self) -> Iterator[Message]:
-        for votes in self._living():
-            yield from votes.values()
+    @property
+    def halted(self) -> bool:
+        return not self._willing.issuperset(self._history.judge.seats)
 
-    def missing_voters(self) -> tuple[Seat, ...]:
-        """Of the largest ballot that we have voted for."""
-        vote = max(self.open_votes, key=lambda vote: len(read_ballot(vote).outs))
-        voters = read_ballot(vote).voters(self._history.judge.seats)
-        return tuple(seat for seat in voters if seat not in self._votes[ballot_id(vote)])
+    @property
+    def proven(self) -> dict[Seat, Out]:
+        """The seats that are still in, and have left or been convicted."""
+        judge = self._history.judge
+        outs = [Out(seat, Reason.LEFT, leave.raw) for seat, leave in self.leaves.items() if judge.is_leave(leave)]
+        outs += map(judge.out_for, judge.convictions.values())
+        return {out.seat: out for out in outs if out.seat in judge.seats}
 
-    def refusal_of(self, vote: Message) -> Message | None:
-        return self._refusals.get(ballot_id(vote))
+    @property
+    def is_meeting(self) -> bool:
+        """Every voter has halted, so their trails now decide where our chain goes."""
+        halts, heights = self._current_halts(), self._history.heights
+        return (
+            self.halted and len(halts) == len(self.voters) and all(each.trail[0] in heights for each in halts.values())
+        )
 
-    def receive_vote(self, vote: Message, now: float | None) -> bool:
-        """Returns whether it is news. Records from the journal come with no time, and pass every limit."""
-        key, seat = ballot_id(vote), vote.seat
-        if seat not in self._history.judge.seats or seat not in self._voters(vote) or seat in self._votes.get(key, ()):
-            return False
-        if seat == self._seat:
-            self.answered.add(key)
-        elif key not in self._votes and now is not None and not self._allowances[seat].take(now):
-            return False
-        else:
-            self._latest[seat].append(key)
-            if len(self._latest[seat]) > limits.VOTES_KEPT:
-                self._forget(self._latest[seat].popleft(), seat)
-        self._votes.setdefault(key, {})[seat] = vote
-        return True
+    def receive(self, message: Message) -> bool:
+        """Takes a leave, a halt or a vote. Returns whether it is news."""
+        seat, judge = message.seat, self._history.judge
+        if message.kind is Kind.HALT:
+            if any(message == halt.message for halt in self.halts[seat].values()):
+                return False
+            return not self._history.cross_check(message) and self._receive_halt(read_halt(judge.header, message))
+        if message.kind is Kind.VOTE:
+            ours = seat == self._seat and self.halted and judge.has_been_at(message.position)
+            if ours and frozenset(judge.read_ballot(message).voters) == self.voters:
+                self._vote = message
+            if news := message not in self.votes[seat] and not self._history.cross_check(message):
+                self.votes[seat].append(message)
+            return news
+        self._history.cross_check(message)
+        held = self.leaves.get(seat)
+        if news := not message.body and (not held or (judge.is_leave(message) and not judge.is_leave(held))):
+            self.leaves[seat] = message
+            self._keep(message.raw)
+        return news
 
-    def receive_refusal(self, refusal: Message) -> bool:
-        [key] = refusal.parts(Kind.REFUSAL, 1)
-        votes = self._votes.get(key, {})
-        if key in self._refusals:
-            return False
-        if refusal.seat == self._seat:
-            self.answered.add(key)
-        elif not votes or refusal.seat not in self._voters(next(iter(votes.values()))):
-            return False
-        elif self._seat in votes:
-            self._keep(refusal.raw)
-        self._refusals[key] = refusal
-        return True
+    def receive_link(self, link: Link, sender: Seat | None) -> None:
+        """A whole step or ballot that a peer thinks we lack."""
+        history = self._history
+        after, height = history.position_after(link), history.heights.get(link[0].position)
+        if after in history.heights:
+            return
+        for message in link:
+            history.cross_check(message)
+        if any(after in halt.trail for halt in self._current_halts().values()):
+            history.keep_aside(link)
+        if height is None or history.is_over:
+            return
+        if is_ballot(link):
+            self._carry(link, sender)
+        elif history.ends_the_game(link) or (height == len(history.links) and not self.is_meeting):
+            self._extend(link, sender)
 
-    def unanswered(self) -> Message | None:
-        """Someone's vote for a ballot that waits for ours."""
-        for key, votes in self._votes.items():
-            vote = next(iter(votes.values()))
-            if key not in self.answered and key not in self._refusals and self._seat in self._voters(vote):
-                return vote
-        return None
-
-    def carry(self) -> bool:
-        """Act on a ballot that has all its votes."""
-        for votes in self._votes.values():
-            vote = next(iter(votes.values()))
-            voters = self._voters(vote)
-            # A vote that came before we reached its epoch may be from a seat that has gone out since.
-            if votes.keys() >= set(voters) and self._may_carry(vote, read_ballot(vote)):
-                try:
-                    self._history.carry([votes[seat] for seat in voters])
-                except Malformed:
-                    self._liars.update(voters)  # or they could have us replay the game again and again
-                    continue
+    def carry(self, *, from_journal: bool = False) -> bool:
+        """Act on a ballot for which we hold every vote. A journal of version 1 may hold one that went back."""
+        history = self._history
+        for vote in (vote for votes in self.votes.values() for vote in votes):
+            height = history.heights.get(vote.position, -1)
+            votes = self._all_votes(vote, height) if height >= (0 if from_journal else history.acknowledged) else ()
+            if votes and (
+                history.extend(votes) if from_journal else self._carry(votes, frozenset(v.seat for v in votes))
+            ):
                 return True
         return False
 
-    def _may_carry(self, vote: Message, ballot: Ballot) -> bool:
-        history, voters = self._history, self._voters(vote)
-        if not history.judge.round or self._liars.issuperset(voters):
+    def next_halt(self, wishes: Mapping[Seat, Wish]) -> Speech | None:
+        """Our halt for fewer voters, if there are grounds for one. `wishes` are those that are current."""
+        if not (wishes or self.halts or self.leaves or self._history.convictions):
+            return None
+        for voters, grounds in self._proposals(wishes):
+            if self._seat in voters and voters < self.voters and self.has_quorum(voters):
+                self._history.settle()
+                return Kind.HALT, *write_halt(self._history, self._ballot_for(voters), grounds)
+        return None
+
+    def next_vote(self) -> Speech | None:
+        """Our vote, once every voter has halted and our chain is where theirs meet. It also sets `awaited`."""
+        history, halts = self._history, self._current_halts()
+        self.awaited = tuple(sorted(self.voters - halts.keys()))
+        while not self.awaited and not history.is_over:
+            meeting = find_meeting(history, halts, [at for at in history.side_links if self._has_failed(at)])
+            self.awaited = meeting.doubted or tuple(sorted(self.voters & history.convictions.keys()))
+            if self._vote and not self.awaited:
+                self.awaited = tuple(seat for seat in sorted(self.voters) if not self._matching(seat, self._vote))
+            if self.awaited or self._vote or len(meeting.path) <= history.acknowledged:
+                break
+            if ahead := next((position for position in meeting.path if position not in history.heights), None):
+                self._extend(history.side_links[ahead], ahead)
+                continue
+            history.go_back(len(meeting.path) - 1)
+            outs, self.awaited = choose_outs(history, halts, meeting)
+            ballot, judge = Ballot(tuple(sorted(self.voters)), tuple(outs)), history.judge
+            self._lacks_quorum = not judge.version.has_quorum(judge.seats, ballot)
+            return (
+                None
+                if self.awaited or self._lacks_quorum or not outs
+                else (Kind.VOTE, judge.version.write_ballot(ballot))
+            )
+        return None
+
+    def holdouts(self, overdue: Collection[Seat], wishes: Mapping[Seat, Wish]) -> Voters:
+        """Those who do not join a majority's wish. They are awaited, or one of them could stall the table for ever."""
+        others = self.voters.difference(overdue)
+        for seat in overdue:
+            wishers = {wisher for wisher in others if wisher in wishes and seat in wishes[wisher].against}
+            if self.has_quorum(wishers):
+                return self.voters - wishers - {seat}
+        return frozenset()
+
+    def has_quorum(self, voters: Collection[Seat]) -> bool:
+        judge = self._history.judge
+        return bool(voters) and judge.version.has_quorum(judge.seats, self._ballot_for(voters))
+
+    def can_go_on_without(self, seats: Collection[Seat]) -> bool:
+        """Whether some of the others could still agree with us, given whom each has halted or voted against."""
+        able = self.voters - self.proven.keys() - {*seats, self._seat}
+        return any(
+            self.has_quorum(voters)
+            and not (self._lacks_quorum and voters == self.voters)
+            and all(voters <= theirs for seat in voters for theirs in self.halts.get(seat, ()))
+            for count in range(len(able) + 1)
+            for voters in (frozenset((self._seat, *others)) for others in combinations(able, count))
+        )
+
+    def open_packets(self) -> Iterator[Message | Link]:
+        """What others may need, to join the vote that is under way or to see why we gave ours."""
+        history, seats = self._history, self._history.judge.seats
+        yield from (leave for seat, leave in self.leaves.items() if seat in seats)
+        for halts in (self.halts.get(seat, {}) for seat in seats):
+            yield from (halt.message for voters, halt in halts.items() if not voters.issuperset(seats))
+        if self.halted:
+            hops = {position: None for halt in self._current_halts().values() for position in halt.trail[1:]}
+            yield from filter(None, map(history.link_to, hops))
+            yield from filter(None, (self._vote and self._matching(seat, self._vote) for seat in self.voters))
+
+    def _receive_halt(self, halt: Halt) -> bool:
+        seat, voters = halt.message.seat, frozenset(halt.ballot.voters)
+        if voters in self.halts[seat] or len(self.halts[seat]) >= limits.SEATS:
             return False
-        if self._seat in ballot.seats:  # even if we took a smaller ballot: being out, we sign nothing more
-            binding = self._seat in history.judge.seats
-        else:
-            larger = (read_ballot(own).seats > ballot.seats for own in self.open_votes)
-            binding = vote.epoch == history.judge.position.epoch and not any(larger)
-        if binding:
+        self.halts[seat][voters] = halt
+        if seat == self._seat and voters < self._willing:
+            self._willing, self._vote, self._lacks_quorum = voters, None, False
+        return True
+
+    def _current_halts(self) -> dict[Seat, Halt]:
+        voters = self.voters
+        return {seat: self.halts[seat][voters] for seat in sorted(voters) if voters in self.halts.get(seat, ())}
+
+    def _proposals(self, wishes: Mapping[Seat, Wish]) -> Iterator[tuple[Voters, Sequence[Wish]]]:
+        """Sets of voters, each with the wishes that justify it: others' halts first, so that we do not compete."""
+        sound, final = self.voters - self.proven.keys(), self._history.acknowledged
+        for seat in sorted(sound):
+            for voters, halt in self.halts.get(seat, {}).items():
+                # A wish binds us only until the table has moved on, so nobody can keep one for later.
+                recent = {wish.seat: wish for wish in halt.wishes if wish.height >= final}
+                if _all_wish(sound & voters, sound - voters - self.leaves.keys(), recent):
+                    yield sound & voters, halt.wishes
+        wanted = sorted(sound.intersection(wishes[self._seat].against)) if self._seat in wishes else []
+        for count in range(len(wanted), 0, -1):
+            for voters in (sound.difference(silent) for silent in combinations(wanted, count)):
+                if _all_wish(voters, set(self._history.judge.seats) - voters - self.proven.keys(), wishes):
+                    yield voters, [wishes[seat] for seat in sorted(voters)]
+        yield sound, ()
+
+    def _ballot_for(self, voters: Collection[Seat]) -> Ballot:
+        proven, seats = self.proven, self._history.judge.seats
+        outs = (proven.get(seat, Out(seat, Reason.SILENT)) for seat in seats if seat not in voters)
+        return Ballot(tuple(sorted(voters)), tuple(outs))
+
+    def _matching(self, seat: Seat, vote: Message) -> Message | None:
+        same = (each for each in self.votes.get(seat, ()) if (each.position, each.body) == (vote.position, vote.body))
+        return next(same, None)
+
+    def _all_votes(self, vote: Message, height: int) -> Link:
+        history = self._history
+        with suppress(Malformed):
+            voters = history.judge.version.read_ballot(vote, history.seats_at(height)).voters
+            votes = [each for seat in voters if (each := self._matching(seat, vote))]
+            if voters[:1] == (vote.seat,) and len(votes) == len(voters) < len(history.judge.seats):
+                return votes
+        return ()
+
+    def _carry(self, votes: Link, source: object) -> bool:
+        history, voters = self._history, {vote.seat for vote in votes}
+        height = history.heights.get(votes[0].position, -1)
+        if height < history.acknowledged or len(voters) >= len(history.judge.seats) or history.is_over:
+            return False
+        if self._seat in voters and voters > self.voters and self.is_meeting:
+            return False  # we have halted for fewer voters since, and their trails say whether this ballot counts
+        if self._seat not in voters and history.would_lose_evidence(height, voters):
+            return False
+        return self._extend(votes, source)
+
+    def _extend(self, link: Link, source: object) -> bool:
+        history = self._history
+        if self._has_failed(source) and link[0].position != history.judge.position:
+            return False
+        history.extend(link)
+        if self.halted:
             history.settle()
-        if not binding or not history.judge.has_been_at(vote.position):
-            return False
-        if vote.position == history.judge.position or ballot_id(vote) in map(ballot_id, self.open_votes):
-            return True
-        if self._seat in ballot.seats and any(
-            seat in voters and len(conviction.evidence) == 1 for seat, conviction in history.convictions.items()
-        ):
-            return False  # going back could wipe the evidence against a voter
-        # A refused ballot counts too, since the refuser may have given others its vote. But they then went no further.
-        return history.is_within_reach(vote.position, voters)
+        if not (taken := history.link_is_on(link)):
+            self._failed[source] = history.revision
+        return taken
 
-    def _living(self) -> Iterator[dict[Seat, Message]]:
-        epoch = self._history.judge.position.epoch
-        for key, votes in self._votes.items():
-            if key not in self._refusals and next(iter(votes.values())).epoch == epoch:
-                yield votes
+    def _has_failed(self, source: object) -> bool:
+        return self._failed.get(source) == self._history.revision
 
-    def _voters(self, vote: Message) -> tuple[Seat, ...]:
-        return read_ballot(vote).voters(self._history.seats_in(vote.epoch))
 
-    def _forget(self, key: bytes, seat: Seat) -> None:
-        del self._votes[key][seat]
-        if not self._votes[key]:
-            del self._votes[key]
-            if key not in self.answered:
-                self._refusals.pop(key, None)
+def _all_wish(voters: Collection[Seat], silent: Collection[Seat], wishes: Mapping[Seat, Wish]) -> bool:
+    return not silent or all(seat in wishes and {*silent} <= {*wishes[seat].against} for seat in voters)

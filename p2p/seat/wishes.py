@@ -1,21 +1,31 @@
-"""When a seat wants to go on without a silent one. A wish binds nobody, and only a vote can act on it."""
+"""Who is silent, and whom our seat asks to go on without. A wish can be taken back until all voters share it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
+from crypto.signing import SigningKey
 from engine.contract import Seat
-from p2p.judge.header import Header
-from p2p.seat.status import HEARTBEAT, Peer
+from p2p.judge.header import Header, SeatKind
+from p2p.seat.status import HEARTBEAT, Peer, Wish
 
-_LAPSE = 30.0  # a seat that moves this long after we wished it out is back, and forgiven
+LEAST_PATIENCE = 5.0  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
+_LAPSE = 30.0  # a seat that moves this long after our player asked to drop it is back, and forgiven
 
 
 class Wishes:
+    """Times each peer's silence. We only ever wish out a seat that we cannot hear, or that is overdue."""
+
     def __init__(self, header: Header, seat: Seat, peers: Mapping[Seat, Peer], now: float) -> None:
         self._header, self._seat, self._peers = header, seat, peers
+        self._own_computer = header.seats_on(header.players[seat].computer)
+        self._bots = {seat for seat, player in enumerate(header.players) if player.kind is SeatKind.BOT}
         self._typed: dict[Seat, float] = {}
         self._silence = dict.fromkeys(peers, 0.0)
-        self._lost: set[Seat] = set()
+        self._excused: set[Seat] = set()  # came back during this wait, and had their time start again
+        self._wait: object = None
         self._then = now
+        self.own: Wish | None = None
+        self.lost: frozenset[Seat] = frozenset()
+        self.overdue: frozenset[Seat] = frozenset()
 
     def set(self, seat: Seat, wanted: bool, now: float) -> None:
         if wanted:
@@ -24,30 +34,50 @@ class Wishes:
             self._typed.pop(seat, None)
 
     def saw_move(self, seat: Seat, now: float) -> None:
-        self._silence[seat] = 0.0
         if now - self._typed.get(seat, now) > _LAPSE:
             del self._typed[seat]
 
-    def watch(self, awaited: Collection[Seat], now: float) -> None:
+    def watch(self, wait: object, awaited: Collection[Seat], grace: float, now: float) -> None:
+        """`wait` changes whenever the table gets further. `grace` is added to its patience."""
         passed, self._then = min(now - self._then, 2 * HEARTBEAT), now  # our own sleep is nobody else's silence
-        lost = {seat for seat, peer in self._peers.items() if not peer.is_reachable(now)}
+        lost = frozenset(seat for seat, peer in self._peers.items() if not peer.is_reachable(now))
+        if wait != self._wait:
+            self._wait, self._excused = wait, set()
+            self._silence = {seat: silence if seat in lost else -passed for seat, silence in self._silence.items()}
         for seat in self._peers:
-            silent = seat in lost or (seat in awaited and seat not in self._lost)
-            self._silence[seat] = self._silence[seat] + passed if silent else 0.0
-        self._lost = lost
+            if seat in self.lost and seat not in lost and seat not in self._excused:
+                self._excused.add(seat)  # only once, or a seat could stall for ever by coming and going
+                self._silence[seat] = 0.0
+            else:
+                self._silence[seat] = self._silence[seat] + passed if seat in lost or seat in awaited else 0.0
+        patience = max(self._header.options["patience"], LEAST_PATIENCE) + grace
+        self.lost, self.overdue = lost, frozenset(seat for seat in self._peers if self._silence[seat] >= patience)
 
-    def current(self, seats: Sequence[Seat], *, automatic: bool, grace: float) -> frozenset[Seat]:
-        """`grace` is added to the table's patience."""
-        players, patience = self._header.run_by, self._header.options["patience"] + grace
-        overdue = {seat for seat in self._peers if self._silence[seat] >= patience}
-        owner = players[self._seat]
-        owners = [seat for seat in seats if players[seat] == seat]
-        if owner == self._seat or not owners:
-            wished = self._typed.keys() | (overdue if automatic else ())
-        else:
-            # A host's bots leave the decision to the players, and to its guests only about a seat that is overdue.
-            wished = set()
-            for seat in owners:
-                if (status := self._peers[seat].status) and seat not in self._lost:
-                    wished |= set(status.wishes) if seat == owner else overdue.intersection(status.wishes)
-        return frozenset(seat for seat in seats if seat in wished and seat != self._seat)
+    def known(self, now: float) -> dict[Seat, Wish]:
+        """Ours, and those of the seats that we can hear."""
+        wishes = self.own, *(peer.wish(now) for peer in self._peers.values())
+        return {wish.seat: wish for wish in wishes if wish}
+
+    def sign(self, key: SigningKey, height: int, against: tuple[Seat, ...]) -> bool:
+        """Returns whether our wish has changed."""
+        if (height, against) == ((self.own.height, self.own.against) if self.own else (height, ())):
+            return False
+        self.own = Wish.signed(key, self._header, self._seat, height, against) if against else None
+        return True
+
+    def silent(self, seats: Collection[Seat]) -> frozenset[Seat]:
+        """Those of these seats that we may vote against. Our own computer's bots are never among them."""
+        silent = (self.lost | self.overdue).intersection(seats)
+        return silent.difference(seat for seat in self._own_computer if seat in self._bots)
+
+    def current(self, seats: Collection[Seat], now: float, *, automatic: bool) -> frozenset[Seat]:
+        if not (silent := self.silent(seats)):
+            return silent
+        if self._seat in self._bots and any(seat in seats for seat in {*self._own_computer} - self._bots):
+            # A bot has no say. It goes along with the people, all of whom must wish the same before anyone halts.
+            wishes = [wish for seat in seats if seat not in self._bots and (wish := self._peers[seat].wish(now))]
+            wished = silent.intersection(seat for wish in wishes for seat in wish.against)
+            return wished if any(wish.seat not in wished for wish in wishes) else frozenset()
+        computers = {self._header.players[seat].computer for seat in self._typed if seat in self.lost}
+        gone_too = {seat for seat in self.lost if self._header.players[seat].computer in computers}
+        return silent & (self._typed.keys() | gone_too | (self.overdue if automatic else set()))

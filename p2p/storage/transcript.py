@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from engine.text import Problem
 from p2p.judge.records import Damaged, frame, read_records
-from p2p.seat.history import History, Link
+from p2p.seat.history import History
 from p2p.storage import stored
 
 
@@ -28,7 +29,7 @@ def salvage(path: Path) -> Iterator[bytes]:
 
 
 class Transcript:
-    """It holds the header, the checked steps, and any evidence that no ballot holds yet."""
+    """Holds the header and the history's sections. Its first `final_size` bytes change only when `rewrites` rises."""
 
     def __init__(self, path: Path, header: bytes) -> None:
         """A file that exists is taken only if it is this table's, as after a crash."""
@@ -42,28 +43,29 @@ class Transcript:
                 raise _exists(path)
             self._file.seek(0)
             stored.write_all(self._file, opening)
-        self._steps: list[Link] = []
-        self._ends = [len(opening)]
-        self._evidence: bytes | None = None
+        self._sections: list[list[bytes]] = []
+        self._ends = [len(opening)]  # of the header, and of each section
+        self._revision = -1
+        self.final_size, self.rewrites = len(opening), 0
 
     def update(self, history: History) -> None:
-        steps, same = history.steps, min(len(self._steps), history.checked)
-        while same and self._steps[same - 1] is not steps[same - 1]:
-            same -= 1
-        evidence = b"".join(map(frame, history.last_records()))
-        if same == len(self._steps) == history.checked and evidence == self._evidence:
-            return
+        if history.revision != self._revision:
+            self._write(history.sections())
+            self._revision = history.revision
+        self.final_size = self._ends[-1 if history.is_over else min(history.acknowledged, history.checked)]
+
+    def _write(self, sections: list[list[bytes]]) -> None:
+        same = sum(takewhile(bool, map(eq, self._sections, sections)))
+        self.rewrites += self._ends[same] < self.final_size
         with stored.writing(self.path):
-            if same < len(self._steps) or self._evidence != b"":
+            if not self._sections or self._ends[same] < self._ends[-1]:
                 self._file.truncate(self._ends[same])  # first, so that a crash leaves no mixture of old and new
-            del self._steps[same:], self._ends[same + 1 :]
-            self._file.seek(self._ends[-1])
-            for place in range(same, history.checked):
-                stored.write_all(self._file, b"".join(map(frame, history.records_at(place))))
-                self._steps.append(steps[place])
+            del self._ends[same + 1 :]
+            self._file.seek(self._ends[same])
+            for section in sections[same:]:
+                stored.write_all(self._file, b"".join(map(frame, section)))
                 self._ends.append(self._file.tell())
-            stored.write_all(self._file, evidence)
-            self._evidence = evidence
+        self._sections = sections
 
     def sync(self) -> None:
         with stored.writing(self.path):

@@ -112,10 +112,11 @@ def test_no_secret_meets_the_variable_time_multiplication(monkeypatch, key, card
     monkeypatch.setattr(group, "lib", Spy())
     context = digest("test")
     key.prove(context)
-    key.shares(context, cards)
+    key.shares(context, cards[:1])
     cards[0].peek(key.secret)
     Mix(key.public, 4).apply(context, cards)
     Mix(key.public, 1).apply(context, cards[:1])
     assert not scalars
     blind(context, cards)
+    key.shares(context, cards)
     assert max(scalars).bit_length() <= 128  # only the public weights

@@ -25,8 +25,10 @@ from p2p.lobby.guest import read_places, read_roster
 from p2p.net.acceptor import read_hello
 from p2p.net.addresses import Address, read_invitation
 from p2p.net.handshake import Envelope, Frames, Greeting, Hello, Knock, Places, RosterMessage, Subject
+from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine
-from p2p.seat.status import Line, Status
+from p2p.seat.packets import write_link
+from p2p.seat.status import Line, Mark, Reminder, Status, Wish
 from p2p.wire.encoding import Malformed, pack, unpack
 from tests.p2p.judge.lockstep import Lockstep, silent
 from tests.p2p.judge.short import at, short_game
@@ -63,7 +65,7 @@ def speech(kind, *body):
 
 
 def wire(data):
-    """A packet at a live member, as it is or signed; or a signed message before the judge at some step."""
+    """A packet at a live seat, as it is or signed; or a signed message before the judge at some step."""
     if len(data) < 2:
         return
     mode, data = data[0] % (len(STEPS) + 2), data[1:]
@@ -85,13 +87,17 @@ def wire_seeds():
         yield bytes([mode]) + speech(honest.kind, *honest.body)
     lockstep = sittings()[0]
     twice = pack(sorted(lockstep.honest(1).raw for _ in range(2)))
-    status = Status(bytes(32), 1, (1,), (0, 2), (2,), HERE, True, False, (Line(1, "hello"),))
-    yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice))
+    wish, here = Wish.signed(lockstep.keys[1].signing, lockstep.header, 1, 0, (2,)), Mark(*lockstep.judge.position)
+    reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (Line(1, "hello"),)
+    status = Status(bytes(32), 1, here, (1,), (1,), (), (0, 2), (wish,), (0,), reminders, HERE, True, False, chat)
+    links = [lockstep.honest(seat) for seat in range(3)], lockstep.votes(silent(0))
+    yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice, *map(write_link, links)))
     for kind, *body in (
         (Kind.STATUS, pack(status)),
-        (Kind.VOTE, pack(Ballot(0, (lockstep.leaving(2),)))),
-        (Kind.VOTE, pack(Ballot(0, (silent(0), silent(2))))),
-        (Kind.REFUSAL, bytes(32)),
+        (Kind.VOTE, pack(Ballot((0, 1), (lockstep.leaving(2),)))),
+        (Kind.VOTE, pack(Ballot((1,), (silent(0), silent(2))))),
+        (Kind.HALT, pack(Ballot((0, 1), (silent(2),))), pack(Grounds((here,), (wish,)))),
+        (Kind.ACK,),
         (Kind.LEAVE,),
     ):
         yield bytes([len(STEPS) + 1]) + speech(kind, *body)

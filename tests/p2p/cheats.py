@@ -16,7 +16,7 @@ from inspect import getclosurevars
 from crypto.blinding import blind
 from crypto.cards import Locked, card_point, commit_to_card
 from crypto.group import POINT_SIZE, G, Point, encode, random_scalar, total
-from crypto.keys import SHARE_SIZE, CardKey
+from crypto.keys import CardKey
 from crypto.shuffle import Mix
 from engine.contract import Priority
 from engine.ginny_o.moves import Discard
@@ -36,7 +36,7 @@ class Cheat:
     name: str
     game: str
     offence: Offence
-    speak: Callable  # (round: Round, me: Speaker, table: Table) -> Speech | None
+    speak: Callable  # (round: Round, me: Speaker, judge: Judge) -> Speech | None
     needs: str | None
 
 
@@ -280,8 +280,13 @@ def open_to_another_card(round, me, judge):
 @cheat("spicy", Offence.FALSE_ENDING)
 def sign_another_result(round, me, judge):
     if round.task is Task.SIGN:
-        return Kind.END, pack(Result(tuple(score + 1 for score in judge.protocol.result.scores), (me.seat,)))
+        return Kind.END, pack(Result(tuple(score + 1 for score in judge.protocol.result.scores), (me.seat,))), b""
     return None
+
+
+@cheat("spicy", Offence.FALSE_ENDING)
+def name_a_convicted_seat_that_is_not_at_the_table(round, me, judge):
+    return (*round.write(me)[:-1], bytes([6])) if round.task is Task.SIGN else None
 
 
 @cheat("spicy", Offence.FALSE_KEY, needs="open-hands")
@@ -322,7 +327,7 @@ def blind_other_cards(round, me, judge):
 def spoil_a_tag(round, me, judge):
     if round.task is Task.REBUILD and round.offence is Offence.FALSE_SHARE:
         speech = false_shares(round, me)
-        return speech if len(speech[1]) > len(judge.protocol.game.deck) * SHARE_SIZE else None
+        return speech if len(speech[1]) > len(judge.protocol.game.deck) * POINT_SIZE else None
     return None
 
 

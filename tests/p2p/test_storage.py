@@ -89,12 +89,12 @@ def test_another_file_is_never_overwritten_by_a_transcript(tmp_path):
 
 def test_the_file_follows_the_history_through_evidence_and_going_back(tmp_path):
     world = small_world("spicy", ["normal"] * 4)
-    world.computers[0].make = partial(Cheater, offence=Offence.DOUBLE_SIGNATURE, speak=say_it_twice(5), deceived=[2])
-    honest, sizes = world.computers[2], []
+    world.nodes[0].make = partial(Cheater, offence=Offence.DOUBLE_SIGNATURE, speak=say_it_twice(5), deceived=[2])
+    honest, sizes = world.nodes[2], []
     with closing(Transcript(tmp_path / "game", world.header.raw)) as transcript:
 
-        def compare(computer):
-            if computer is honest:
+        def compare(node):
+            if node is honest:
                 transcript.update(honest.machine.history)
                 assert (tmp_path / "game").read_bytes() == honest.transcript()
                 sizes.append(len(honest.transcript()))

@@ -1,4 +1,4 @@
-"""A whole game on one `Table` that holds every seat's keys: no network, no clock and no voting, only the judge."""
+"""A whole game on one `Judge` that holds every seat's keys: no network, no clock and no voting, only the judge."""
 
 from dataclasses import replace
 from io import BytesIO
@@ -9,7 +9,17 @@ from engine.games import GAMES
 from engine.options import read_options
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.events import Reason
-from p2p.judge.header import PRODUCT, Header, HeaderFieldsV1, PlayerV1, write_settings
+from p2p.judge.header import (
+    PRODUCT,
+    Header,
+    HeaderFieldsV1,
+    Player,
+    PlayerV1,
+    SeatKind,
+    vouch,
+    write_header,
+    write_settings,
+)
 from p2p.judge.judge import Checking, Judge
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.message import Kind, read_message, sign
@@ -22,10 +32,24 @@ from p2p.wire.encoding import pack
 SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first": "P0"}}
 
 
-def make_charter(rules, keys, options):
-    settings = write_settings(rules, read_options(all_options(rules), options))
-    players = tuple(PlayerV1(f"P{seat}", seat, each.entry(new_seed())) for seat, each in enumerate(keys))
-    return Header(pack(HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, settings, players)), {rules.name: rules})
+def make_header(rules, keys, options, version=2, bots=(), phones=(), identities=None):
+    """`bots` and `phones` map seats to the seats whose computers run them. A list means that seat 0's does."""
+    bots, phones = (each if isinstance(each, dict) else dict.fromkeys(each, 0) for each in (bots, phones))
+    options, seats = read_options(all_options(rules), options), range(len(keys))
+    identities = identities or [new_seed() for _ in keys]
+    entries = [each.entry(identity) for each, identity in zip(keys, identities, strict=True)]
+    run_by = [(bots | phones).get(seat, seat) for seat in seats]
+    if version == 1:
+        old = tuple(PlayerV1(f"P{seat}", run_by[seat], entries[seat]) for seat in seats)
+        raw = pack(HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, write_settings(rules, options), old))
+        return Header(raw, {rules.name: rules})
+    owners, players = sorted(set(run_by)), []
+    for seat, owner in enumerate(run_by):
+        kind = SeatKind.BOT if seat in bots else SeatKind.PHONE if seat in phones else SeatKind.PERSON
+        voucher = vouch(identities[owner], kind, entries[seat])
+        players.append(Player(f"P{seat}", kind, owners.index(owner), entries[seat], voucher))
+    computers = [entries[owner].identity for owner in owners]
+    return Header(write_header(rules, options, players, computers, started=0), {rules.name: rules})
 
 
 def silent(seat):
@@ -39,10 +63,12 @@ def transcript_of(records):
 class Lockstep:
     """`choose(view)` picks a seat's move. Where it gives None, the seat's bot does."""
 
-    def __init__(self, rules, players, options=None, choose=lambda view: None, checking=Checking.AT_ONCE):
+    def __init__(self, rules, players, options=None, choose=lambda view: None, checking=Checking.AT_ONCE, **seating):
         self.rules = GAMES[rules] if isinstance(rules, str) else rules
         self.keys = [SeatKeys(new_seed()) for _ in range(players)]
-        self.header = make_charter(self.rules, self.keys, SMALL[self.rules.name] if options is None else options)
+        self.header = make_header(
+            self.rules, self.keys, SMALL[self.rules.name] if options is None else options, **seating
+        )
         self.judge = Judge(self.header, {seat: keys.card.secret for seat, keys in enumerate(self.keys)}, checking)
         self.records = [self.header.raw]
         self._choose = choose
@@ -89,21 +115,24 @@ class Lockstep:
         return self
 
     def leaving(self, seat):
-        return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=self.judge.epoch_starts[-1]).raw)
+        position = self.judge.position if self.header.version > 1 else self.judge.epoch_start
+        return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=position).raw)
 
     def convicted(self, *evidence):
         conviction = self.judge.convict(evidence)
+        self.judge.convictions[conviction.seat] = conviction
         self.records.append(conviction.raw)
-        return Out(conviction.seat, Reason.CONVICTED, conviction.raw)
+        return self.judge.out_for(conviction)
 
     def votes(self, *outs):
-        ballot = Ballot(0, outs)
-        return [self.sign(seat, Kind.VOTE, pack(ballot)) for seat in ballot.voters(self.judge.seats)]
+        ballot = Ballot(tuple(seat for seat in self.judge.seats if seat not in [out.seat for out in outs]), outs)
+        return [self.sign(seat, Kind.VOTE, self.judge.version.write_ballot(ballot)) for seat in ballot.voters]
 
     def remove(self, *outs):
         votes = self.votes(*outs)
         self.judge.remove(votes)
         self.records += [vote.raw for vote in votes]
+        return self
 
     def _move(self, seat):
         """Chosen once for each state, so that a seat makes the move that it claimed."""

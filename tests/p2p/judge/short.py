@@ -60,7 +60,7 @@ def kind_of_step(judge):
 
 
 def at(kind, nth=1):
-    """For `Sitting.play`: stop at the nth step of this kind from now on."""
+    """For `Lockstep.play`: stop at the nth step of this kind from now on."""
     seen = []
 
     def until(judge):

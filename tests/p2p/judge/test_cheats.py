@@ -63,7 +63,7 @@ def test_a_cheat_is_convicted_at_that_message_and_the_game_goes_on(cheat):
 
 
 def test_every_offence_has_a_cheat():
-    assert {cheat.offence for cheat in cheats.CHEATS} == set(Offence)
+    assert {cheat.offence for cheat in cheats.CHEATS} == set(Offence) - {Offence.CONFLICTING_VOTES}  # see test_votes
 
 
 def refused(lockstep, message):
@@ -150,7 +150,8 @@ def test_signed_junk_is_a_verdict_and_never_a_crash(game, kind):
     bodies = [(*honest.body, b""), honest.body[:-1]]
     for place, part in enumerate(honest.body):
         for junk in (b"", bytes(len(part)), b"\xff" * len(part), part[:-1], part + b"\0"):
-            if (kind, place, len(junk)) != ("move", 2, 32):  # any hash will do for a commitment, until it is opened
+            # Any hash will do for a commitment until it is opened, and an `end` may name any seat, if evidence follows.
+            if (kind, place, len(junk)) != ("move", 2, 32) and (kind, place) != ("sign", 1):
                 bodies.append((*honest.body[:place], junk, *honest.body[place + 1 :]))
     for body in bodies:
         assert refused(lockstep, lockstep.sign(seat, honest.kind, *body))

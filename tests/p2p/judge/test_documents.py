@@ -27,9 +27,9 @@ def test_the_worked_example_adds_up():
         columns = [line.split()[:2] for line in lines.splitlines()]
         assert sha256(bytes.fromhex("".join(size + part for size, part in columns))).hexdigest() == result
         values.append([bytes.fromhex(each) for each in (*(part for _, part in columns[1:]), result)])
-    [judge, epoch, step, seat, history, context], [same_context, index, salt, commitment] = values
+    [table, epoch, step, seat, history, context], [same_context, index, salt, commitment] = values
     position = StepPosition(int.from_bytes(epoch), int.from_bytes(step), history)
-    assert position.context(judge, int.from_bytes(seat)) == context == same_context
+    assert position.context(table, int.from_bytes(seat)) == context == same_context
     assert commit_to_card(context, int.from_bytes(index), salt) == commitment
     assert f"showed `{DECK[int.from_bytes(index)]}`" in PROTOCOL
 
@@ -53,27 +53,31 @@ def test_a_stranger_can_follow_the_signatures_the_history_and_the_coin():
     unpacker = msgpack.Unpacker()
     unpacker.feed(lockstep.play().transcript)
     header, *records = (content for _, content in unpacker)
-    entries = [entry for _, _, entry in msgpack.unpackb(header)[5]]
+    players, computers = msgpack.unpackb(header)[5:7]
+    for _, kind, computer, entry, voucher in players:
+        key = Ed25519PublicKey.from_public_bytes(computers[computer])
+        key.verify(voucher, H("voucher", msgpack.packb([kind, entry])))
+    entries = [player[3] for player in players]
     for identity, *vouched, certificate in entries:
         Ed25519PublicKey.from_public_bytes(identity).verify(certificate, H("certificate", msgpack.packb(vouched)))
 
-    judge = H("table", header)
-    position, tosses = (0, 0, judge), []
+    table = H("table", header)
+    position, tosses = (0, 0, table), []
     for _, group in groupby(records, lambda raw: msgpack.unpackb(raw)[1:3]):
         raws = list(group)
         for raw in raws:
             table_id, epoch, step, seat, history, kind, parts, signature = msgpack.unpackb(raw)
-            assert (table_id, (epoch, step, history)) == (judge, position)
+            assert (table_id, (epoch, step, history)) == (table, position)
             Ed25519PublicKey.from_public_bytes(entries[seat][1]).verify(signature, H("message", raw[:-66]))
             if kind == "key":
                 assert H("key-commitment", entries[seat][1], *parts[:2]) == entries[seat][3]
                 tosses.append(parts[1])
         if kind == "vote":
-            position = epoch + 1, 0, H("history", history, *parts)
+            position = 3 - len(msgpack.unpackb(*parts)[0]), 0, H("history", history, *parts)
         else:
             position = epoch, step + 1, H("history", history, *raws)
 
-    rest, first = divmod(int.from_bytes(H("coin", judge, *tosses)), 3)
+    rest, first = divmod(int.from_bytes(H("coin", table, *tosses)), 3)
     assert (began.turn, tuple(variant.name for variant in began.variants)) == (first, CHOICES[rest % 21])
     report = lockstep.verify()
-    assert (kind, msgpack.unpackb(*parts)) == ("end", [list(report.scores), list(report.winners)])
+    assert (kind, msgpack.unpackb(parts[0])) == ("end", [list(report.scores), list(report.winners)])

@@ -83,7 +83,7 @@ def test_a_seat_can_go_out_in_the_draw_for_first(seat):
 
 
 def test_two_seats_can_go_out_on_one_ballot():
-    lockstep = short_game("spicy", 4, checking=Checking.BY_SHUFFLE).play(until=at("race", 2))
+    lockstep = short_game("spicy", 5, checking=Checking.BY_SHUFFLE).play(until=at("race", 2))
     lockstep.remove(lockstep.leaving(0), silent(2))
     finish(lockstep, [0, 2])
 

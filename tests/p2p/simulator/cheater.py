@@ -1,4 +1,4 @@
-"""Members that cheat once, over the same network as everyone else."""
+"""Seats that cheat once, over the same network as everyone else."""
 
 from p2p.judge.blame import Offence, is_evidence
 from p2p.judge.message import Kind, sign
@@ -21,7 +21,7 @@ class Cheater(SeatMachine):
             me = Speaker(self.seat, self._keys, judge.position.context(self.header.id, self.seat))
             if speech := self.speak(judge.round, me, judge):
                 self.cheated = True
-                self.gossip.broadcast(self._signed(speech), now)
+                self.outbox.extend(Send(seat, self._signed(speech)) for seat in self.peers)
         busy = super().work(now)
         items = [self._two_faced(item) for item in self.outbox if not (type(item) is Send and is_evidence(item.packet))]
         self.outbox.clear()

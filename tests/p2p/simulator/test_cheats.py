@@ -8,22 +8,21 @@ from engine.contract import Priority
 from p2p.config import Control
 from p2p.judge.blame import Offence
 from p2p.judge.events import Reason
-from p2p.judge.message import Kind, read_message, sign
+from p2p.judge.message import Kind, sign
 from p2p.judge.verify import Verdict
-from p2p.notices import Rewound
 from tests.p2p.cheats import CHEATS
 from tests.p2p.simulator.cheater import Cheater, say_it_twice
 from tests.p2p.simulator.storm import small_world
-from tests.p2p.simulator.world import Weather
+from tests.p2p.simulator.world import Weather, message_in
 
 
 def assert_all_name(world, culprit, offence, honest):
     assert world.run(until=lambda: world.is_over(honest))
-    assert len({world.computers[seat].transcript() for seat in honest}) == 1
+    assert len({world.nodes[seat].transcript() for seat in honest}) == 1
     for seat in honest:
-        convictions = world.computers[seat].machine.history.convictions
+        convictions = world.nodes[seat].machine.history.convictions
         assert {seat: each.offence for seat, each in convictions.items()} == {culprit: offence}
-    report = world.computers[honest[0]].report()
+    report = world.nodes[honest[0]].report()
     assert (report.verdict, report.finished) == (Verdict.CHEAT, True)
     assert (report.outs[-1].seat, report.outs[-1].reason) == (culprit, Reason.CONVICTED)
     assert culprit not in report.winners
@@ -34,10 +33,10 @@ def test_every_honest_node_names_the_cheat_and_they_finish_without_it(cheat):
     players = 4 if cheat.needs == "rebuild" else 3
     options = {"first": "P1", "open-hands": "yes" if cheat.needs == "open-hands" else "no"}
     world = small_world(cheat.game, ["scripted"] * players, options, weather=Weather(jitter=0.01))
-    world.computers[1].make = partial(Cheater, offence=cheat.offence, speak=cheat.speak, deceived=[2])
+    world.nodes[1].make = partial(Cheater, offence=cheat.offence, speak=cheat.speak, deceived=[2])
     if cheat.needs == "rebuild":
-        world.run(until=lambda: world.computers[3].judge.steps > 10)
-        world.computers[3].leave()
+        world.run(until=lambda: world.nodes[3].judge.steps > 10)
+        world.nodes[3].leave()
     assert_all_name(world, 1, cheat.offence, honest=[0, 2])
 
 
@@ -46,9 +45,9 @@ def test_every_honest_node_names_the_cheat_and_they_finish_without_it(cheat):
 def test_peers_told_different_things_meet_at_the_last_step_that_they_share(after, valid):
     world = small_world("spicy", ["normal"] * 4)
     speak = say_it_twice(after, valid=valid)
-    world.computers[0].make = partial(Cheater, offence=Offence.DOUBLE_SIGNATURE, speak=speak, deceived=[2])
+    world.nodes[0].make = partial(Cheater, offence=Offence.DOUBLE_SIGNATURE, speak=speak, deceived=[2])
     assert world.run(until=lambda: world.is_over([1, 2, 3]))
-    offence = world.computers[1].judge.outs[0].offence
+    offence = world.nodes[1].judge.outs[0].offence
     assert offence is Offence.DOUBLE_SIGNATURE or not valid
     assert_all_name(world, 0, offence, honest=[1, 2, 3])
 
@@ -59,44 +58,44 @@ def test_a_node_sent_a_false_ending_too_still_finishes_like_the_others(order):
     held = []
 
     def withhold(sender, receiver, packet):
-        message = read_message(world.header, packet)
-        return held.append(message) if (receiver, message.seat, message.kind) == (2, 0, Kind.END) else packet
+        if receiver == 2 and (message := message_in(packet)) and (message.seat, message.kind) == (0, Kind.END):
+            return held.append(message)
+        return packet
 
     world.tamper = withhold
-    world.run(until=lambda: world.is_over([0, 1]) and len(world.computers[2].judge.heard) == 2)
+    world.run(until=lambda: world.is_over([0, 1]) and len(world.nodes[2].judge.heard) == 2)
     false = sign(world.keys[0].signing, world.header.id, held[0].position, 0, Kind.END, b"false")
     for message in (held[0], false)[::order]:
-        world.computers[2].machine.receive(0, message.raw, world.now)
+        world.nodes[2].machine.receive(0, message.raw, world.now)
     world.tamper = lambda sender, receiver, packet: packet
     assert world.run(10)
-    assert world.computers[2].judge.position == world.computers[1].judge.position
+    assert world.nodes[2].judge.position == world.nodes[1].judge.position
 
 
 def test_signing_an_old_step_again_undoes_nothing():
     world = small_world("spicy", ["normal"] * 3)
-    honest = world.computers[1]
+    honest = world.nodes[1]
     world.run(until=lambda: honest.judge.steps > 14)
-    steps = list(honest.machine.history.steps)
-    world.computers[0].crash()
+    steps = list(honest.machine.history.links)
+    world.nodes[0].crash()
     again = sign(world.keys[0].signing, world.header.id, steps[1][0].position, 0, Kind.MIX, b"again")
     world.deliver(0, 1, again.raw)
     assert_all_name(world, 0, Offence.DOUBLE_SIGNATURE, honest=[1, 2])
-    assert honest.machine.history.steps[: len(steps)] == steps
-    assert not any(isinstance(notice, Rewound) for notice in honest.notices)
+    assert honest.machine.history.links[: len(steps)] == steps
 
 
 def test_a_claim_shown_to_one_peer_only_reaches_the_others_in_its_yield():
     world = small_world("spicy", [Control.PERSON] * 4, {"first": "P0"})
-    world.run(until=lambda: world.computers[0].asked)
-    world.computers[0].answer(str(world.computers[0].asked.view.moves()[0]))
-    world.run(until=lambda: all(each.asked for each in world.computers[1:]))
-    position = world.computers[3].judge.position
-    world.computers[3].crash()
+    world.run(until=lambda: world.nodes[0].asked)
+    world.nodes[0].answer(str(world.nodes[0].asked.view.moves()[0]))
+    world.run(until=lambda: all(each.asked for each in world.nodes[1:]))
+    position = world.nodes[3].judge.position
+    world.nodes[3].crash()
     say = partial(sign, world.keys[3].signing, world.header.id, position, 3)
     world.deliver(3, 1, say(Kind.CLAIM, bytes([Priority.CHALLENGE])).raw)
     world.deliver(3, 2, say(Kind.WAIT).raw)
     world.wait(0.1)
-    assert world.computers[2].judge.outs[0].offence is Offence.DOUBLE_SIGNATURE
+    assert world.nodes[2].judge.outs[0].offence is Offence.DOUBLE_SIGNATURE
 
 
 def test_replayed_and_forged_messages_convict_nobody():
@@ -114,5 +113,5 @@ def test_replayed_and_forged_messages_convict_nobody():
 
     world.tamper = echo
     assert world.run()
-    assert [each.report().verdict for each in world.computers] == [Verdict.VALID] * 3
-    assert {read_message(world.header, packet).kind for packet in heard} >= {Kind.MIX, Kind.MOVE, Kind.END}
+    assert [each.report().verdict for each in world.nodes] == [Verdict.VALID] * 3
+    assert {message.kind for message in map(message_in, heard) if message} >= {Kind.MIX, Kind.MOVE, Kind.END}

@@ -8,10 +8,10 @@ from tests.p2p.simulator.storm import small_world
 
 
 def assert_one_valid_ending(world, seats):
-    assert world.run(until=lambda: all(world.computers[seat].machine for seat in seats) and world.is_over(seats))
+    assert world.run(until=lambda: all(world.nodes[seat].machine for seat in seats) and world.is_over(seats))
     assert all(len(messages) == 1 for messages in world.signed.values())
-    assert len({world.computers[seat].transcript() for seat in seats}) == 1
-    assert world.computers[seats[0]].report().verdict is Verdict.VALID
+    assert len({world.nodes[seat].transcript() for seat in seats}) == 1
+    assert world.nodes[seats[0]].report().verdict is Verdict.VALID
 
 
 STEPS = [
@@ -28,40 +28,40 @@ def test_a_crash_while_speaking_never_leads_to_a_second_signature(game, kind, af
     world = small_world(game, ["scripted"] * (4 if needs_a_leaver else 3), {"first": "P0"})
     crashed = []
 
-    def strike(computer):
-        judge = computer.judge
-        if computer.seat == 3 and judge.steps > 8 and not computer.leaving:
-            world.later(0, computer.leave)
-        if not crashed and computer.seat < 3 and computer.machine._own_round() and kind_of_step(judge) == kind:
-            crashed.append(computer.seat)
-            computer.crash_after, computer.down_for = after, 2
+    def strike(node):
+        judge = node.judge
+        if node.seat == 3 and judge.steps > 8 and not node.leaving:
+            world.later(0, node.leave)
+        if not crashed and node.seat < 3 and node.machine._own_round() and kind_of_step(judge) == kind:
+            crashed.append(node.seat)
+            node.crash_after, node.down_for = after, 2
 
     world.on_work = strike
-    assert world.run(until=lambda: crashed and not world.computers[crashed[0]].machine)
+    assert world.run(until=lambda: crashed and not world.nodes[crashed[0]].machine)
     assert_one_valid_ending(world, [0, 1, 2])
 
 
 def test_every_node_may_go_down_at_once():
     world = small_world("spicy", ["normal"] * 3)
-    world.run(until=lambda: world.computers[0].judge.steps > 12)
-    for computer in world.computers:
-        computer.crash(down_for=computer.seat)
+    world.run(until=lambda: world.nodes[0].judge.steps > 12)
+    for node in world.nodes:
+        node.crash(down_for=node.seat)
     assert_one_valid_ending(world, [0, 1, 2])
 
 
 def test_a_journal_from_a_backup_gets_its_own_messages_back_before_it_speaks():
     world = small_world("spicy", ["normal"] * 3)
-    computer = world.computers[1]
-    world.run(until=lambda: computer.judge.steps > 12)
-    computer.disk = journal_entry(computer.machine.history.steps[0][1].raw)
-    computer.synced = len(computer.disk)
-    computer.crash(down_for=1)
+    node = world.nodes[1]
+    world.run(until=lambda: node.judge.steps > 12)
+    node.disk = journal_entry(node.machine.history.links[0][1].raw)
+    node.synced = len(node.disk)
+    node.crash(down_for=1)
     assert_one_valid_ending(world, [0, 1, 2])
 
 
 def test_a_move_that_was_claimed_before_a_crash_is_the_move_that_is_made():
     world = small_world("spicy", [Control.PERSON] * 3, {"first": "P0"})
-    first, second, _ = world.computers
+    first, second, _ = world.nodes
     world.run(until=lambda: first.asked)
     first.answer(str(first.asked.view.moves()[0]))
     world.run(until=lambda: second.asked)

@@ -1,4 +1,4 @@
-"""Real members on a made-up network, with made-up disks and a made-up clock. One seed fixes everything."""
+"""Real seats on a made-up network, with made-up disks and a made-up clock. One seed fixes everything."""
 
 import heapq
 import random
@@ -6,22 +6,18 @@ from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import count
+from itertools import chain, count
 from unittest.mock import patch
 
-from engine.options import read_options
-from p2p.judge.blame import is_evidence
 from p2p.judge.events import Moment
-from p2p.judge.header import PRODUCT, Header, HeaderFieldsV1, PlayerV1, write_settings
 from p2p.judge.keys import SeatKeys
-from p2p.judge.message import ASIDES, Message
-from p2p.judge.options import all_options
-from p2p.judge.records import frame
+from p2p.judge.message import STEP_KINDS, Message
 from p2p.judge.verify import verify
-from p2p.notices import Asked, AskOver, Rewound
+from p2p.notices import Asked, AskOver, Waiting
 from p2p.seat.machine import Save, SeatMachine, Send
 from p2p.storage.journal import journal_entry, read_journal
-from p2p.wire.encoding import pack, unpack
+from p2p.wire.encoding import unpack
+from tests.p2p.judge.lockstep import make_header, transcript_of
 
 
 @contextmanager
@@ -29,6 +25,11 @@ def seeded_secrets(seed):
     """The product has no way to seed its proofs, so this replaces the system's randomness underneath it."""
     with patch("random._urandom", random.Random(f"secrets {seed}").randbytes), patch("crypto.shuffle._spares", {}):
         yield
+
+
+def message_in(packet):
+    """None for evidence and for a whole link."""
+    return unpack(Message, packet) if packet.startswith(b"\x98") else None
 
 
 @dataclass
@@ -39,7 +40,9 @@ class Weather:
     duplicates: float = 0.0
 
 
-class Computer:
+class SimulatedNode:
+    """One seat's machine, with a disk that can tear and a screen that remembers."""
+
     def __init__(self, world, seat, control):
         self.world, self.seat, self.control = world, seat, control
         self.make = SeatMachine
@@ -48,25 +51,28 @@ class Computer:
         self.crash_after = None  # so many more things from the outbox
         self.down_for = 0.0
         self.notices, self.shown, self.asked = [], [], None
-        self.alarm = None
-        self.leaving = self.crashed = False
+        self.alarm = self.waiting = None
+        self.leaving = self.crashed = self.dead = False
 
     @property
     def judge(self):
         return self.machine.judge
 
     def boot(self):
+        if self.dead or self.machine:
+            return
         world = self.world
         self.machine = self.make(
             world.header, self.seat, world.keys[self.seat], self.control, random.Random(world.dice.random()), world.now
         )
         records = list(read_journal(BytesIO(self.disk)))
         self.disk = b"".join(map(journal_entry, records))
+        self.synced = min(self.synced, len(self.disk))
         if self.crashed:
             self.machine.restore(records)
         self.shown, self.asked, self.alarm = [], None, None
         if self.leaving:
-            self.machine.leave(world.now)
+            self.machine.leave()
         self.run()
 
     def crash(self, down_for=None):
@@ -75,22 +81,28 @@ class Computer:
         self.disk = self.disk[: dice.randint(self.synced, len(self.disk))] + dice.choice([b"", b"", bytes(40)])
         self.machine = self.crash_after = self.asked = None
         self.crashed = True
+        self.world.troubled_until = max(self.world.troubled_until, self.world.now + (down_for or 0))
         if down_for is not None:
             self.world.later(down_for, self.boot)
+
+    def die(self):
+        self.dead = True
+        self.crash()
 
     def leave(self):
         self.leaving = True
         if self.machine:
-            self.machine.leave(self.world.now)
+            self.machine.leave()
             self.run()
 
     def run(self):
         world, machine = self.world, self.machine
         while self.machine is machine:
+            world.on_work(self)
+            if self.machine is not machine:
+                return
             busy = machine.work(world.now)
             self.flush()
-            if self.machine is machine:
-                world.on_work(self)
             if not busy:
                 break
         if self.machine is machine and (self.alarm is None or not world.now < self.alarm <= machine.wake_at):
@@ -119,8 +131,8 @@ class Computer:
         match notice:
             case Moment():
                 self.shown.append(notice.event)
-            case Rewound(kept):
-                del self.shown[kept:]
+            case Waiting():
+                self.waiting = notice
             case Asked():
                 self.asked = notice
             case AskOver():
@@ -131,35 +143,28 @@ class Computer:
         self.run()
 
     def transcript(self):
-        """The header, the checked steps, and any evidence that no ballot holds yet."""
-        history = self.machine.history
-        records = [record for place in range(history.checked) for record in history.records_at(place)]
-        return b"".join(map(frame, (self.world.header.raw, *records, *history.last_records())))
+        return transcript_of([self.world.header.raw, *chain.from_iterable(self.machine.history.sections())])
 
     def report(self):
         return verify(BytesIO(self.transcript()), {self.world.rules.name: self.world.rules})
 
 
 class World:
-    def __init__(self, rules, controls, options=(), seed=0, weather=None, bots=()):
-        """`bots` are the seats that seat 0's computer is said to run."""
+    def __init__(self, rules, controls, options=(), seed=0, weather=None, **seating):
         self.rules, self.dice, self.weather = rules, random.Random(seed), weather or Weather()
         self.keys = [SeatKeys(self.dice.randbytes(32)) for _ in controls]
-        players = tuple(
-            PlayerV1(f"P{seat}", 0 if seat in bots else seat, keys.entry(self.dice.randbytes(32)))
-            for seat, keys in enumerate(self.keys)
-        )
-        settings = write_settings(rules, read_options(all_options(rules), dict(options)))
-        header = HeaderFieldsV1(PRODUCT, 1, rules.name, rules.version, settings, players)
-        self.header = Header(pack(header), {rules.name: rules})
-        self.computers = [Computer(self, seat, control) for seat, control in enumerate(controls)]
+        identities = [self.dice.randbytes(32) for _ in controls]
+        self.header = make_header(rules, self.keys, dict(options), identities=identities, **seating)
+        self.nodes = [SimulatedNode(self, seat, control) for seat, control in enumerate(controls)]
         self.now, self._queue, self._order = 0.0, [], count()
         self.blocked = []  # of (sender, receiver) pairs, once for each cause
         self.signed = defaultdict(set)  # what has been on the wire, by seat and slot
-        self.on_work = lambda computer: None
+        self.troubled_until = 0.0  # when the last split ends, and the last crashed node is back
+        self.wire = {}  # every packet that was sent, and the message that it is, if it is one
+        self.on_work = lambda node: None
         self.tamper = lambda sender, receiver, packet: packet
-        for computer in self.computers:
-            self.later(0, computer.boot)
+        for node in self.nodes:
+            self.later(0, node.boot)
 
     def later(self, seconds, action):
         heapq.heappush(self._queue, (self.now + seconds, next(self._order), action))
@@ -168,11 +173,14 @@ class World:
         pairs = [(a, b) for a in range(len(self.keys)) for b in range(len(self.keys)) if (a in side) != (b in side)]
         self.blocked += pairs
         if seconds:
+            self.troubled_until = max(self.troubled_until, self.now + seconds)
             self.later(seconds, lambda: [self.blocked.remove(pair) for pair in pairs])
 
     def send(self, sender, receiver, packet):
-        if not is_evidence(packet) and (message := unpack(Message, packet)).kind not in ASIDES:
-            self.signed[message.seat, message.position.slot].add(message)
+        if packet not in self.wire:
+            message = self.wire[packet] = message_in(packet)
+            if message and message.kind in STEP_KINDS:
+                self.signed[message.seat, message.position.slot].add(message)
         weather, packet = self.weather, self.tamper(sender, receiver, packet)
         if packet is None or (sender, receiver) in self.blocked or self.dice.random() < weather.loss:
             return
@@ -182,12 +190,39 @@ class World:
             )
 
     def deliver(self, sender, receiver, packet):
-        if (computer := self.computers[receiver]).machine:
-            computer.machine.receive(sender, packet, self.now)
-            computer.run()
+        if (node := self.nodes[receiver]).machine:
+            node.machine.receive(sender, packet, self.now)
+            node.run()
+
+    def deliver_quietly(self, sender, receiver, packet):
+        """The node gets no chance to act on it yet."""
+        if machine := self.nodes[receiver].machine:
+            machine.receive(sender, packet, self.now)
+
+    def is_connected(self, seats):
+        """Through each other, in both directions."""
+        reached = {min(seats)}
+        for _ in seats:
+            reached |= {b for a in reached for b in seats if (a, b) not in self.blocked and (b, a) not in self.blocked}
+        return reached == set(seats)
+
+    def run_out(self, oracle):
+        """Until every honest node is done, or the table has stood still for longer than anyone's patience."""
+        still_for = max(self.header.options["patience"], 5) + self.header.options["window"] + 4.5
+        state, since = None, 0.0
+        while self.now < 900:
+            self.wait(0.5)
+            now = [(len(node.machine.history.links), node.machine.voting.voters) for node in oracle.running]
+            state, since = now, max(since if now == state else self.now, self.troubled_until)
+            if self.now > since + (1.4 if not oracle.unfinished() else still_for) and (
+                not oracle.unfinished()
+                or self.now > since + 8 * still_for
+                or not (self.weather.loss or oracle.could_go_on())
+            ):
+                return
 
     def run(self, seconds=600.0, until=None):
-        """Returns whether `until` came true; by default, that the game is over on every computer that is on."""
+        """Returns whether `until` came true; by default, that the game is over on every node that is on."""
         until, end = until or self.is_over, self.now + seconds
         while self._queue and self._queue[0][0] <= end:
             self.now, _, action = heapq.heappop(self._queue)
@@ -201,5 +236,5 @@ class World:
         self.run(seconds, lambda: False)
 
     def is_over(self, seats=None):
-        running = [each for each in self.computers if each.machine and (seats is None or each.seat in seats)]
-        return all(not each.judge.round or each.seat not in each.judge.seats for each in running)
+        running = [each for each in self.nodes if each.machine and (seats is None or each.seat in seats)]
+        return all(each.machine.history.is_over or each.seat not in each.judge.seats for each in running)

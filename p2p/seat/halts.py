@@ -1,0 +1,130 @@
+"""Halts, and how a set of them decides where a ballot stands and what it says.
+
+A seat that wants to go on without others stops playing and signs a halt: who should stay, and the last few positions
+of its chain. The ballot is a function of all the voters' halts, so honest voters sign the same one with no leader.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.contract import Seat
+from p2p.judge.ballot import Ballot, Out, read_ballot
+from p2p.judge.events import Reason
+from p2p.judge.header import Header
+from p2p.judge.message import Kind, Message, StepPosition
+from p2p.seat.history import History
+from p2p.seat.packets import is_ballot
+from p2p.seat.status import Mark, Wish
+from p2p.wire import limits
+from p2p.wire.encoding import Malformed, pack, unpack
+
+TRAIL = 2 * limits.SEATS  # positions; a whole shuffle and the ballots after it are shorter
+_STRENGTH = {Reason.CONVICTED: 0, Reason.LEFT: 1, Reason.SILENT: 2}
+
+
+@dataclass(frozen=True)
+class Grounds:
+    trail: tuple[Mark, ...]  # from the last position that everyone acknowledged, to the tip
+    wishes: tuple[Wish, ...]  # every voter's, if a seat is to go out as silent
+
+
+@dataclass(frozen=True)
+class Halt:
+    message: Message
+    ballot: Ballot
+    trail: Sequence[StepPosition]
+    wishes: Sequence[Wish]
+
+
+def write_halt(history: History, ballot: Ballot, wishes: Sequence[Wish]) -> tuple[bytes, bytes]:
+    trail = history.positions[history.acknowledged :][-TRAIL:]
+    return pack(ballot), pack(Grounds(tuple(Mark(*position) for position in trail), tuple(wishes)))
+
+
+def read_halt(header: Header, message: Message) -> Halt:
+    ballot, rest = message.parts(Kind.HALT, 2)
+    grounds = unpack(Grounds, rest)
+    trail = [mark.position for mark in grounds.trail]
+    halt = Halt(message, read_ballot(ballot, len(header.players)), trail, grounds.wishes)
+    if message.seat not in halt.ballot.voters or trail[-1:] != [message.position] or len(trail) > TRAIL:
+        raise Malformed
+    if len(halt.wishes) > len(header.players) or not all(wish.is_genuine(header) for wish in halt.wishes):
+        raise Malformed
+    return halt
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Where the voters' chains meet. If `doubted` is not empty, those seats must first back their halts up."""
+
+    doubted: tuple[Seat, ...] = ()
+    path: Sequence[StepPosition] = ()  # from height 0
+    forks: Sequence[StepPosition] = ()  # where the chains go after the path, if they part there
+
+
+def find_meeting(history: History, halts: Mapping[Seat, Halt], bad: Collection[StepPosition]) -> Meeting:
+    """The furthest position that contradicts nobody's trail. Only the trails with the latest ballot count.
+
+    `bad` are positions whose links the judge has refused.
+    """
+    if doubted := tuple(seat for seat, halt in halts.items() if not _is_backed(history, halt, halts.keys(), bad)):
+        return Meeting(doubted)
+    epoch = max(halt.trail[-1].epoch for halt in halts.values())
+    trails = {seat: halt.trail for seat, halt in halts.items() if halt.trail[-1].epoch == epoch}
+    starts = {seat: history.heights[trail[0]] for seat, trail in trails.items()}
+    paths = {seat: [*history.positions[: starts[seat]], *trail] for seat, trail in trails.items()}
+    longest = max(paths.values(), key=len)
+    for height in range(min(starts.values()) + 1, len(longest)):
+        branches = {seat: path[height] for seat, path in paths.items() if height < len(path)}
+        if len(set(branches.values())) > 1:
+            # A trail that starts above the fork claims acknowledgements that the other side never gave.
+            speakers = history.judge.speakers_at.get(longest[height - 1])
+            doubted = tuple(
+                seat
+                for seat, branch in branches.items()
+                if starts[seat] >= height or not _has(history, branch, speakers)
+            )
+            return Meeting(doubted, longest[:height], sorted(set(branches.values())))
+    return Meeting(path=longest)
+
+
+def choose_outs(history: History, halts: Mapping[Seat, Halt], meeting: Meeting) -> tuple[list[Out], tuple[Seat, ...]]:
+    """With the judge at the meeting: the best-proved reason for each seat, and who claims a conviction unproved."""
+    judge, unproved = history.judge, []
+    proved = [judge.out_for(conviction) for conviction in history.forkers(meeting.forks)]
+    for seat, halt in halts.items():
+        for out in halt.ballot.outs:
+            # Going back can void a false message as evidence, and voters would differ on whether it has.
+            if out.seat in halts or out.seat not in judge.seats or (meeting.forks and out.reason is Reason.CONVICTED):
+                continue
+            if judge.upholds(out):
+                proved.append(out)
+            elif out.reason is Reason.CONVICTED:
+                unproved.append(seat)
+    proved.sort(key=lambda out: (_STRENGTH[out.reason], out.proof))
+    going = [seat for seat in judge.seats if seat not in halts]
+    outs = [next((out for out in proved if out.seat == seat), Out(seat, Reason.SILENT)) for seat in going]
+    return outs, tuple(dict.fromkeys(unproved))
+
+
+def _is_backed(history: History, halt: Halt, voters: Collection[Seat], bad: Collection[StepPosition]) -> bool:
+    """Whether the trail starts on our chain, keeps what is final on it, and has a signed link for each of its hops."""
+    if (start := history.heights.get(halt.trail[0])) is None:
+        return False
+    if any(
+        ours != its for ours, its in zip(history.positions[start : history.acknowledged + 1], halt.trail, strict=False)
+    ):
+        return False
+    for before, after in zip(halt.trail, halt.trail[1:], strict=False):
+        link = history.link_to(after)
+        if not link or link[0].position != before or after in bad:
+            return False
+        if is_ballot(link) and not {vote.seat for vote in link} >= {*voters}:
+            return False
+    return True
+
+
+def _has(history: History, branch: StepPosition, speakers: Sequence[Seat] | None) -> bool:
+    """Whether the link to it is a step by these speakers. Two such links show who signed twice."""
+    link = history.link_to(branch)
+    return speakers is None or bool(link and not is_ballot(link) and [each.seat for each in link] == list(speakers))

@@ -1,0 +1,88 @@
+"""What a seat tells its player: the events that are final, and who is awaited."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from engine.contract import Priority, Seat
+from p2p.judge.header import SeatKind
+from p2p.judge.message import Kind
+from p2p.judge.rounds import Round, Task
+from p2p.notices import CheckWords, Notice, Waiting
+from p2p.seat.acks import Acks
+from p2p.seat.history import History
+from p2p.seat.status import Peer
+from p2p.seat.voting import Voting
+from p2p.seat.wishes import Wishes
+from p2p.wire.wordlist import check_words
+
+_USUAL_CONFIRMATION = 0.75  # seconds; a shorter wait for acknowledgements is not worth a word
+
+
+def awaited(round: Round, history: History, acks: Acks, voting: Voting) -> tuple[Task, tuple[Seat, ...]]:
+    """A seat is awaited only for what it can do with the messages that we hold, and so can pass on to it."""
+    judge = history.judge
+    if voting.halted:
+        return Task.VOTE, voting.awaited
+    if missing := acks.missing:
+        return Task.CONFIRM, missing
+    if round.ask and not any(message.kind is Kind.CLAIM for message in judge.heard.values()):
+        # Those who may let the moment go are only waiting for a claim to yield to.
+        due = tuple(seat for seat in judge.awaited if Priority.WAIT not in round.ask.choices[seat])
+        return round.task, due or judge.awaited
+    return round.task, judge.awaited
+
+
+class Reporter:
+    """Compares the seat's state with what its player has been told, and tells the difference."""
+
+    def __init__(
+        self,
+        history: History,
+        voting: Voting,
+        wishes: Wishes,
+        peers: Mapping[Seat, Peer],
+        tell: Callable[[Notice], None],
+    ) -> None:
+        self._history, self._voting, self._wishes, self._peers, self._tell = history, voting, wishes, peers, tell
+        self._moments_told, self._coin_told = 0, b""
+        self._waiting: Waiting | None = None
+        self._facts: object = None
+        self._height, self._height_since = 0, 0.0
+
+    def tell_events(self, *, to_the_tip: bool) -> None:
+        history, protocol = self._history, self._history.judge.protocol
+        if protocol.coin != self._coin_told and (history.acknowledged or history.is_over):
+            self._coin_told = protocol.coin
+            self._tell(CheckWords(check_words(protocol.coin)))
+        for moment in protocol.moments[self._moments_told : None if to_the_tip else history.final_moments]:
+            self._moments_told += 1
+            self._tell(moment)
+
+    def tell_waiting(self, task: Task, seats: tuple[Seat, ...], now: float) -> None:
+        history, voting, wishes, judge = self._history, self._voting, self._wishes, self._history.judge
+        if self._height != len(history.links):
+            self._height, self._height_since = len(history.links), now
+        if task is Task.CONFIRM and now - self._height_since < _USUAL_CONFIRMATION:
+            return
+        lost = {seat: self._peers[seat].heard_at for seat in judge.seats if seat in wishes.lost}
+        overdue = tuple(seat for seat in seats if seat in wishes.overdue)
+        waiting = Waiting(task, seats, judge.seats, lost, self._wishers(now), overdue)
+        facts = waiting, voting.voters, len(voting.leaves), len(judge.convictions), sum(map(len, voting.halts.values()))
+        if facts != self._facts:
+            self._facts = facts
+            silent = sorted(wishes.silent(voting.voters - voting.proven.keys()))
+            removable = tuple(seat for seat in silent if voting.can_go_on_without({seat, *lost}))
+            waiting = replace(waiting, removable=removable, needed=() if removable else tuple(silent))
+            if waiting != self._waiting:
+                self._waiting = waiting
+                self._tell(waiting)
+
+    def _wishers(self, now: float) -> dict[Seat, tuple[Seat, ...]]:
+        judge = self._history.judge
+        wishers: dict[Seat, tuple[Seat, ...]] = {}
+        for wisher, wish in self._wishes.known(now).items():
+            if wisher in judge.seats and judge.header.players[wisher].kind is not SeatKind.BOT:
+                for seat in wish.against:
+                    if seat in judge.seats and seat not in self._voting.leaves and seat not in judge.convictions:
+                        wishers[seat] = (*wishers.get(seat, ()), wisher)
+        return wishers

@@ -1,0 +1,196 @@
+"""What must hold of a simulated table, judged from the wire, the screens and the transcripts.
+
+It has its own idea of a majority and of a rightful stall, and asks the product for neither.
+"""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from io import BytesIO
+from itertools import combinations
+
+import msgpack
+
+from p2p.judge.ballot import Ballot, Out
+from p2p.judge.compare import compare
+from p2p.judge.events import Reason
+from p2p.judge.judge import Checking, Judge
+from p2p.judge.message import STEP_KINDS, Kind, sign
+from p2p.judge.verify import Verdict, verify
+from p2p.wire.encoding import Malformed, pack
+
+
+def is_majority(header, seats, voters):
+    if header.version == 1:
+        return 2 * len(voters) > len(seats)
+    computers = defaultdict(list)
+    for seat in seats:
+        computers[header.players[seat].computer].append(seat)
+    # The last seat of a computer weighs a little more than its others.
+    weights = [
+        [(1 + (seat == own[-1]) / 2) * (1 if seat in voters else -1) for seat in own] for own in computers.values()
+    ]
+    tally = Counter(sum(each) > 0 for each in weights)
+    return (tally[True], 2 * len(voters)) > (tally[False], len(seats))
+
+
+def voters_in(halt):
+    return set(msgpack.unpackb(halt.body[0])[0])
+
+
+class Oracle:
+    """`troubled` must gain every honest seat that is given a reason to be unheard or late."""
+
+    def __init__(self, world, cheats=()):
+        self.world, self.cheats, self.troubled = world, set(cheats), set()
+        self.honest = [node for node in world.nodes if node.seat not in self.cheats]
+        self.games = {world.rules.name: world.rules}
+
+    @property
+    def running(self):
+        return [node for node in self.honest if node.machine]
+
+    def sent(self, *kinds, by=None):
+        by = {node.seat for node in self.honest} if by is None else by
+        return [each for each in self.world.wire.values() if each and each.kind in kinds and each.seat in by]
+
+    def unfinished(self):
+        return [node for node in self.running if not (node.leaving or self.world.is_over([node.seat]))]
+
+    def could_go_on(self):
+        """Whether some honest seats that are waiting could carry a ballot, given what they have already signed."""
+        waiting = {node.seat: node for node in self.unfinished()}
+        halts = self.sent(Kind.HALT)
+        left = {leave.seat for leave in self.sent(Kind.LEAVE) if self.world.nodes[leave.seat].machine}
+        for size in range(1, len(waiting) + 1):
+            for voters in map(set, combinations(waiting, size)):
+                seats = min((waiting[seat].judge.seats for seat in voters), key=len)
+                if not voters <= set(seats) or any(not voters <= voters_in(h) for h in halts if h.seat in voters):
+                    continue
+                proven = {seat for voter in voters for seat in waiting[voter].judge.convictions}
+                proven |= set() if self.cheats else left  # a fork can strand a leave on the branch that is cut off
+                enough = set(seats) <= voters | proven or is_majority(self.world.header, seats, voters)
+                if enough and self.world.is_connected(voters):
+                    return True
+        return False
+
+    def check(self):
+        transcripts = {node.seat: node.transcript() for node in self.running}
+        found = {data: verify(BytesIO(data), self.games, secrets={}) for data in set(transcripts.values())}
+        reports = {seat: found[data] for seat, data in transcripts.items()}
+        self.check_signatures(reports)
+        agreed = self.check_agreement(transcripts, reports)
+        self.check_nothing_is_undone(reports, agreed)
+        self.check_votes()
+        self.check_forgeries()
+        self.check_progress(reports)
+        return reports
+
+    def check_signatures(self, reports):
+        for (seat, slot), messages in self.world.signed.items():
+            assert seat in self.cheats or len(messages) == 1, f"seat {seat} signed twice at {slot}"
+        for seat, report in reports.items():
+            convicted = {each.seat for each in report.convictions}
+            assert report.verdict is not Verdict.INVALID, f"the transcript of seat {seat} is invalid"
+            assert convicted <= self.cheats, "an honest seat is convicted"
+            assert not convicted & set(report.winners), "a convicted seat wins"
+            live = self.world.nodes[seat].machine.report()
+            assert (live.verdict, live.scores, live.winners) == (report.verdict, report.scores, report.winners)
+            assert {each.seat for each in live.convictions} == convicted, "a conviction is not in the transcript"
+
+    def check_agreement(self, transcripts, reports):
+        """Returns whether all honest seats are on one chain."""
+        agreed = True
+        for one, other in combinations(self.running, 2):
+            ours, theirs = reports[one.seat], reports[other.seat]
+            ballots = [[(out.seat, out.step) for out in each.outs] for each in (ours, theirs)]
+            if ours.finished and theirs.finished:
+                same = ours.scores == theirs.scores and (ours.winners == theirs.winners or self.cheats)
+            else:
+                chains = sorted(
+                    (node.machine.history.positions[: node.machine.history.acknowledged + 1] for node in (one, other)),
+                    key=len,
+                )
+                same = chains[0] == chains[1][: len(chains[0])] or ours.finished or (theirs.finished and ballots)
+            if not same or ours.abandoned or theirs.abandoned:
+                agreed = False
+                conflict = compare(BytesIO(transcripts[one.seat]), BytesIO(transcripts[other.seat]), self.games)
+                named = {each.seat for each in (*ours.convictions, *theirs.convictions)}
+                named |= set(conflict.cheats if conflict else ())
+                assert named, f"seats {one.seat} and {other.seat} have parted, and no cheat is named"
+                assert named <= self.cheats, "two transcripts together blame an honest seat"
+        return agreed
+
+    def check_nothing_is_undone(self, reports, agreed):
+        for node in self.running:
+            report, history = reports[node.seat], node.machine.history
+            events = [type(moment.event) for moment in report.moments]
+            shown = [type(event) for event in node.shown]
+            after_the_game = history.judge.protocol.result and shown[: len(events)] == events
+            assert shown == events[: len(shown)] or after_the_game, f"seat {node.seat} showed something that was undone"
+            for end in self.sent(Kind.END, by={node.seat}):
+                assert tuple(msgpack.unpackb(end.body[0])[0]) == report.scores, "a signed result has changed"
+            if not (agreed and report.finished):
+                continue
+            kept = {message for link in history.links for message in link}
+            for message in self.sent(Kind.OPEN, Kind.MOVE, by=set(node.judge.seats) - self.cheats):
+                shows_a_card = message.kind is Kind.OPEN or message.body[0].startswith((b"show", b"place"))
+                assert message in kept or not shows_a_card, f"a card that seat {message.seat} showed was taken back"
+            if len(self.cheats) < 2:  # two can acknowledge in secret, and then claim a fork
+                self.check_acknowledged_steps(history)
+
+    def check_acknowledged_steps(self, history):
+        acks = defaultdict(set)
+        for ack in self.sent(Kind.ACK, by=range(len(self.world.nodes))):
+            acks[ack.position].add(ack.seat)
+        for position, seats in acks.items():
+            everyone = len(self.world.nodes) - position.epoch
+            if len(seats) >= everyone and position.step and self.world.header.version > 1:
+                result_is_signed = position.slot > history.judge.position.slot
+                assert position in history.heights or result_is_signed, "a step that all acknowledged was undone"
+
+    def check_votes(self):
+        for halt in self.sent(Kind.HALT):
+            silent = {seat for seat, reason, _ in msgpack.unpackb(halt.body[0])[1] if reason == "silent"}
+            assert silent <= self.cheats | self.troubled, f"seat {halt.seat} voted against a seat that was playing"
+
+    def check_forgeries(self):
+        """At every position, the cheats try a ballot of their own against all the honest seats."""
+        if not (self.cheats and self.running) or self.world.header.version == 1:
+            return
+        header, history = (
+            self.world.header,
+            max((node.machine.history for node in self.running), key=lambda h: h.checked),
+        )
+        leaves = {leave.seat: leave for leave in self.sent(Kind.LEAVE)}
+        last = {
+            message.seat: message.position.slot for message in sorted(self.sent(*STEP_KINDS), key=lambda m: m.position)
+        }
+        judge = Judge(header, {}, Checking.IN_BULK)
+        judge.convictions |= history.convictions
+        for link in history.links[: history.checked]:
+            voters = tuple(seat for seat in judge.seats if seat in self.cheats)
+            others = [seat for seat in judge.seats if seat not in voters]
+            outs = [Out(s, Reason.LEFT, leaves[s].raw) if s in leaves else Out(s, Reason.SILENT) for s in others]
+            backdated = any(last.get(seat, (0, 0)) > judge.position.slot for seat in others if seat in leaves)
+            too_few = not leaves.keys() >= set(others) and not is_majority(header, judge.seats, voters)
+            if voters and (backdated or too_few):
+                body = pack(Ballot(voters, tuple(outs)))
+                with suppress(Malformed):
+                    judge.remove(
+                        [
+                            sign(self.world.keys[s].signing, header.id, judge.position, s, Kind.VOTE, body)
+                            for s in voters
+                        ]
+                    )
+                    raise AssertionError("the cheats can forge another ending")
+            if link[0].kind is Kind.VOTE:
+                judge.remove(link)
+            for message in link if link[0].kind is not Kind.VOTE else ():
+                judge.accept(message)
+
+    def check_progress(self, reports):
+        assert not self.could_go_on(), "deadlock"
+        finished = [node for node in self.running if reports[node.seat].finished and node.seat in node.judge.seats]
+        for node in self.unfinished():
+            told = any(self.world.is_connected({node.seat, other.seat}) for other in finished)
+            assert not told or node.judge.convictions, f"seat {node.seat} never learns how the game ended"

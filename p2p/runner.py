@@ -39,7 +39,7 @@ class SeatRunner:
         self._machine = SeatMachine(header, saved.seat, self._keys, node.config.control, Random(), monotonic())
         self._transcript: Transcript | None = None
         self._left_at = self._result_at = self._finished_at = inf
-        self._tidy_at = 0.0
+        self._tidy_at, self._revision_written = 0.0, -1
 
     def play(
         self,
@@ -101,7 +101,11 @@ class SeatRunner:
                 case notice:
                     self._node.tell(notice)
         if self._transcript:
-            self._transcript.update(self._machine.history)
+            history = self._machine.history
+            if history.revision != self._revision_written:
+                self._transcript.write(history.sections())
+                self._revision_written = history.revision
+            self._transcript.finalise(history.checked + 1 if history.is_over else history.acknowledged)
 
     def _obey(self, command: Command, now: float) -> None:
         match command:
@@ -178,7 +182,7 @@ class SeatRunner:
                 self._links.dial(seat, peers[seat], now)
         if tuple(peers) != self._saved.peers:
             self._node.saved = self._saved = replace(self._saved, peers=tuple(peers))
-            self._saved.save()
+            self._saved.save_addresses()
         if not all(peer.is_reachable(now) for seat, peer in machine.peers.items() if seat in machine.judge.seats):
             with suppress(OSError):
                 machine.addresses = self._listener.addresses()

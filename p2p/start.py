@@ -176,7 +176,9 @@ def _sit(node: Node, taken: Sequence[HeldSeat], *, resumed: bool = False, hints:
             node.stop()
 
     def run(seat: HeldSeat, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
-        return lambda runner: SeatRunner(runner, header, seat[0], bots).play(*seat[1:3], resumed=resumed, hints=hints)
+        return lambda runner: SeatRunner(runner, header, seat[0], bots).play(
+            *seat[1:3], resumed=resumed, hints=hints, imported=seat.imported
+        )
 
     bots = [Node(node.config.played_by(str(seat[0].level)), watch, run(seat)) for seat in taken[1:]]
     node.saved = taken[0][0]

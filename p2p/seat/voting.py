@@ -72,7 +72,8 @@ class Voting:
         if message.kind is Kind.HALT:
             if any(message == halt.message for halt in self.halts[seat].values()):
                 return False
-            return not self._history.cross_check(message) and self._receive_halt(read_halt(judge.header, message))
+            sound = not self._history.cross_check(message) or seat == self._seat
+            return sound and self._receive_halt(read_halt(judge.header, message))
         if message.kind is Kind.VOTE:
             ours = seat == self._seat and self.halted and judge.has_been_at(message.position)
             if ours and frozenset(judge.read_ballot(message).voters) == self.voters:
@@ -188,12 +189,11 @@ class Voting:
 
     def _receive_halt(self, halt: Halt) -> bool:
         seat, voters = halt.message.seat, frozenset(halt.ballot.voters)
-        if voters in self.halts[seat] or len(self.halts[seat]) >= limits.SEATS:
-            return False
-        self.halts[seat][voters] = halt
         if seat == self._seat and voters < self._willing:
             self._willing, self._vote, self._lacks_quorum = voters, None, False
-        return True
+        if news := voters not in self.halts[seat] and len(self.halts[seat]) < limits.SEATS:
+            self.halts[seat][voters] = halt
+        return news
 
     def _current_halts(self) -> dict[Seat, Halt]:
         voters = self.voters

@@ -6,11 +6,9 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from operator import eq
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from engine.text import Problem
+from p2p.errors import TranscriptExists
 from p2p.judge.records import Damaged, frame, read_records
-from p2p.seat.history import History
 from p2p.storage import stored
 
 
@@ -18,8 +16,7 @@ def check_new(path: Path) -> None:
     """Fails now, and not when everyone has sat down."""
     if os.path.lexists(path):
         raise _exists(path)
-    with stored.writing(path), TemporaryFile(dir=path.parent):
-        pass
+    stored.check_writable(path)
 
 
 def salvage(path: Path) -> Iterator[bytes]:
@@ -45,16 +42,13 @@ class Transcript:
             stored.write_all(self._file, opening)
         self._sections: list[list[bytes]] = []
         self._ends = [len(opening)]  # of the header, and of each section
-        self._revision = -1
         self.final_size, self.rewrites = len(opening), 0
 
-    def update(self, history: History) -> None:
-        if history.revision != self._revision:
-            self._write(history.sections())
-            self._revision = history.revision
-        self.final_size = self._ends[-1 if history.is_over else min(history.acknowledged, history.checked)]
+    def finalise(self, sections: int) -> None:
+        self.final_size = self._ends[sections]
 
-    def _write(self, sections: list[list[bytes]]) -> None:
+    def write(self, sections: list[list[bytes]]) -> None:
+        """Only what differs from the last call goes to the disk."""
         same = sum(takewhile(bool, map(eq, self._sections, sections)))
         self.rewrites += self._ends[same] < self.final_size
         with stored.writing(self.path):
@@ -69,11 +63,11 @@ class Transcript:
 
     def sync(self) -> None:
         with stored.writing(self.path):
-            os.fsync(self._file.fileno())
+            stored.sync(self._file)
 
     def close(self) -> None:
         self._file.close()
 
 
-def _exists(path: Path) -> Problem:
-    return Problem("{path} already exists, and is never overwritten. Give another --transcript.", path=path)
+def _exists(path: Path) -> TranscriptExists:
+    return TranscriptExists("{path} already exists, and is never overwritten.", path=path)

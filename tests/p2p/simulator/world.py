@@ -97,13 +97,14 @@ class SimulatedNode:
 
     def run(self):
         world, machine = self.world, self.machine
-        while self.machine is machine:
+        for turns in count():
+            assert turns < 5000, "the machine never comes to rest"
             world.on_work(self)
-            if self.machine is not machine:
+            if not machine or self.machine is not machine:
                 return
             busy = machine.work(world.now)
             self.flush()
-            if not busy:
+            if not busy or self.machine is not machine:
                 break
         if self.machine is machine and (self.alarm is None or not world.now < self.alarm <= machine.wake_at):
             self.alarm = alarm = max(machine.wake_at, world.now + 1e-6)

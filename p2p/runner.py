@@ -39,7 +39,8 @@ class SeatRunner:
         self._machine = SeatMachine(header, saved.seat, self._keys, node.config.control, Random(), monotonic())
         self._transcript: Transcript | None = None
         self._left_at = self._result_at = self._finished_at = inf
-        self._tidy_at, self._revision_written = 0.0, -1
+        self._tidy_at = 0.0
+        self._written: object = None
 
     def play(
         self,
@@ -101,11 +102,11 @@ class SeatRunner:
                 case notice:
                     self._node.tell(notice)
         if self._transcript:
-            history = self._machine.history
-            if history.revision != self._revision_written:
-                self._transcript.write(history.sections())
-                self._revision_written = history.revision
-            self._transcript.finalise(history.checked + 1 if history.is_over else history.acknowledged)
+            history, over = self._machine.history, self._machine.over
+            if (state := (history.revision, history.acknowledged, over)) != self._written:
+                self._transcript.write(history.sections(to_the_tip=over))
+                self._transcript.finalise(history.checked + 1 if history.is_over else history.acknowledged)
+                self._written = state
 
     def _obey(self, command: Command, now: float) -> None:
         match command:

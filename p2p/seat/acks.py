@@ -31,7 +31,9 @@ class Acks:
 
     @property
     def is_due(self) -> bool:
-        return self._history.judge.position.slot > self._own_slot and self._seat in self.missing
+        """Even at a position that we know to be final: after a lost journal, others may still need our signature."""
+        judge = self._history.judge
+        return bool(judge.round and judge.round.needs_acks) and judge.position.slot > self._own_slot
 
     def held(self, position: StepPosition) -> dict[Seat, Message]:
         return self._acks.get(position, {})

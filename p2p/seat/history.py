@@ -32,7 +32,7 @@ class History:
         self.acknowledged = 0
         self.checked = 0  # the links above are mixes whose equations wait for the end of their shuffle
         self.abandoned: Message | None = None
-        self.revision = 0  # rises whenever `records` may have changed
+        self.revision = 0  # rises whenever the checked links or the evidence change
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[StepPosition] = set()  # where one more step would end the game
         self._evidence_at: dict[Seat, int] = {}  # the height at which it stands; other evidence comes last
@@ -53,9 +53,13 @@ class History:
         """How many of the judge's moments can no longer be undone."""
         return self._moments[-1 if self.is_over else self.acknowledged]
 
-    def sections(self) -> list[list[bytes]]:
-        """The transcript after its header: each checked link with the evidence that it needs, and then the rest."""
-        links = [*self.links[: self.checked], [self.abandoned] if self.abandoned else []]
+    def sections(self, *, to_the_tip: bool = False) -> list[list[bytes]]:
+        """The transcript after its header: each final link with the evidence that it needs, and then the rest.
+
+        Evidence may rest on the links above, so once there is any, those that are checked are in it too.
+        """
+        height = self.checked if to_the_tip or self.is_over or self.convictions else self.acknowledged
+        links = [*self.links[:height], [self.abandoned] if self.abandoned else []]
         sections = [[message.raw for message in link] for link in links]
         for seat, conviction in sorted(self.convictions.items(), reverse=True):
             sections[self._evidence_at.get(seat, -1)].insert(0, conviction.raw)

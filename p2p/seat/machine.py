@@ -101,22 +101,24 @@ class SeatMachine:
         self.history.settle()
         return report_on(self.judge, abandoned=bool(self.history.abandoned))
 
-    def restore(self, journal: Iterable[bytes], *transcripts: Iterable[bytes]) -> None:
+    def restore(self, journal: Iterable[bytes], own: Iterable[bytes] = (), imported: Iterable[bytes] = ()) -> None:
         """Raises `Malformed` for a record that `Save` never gave.
 
-        Transcripts fill in for a damaged journal, or for peers who have gone. They are trusted no more than a peer.
+        Our `own` transcript fills in for a damaged journal, and an `imported` one for peers who have gone.
         """
+        history = self.history
         for record in journal:
             self._recall(record)
             while self._catch_up(from_journal=True):
                 pass
         self.outbox.clear()
-        for records in transcripts:
-            with suppress(Malformed):
-                for record in records:
-                    self._take_packet(record, None, 0)
-                    while self._catch_up():
-                        pass
+        if (last := self._read_transcript(own)) and not history.convictions:  # it then holds only final links
+            history.settle()
+            if (
+                height := history.heights.get(last.position, history.checked)
+            ) < history.checked and last in history.links[height]:
+                history.acknowledged = max(history.acknowledged, height + 1)
+        self._read_transcript(imported)
         self._reminders.ask_everyone()
 
     def receive(self, sender: Seat, packet: bytes, now: float) -> None:
@@ -186,6 +188,17 @@ class SeatMachine:
         else:
             self._take(message)
         self.acks.update()
+
+    def _read_transcript(self, records: Iterable[bytes]) -> Message | None:
+        """Its records are trusted no more than a peer's packets. Returns its last message."""
+        last = None
+        with suppress(Malformed):
+            for record in records:
+                last = None if is_evidence(record) else read_message(self.header, record)
+                self._take_packet(record, None, 0)
+                while self._catch_up():
+                    pass
+        return last
 
     def _take_packet(self, packet: bytes, sender: Seat | None, now: float) -> None:
         if is_evidence(packet):

@@ -95,7 +95,7 @@ def test_the_file_follows_the_history_through_evidence_and_going_back(tmp_path):
 
         def compare(node):
             if node is honest:
-                transcript.write(honest.machine.history.sections())
+                transcript.write(honest.machine.history.sections(to_the_tip=True))
                 assert (tmp_path / "game").read_bytes() == honest.transcript()
                 sizes.append(len(honest.transcript()))
 

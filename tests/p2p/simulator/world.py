@@ -144,7 +144,9 @@ class SimulatedNode:
         self.run()
 
     def transcript(self):
-        return transcript_of([self.world.header.raw, *chain.from_iterable(self.machine.history.sections())])
+        return transcript_of(
+            [self.world.header.raw, *chain.from_iterable(self.machine.history.sections(to_the_tip=True))]
+        )
 
     def report(self):
         return verify(BytesIO(self.transcript()), {self.world.rules.name: self.world.rules})

@@ -32,7 +32,7 @@ _RANKS = {rank.lower(): rank for rank in RANKS} | {"t": "10"}
 _RANKS |= spellings(A="ace as", J="jack walet w", Q="queen dama d", K="king krol")
 _SUITS = spellings(S="spades pik ♠ ♤", H="hearts kier ♥ ♡", D="diamonds karo ♦ ♢", C="clubs trefl ♣ ♧")
 _JOKERS = ("joker", "dzoker", "jok", "jo", "jk", "*", "★", "🃏")
-_MARKED_JOKER = re.compile(r"(?<!\S)[*★🃏](?=\w)|(?<!\S)(?:joker|dzoker) ?\((?=[^()]+\))")
+_MARKED_JOKER = re.compile(r"(?<!\S)[*★🃏](?=\w)|(?<!\S)(?=\w+\?(?!\S))|(?<!\S)(?:joker|dzoker) ?\((?=[^()]+\))")
 
 
 def parse(line: str) -> Move:
@@ -75,8 +75,9 @@ def _place(typed: list[str]) -> Place:
 
 
 def _tiles(typed: list[str]) -> tuple[Tile, ...]:
-    """A joker may also be written as the boards show it: ★8♥ on the screen, and *8H in plain text."""
-    pieces, tiles = _pieces(_MARKED_JOKER.sub("joker=", " ".join(typed)).replace(")", " ")), []
+    """A joker may also be written as the boards show it: ★8♥ on the screen, and 8H? in plain text."""
+    text = re.sub(r"(?<=\w)\?|\)", " ", _MARKED_JOKER.sub("joker=", " ".join(typed)))
+    pieces, tiles = _pieces(text), []
     while pieces:
         if pieces[0] in (*_JOKERS, "j") and pieces[1:2] == ["="] and pieces[2:]:
             del pieces[:2]

@@ -68,7 +68,7 @@ class GinnyOScreen(GameScreen[GinnyOState]):
             draw_rack(rack, draft.rack, draft.places.values(), self._marked, self._touch)
         gap = int(panel.height > 24)
         y = gap + draw_scores(panel.part(y=gap), self.scene) + gap
-        return panel.part(y=y + draw_legend(panel.part(y=y)) + gap)
+        return panel.part(y=y + draw_legend(panel.part(y=y), cell) + gap)
 
     def keys(self) -> list[Key]:
         if not self.scene.table.plays or self.scene.state.ending:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from cli.games.ginny_o.screen_tiles import draw_tile
+from cli.games.ginny_o.screen_tiles import NARROW_JOKER, draw_tile
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.lines import fit, width
@@ -21,7 +21,7 @@ _SQUARES = {
     Colour.GREEN: ("×3", "fg:#d7ffd7 bg:#005f00"),
     Colour.RED: ("«2»", "fg:#ffd7d7 bg:#af0000"),
     Colour.BLUE: ("«3»", "fg:#d7d7ff bg:#005faf"),
-    Colour.CENTRE: ("★", "fg:#ffffff bg:#af0000"),
+    Colour.CENTRE: ("(+)", "fg:#ffffff bg:#af0000"),
 }
 _PLAIN = ("fg:#6c6c6c bg:#303030", "fg:#6c6c6c bg:#262626")
 # Two shades for each group, so that neighbouring tiles stay apart.
@@ -117,7 +117,7 @@ def draw_scores(area: Area, scene: Scene[GinnyOState]) -> int:
     return y + 1
 
 
-def draw_legend(area: Area) -> int:
+def draw_legend(area: Area, cell: Cell) -> int:
     """Returns the row after it."""
     entries = (
         (Colour.YELLOW, Colour.GREEN, _("tile's score")),
@@ -127,7 +127,11 @@ def draw_legend(area: Area) -> int:
     for y, (*colours, meaning) in enumerate(entries):
         swatches = [(_SQUARES[colour][1], f"{_SQUARES[colour][0]:^3}") for colour in map(Colour, colours)]
         area.write(1, y, [*swatches, (styles.MUTED, f" {meaning}")])
-    return len(entries)
+    if cell.width > 3:
+        return len(entries)
+    joker, ten = (styles.MUTED, f" {_('joker')}  "), (styles.MUTED, f" {_('ten')}")
+    area.write(2, len(entries), [(NARROW_JOKER, "8♦"), joker, (styles.STRONG, "T♦"), ten])
+    return len(entries) + 1
 
 
 def _around(focus: int, room: int, size: int) -> range:
@@ -146,5 +150,5 @@ def _draw_square(spot: Area, position: Position, square: Square, draft: Tile | N
     text, style = _SQUARES.get(colour, ("·", _PLAIN[shade]))
     if cursor:
         arrow = "→" if cursor.direction is Direction.ACROSS else "↓"
-        text, style = arrow + text.strip("·»«×"), _CURSOR
+        text, style = arrow + text.strip("·»«×()"), _CURSOR
     spot.fill(style).write((spot.width - len(text) + 1) // 2, 0, text)

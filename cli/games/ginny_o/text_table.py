@@ -11,9 +11,9 @@ from engine.ginny_o.tiles import in_order
 
 def show_board(state: GinnyOState) -> list[str]:
     position, board = state.position, state.position.board
-    letters = "   " + "".join(f"{chr(ord('A') + column):>3} " for column in range(board.width))
+    letters = "  " + "".join(f"{chr(ord('A') + column):>4} " for column in range(board.width))
     rows = (
-        f"{row + 1:>2} " + "".join(_cell(position, Square(row, column)) for column in range(board.width))
+        f"{row + 1:>2}" + "".join(_cell(position, Square(row, column)) for column in range(board.width))
         for row in range(board.height)
     )
     return [
@@ -40,12 +40,12 @@ def show_choice(view: View[GinnyOState], names: Names) -> list[str]:
 
 def notation() -> dict[str, str]:
     return {
-        "draw": _("begin your turn with a tile"),
-        "place G8 across 7H 8H 9H": _("your first new square, and your new tiles"),
-        "place H6 down 7S joker=7D": _("the same downwards, naming a joker"),
-        "discard 7H": _("put a tile back instead of placing"),
-        "exchange 7H KS": _("swap tiles instead of drawing"),
-        "pass": _("when the box is empty"),
+        _("draw"): _("begin your turn with a tile"),
+        _("place G8 across 7H 8H 9H"): _("your first new square, and your new tiles"),
+        _("place H6 down 7S joker=7D"): _("the same downwards, naming a joker"),
+        _("discard 7H"): _("put a tile back instead of placing"),
+        _("exchange 7H KS"): _("swap tiles instead of drawing"),
+        _("pass"): _("when the box is empty"),
     }
 
 
@@ -56,5 +56,5 @@ def _rack(view: View[GinnyOState]) -> str:
 def _cell(position: Position, square: Square) -> str:
     """Tiles are in capitals and bonuses in small letters, so that they differ at a glance with no colour."""
     if tile := position.tiles.get(square):
-        return f"{tile.face:>3}{'?' if tile.joker else ' '}"
-    return f"{position.board.colours[square].lower():>3} "
+        return f"{tile.face:>4}{'?' if tile.joker else ' '}"
+    return f"{position.board.colours[square].lower():>4} "

@@ -31,15 +31,15 @@ def show_choice(view: View[SpicyState], names: Names) -> list[str]:
 
 def notation() -> dict[str, str]:
     return {
-        "play 7-wasabi as 5-chili": _("lay a card and declare it; in short, p 7w 5c"),
-        "play 5-chili": _("lay a card and tell the truth"),
-        "pass": _("draw a card instead"),
-        "challenge number": _("doubt the top card's number; in short, c n"),
-        "challenge spice": _("doubt its spice; in short, c s"),
-        "wait": _("let the top card go"),
-        "play 5-chili with 9-chili": _("change-your-luck: slip cards under a 5"),
-        "copy 7-wasabi": _("copy-cat: lay a card as a copy of the top one"),
-        "challenge": _("copy-cat: doubt a copy"),
+        _("play 7-wasabi as 5-chili"): _("lay a card and declare it; in short, p 7w 5c"),
+        _("play 5-chili"): _("lay a card and tell the truth"),
+        _("pass"): _("draw a card instead"),
+        _("challenge number"): _("doubt the top card's number; in short, c n"),
+        _("challenge spice"): _("doubt its spice; in short, c s"),
+        _("wait"): _("let the top card go"),
+        _("play 5-chili with 9-chili"): _("change-your-luck: slip cards under a 5"),
+        _("copy 7-wasabi"): _("copy-cat: lay a card as a copy of the top one"),
+        _("challenge"): _("copy-cat: doubt a copy"),
     }
 
 

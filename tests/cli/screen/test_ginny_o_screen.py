@@ -100,3 +100,26 @@ def test_a_board_that_is_too_large_follows_the_cursor():
     bench.press(*["right", "down"] * 20)
     assert "Z" in bench.text.split("\n")[0]
     assert "→" in bench.text.split("\n")[15]
+
+
+@pytest.mark.parametrize(
+    ("size", "shown"),
+    [((80, 18), " 8♦ 9♦ T♦ J♦"), ((100, 24), " 8♦  ★9♦ 10♦ J♦"), ((120, 34), "  8♦   9♦  10♦   J♦")],
+)
+def test_tiles_on_the_board_never_run_together(size, shown):
+    bench = Bench("ginny-o", ["2S", "8D joker 10D JD"], players=2, first=1, size=size)
+    for notation in ("draw", "place H8 across 8D joker=9D 10D JD"):
+        bench.move(1, notation)
+    bench.press("up")
+    assert shown in bench.text
+    assert "(+)" in bench.text
+
+
+def test_a_joker_with_no_room_for_its_star_is_told_apart_without_colour():
+    bench = Bench("ginny-o", ["2S", "8D joker 10D"], players=2, first=1)
+    for notation in ("draw", "place G8 across 8D joker=9D 10D"):
+        bench.move(1, notation)
+    bench.press("up")
+    assert [text for style, text in bench.draw().line(8) if "reverse" in style] == ["9♦"]
+    assert "★" not in bench.text
+    assert "8♦ joker  T♦ ten" in bench.text

@@ -30,6 +30,7 @@ SPELLINGS = {
         "PLACE g8 ACROSS 7h Joker=8h 9h",
         "  place   G8  across 7H  joker = 8H  9H ",
         "p g8 a 7h j=8h 9h",
+        "place G8 across 7H 8H? 9H",
         "place G8 → 7♥ ★8♥ 9♥",
         "place at G8 across 7H *8H 9H",
         "place G8 horizontally 7H joker(8H) 9H",

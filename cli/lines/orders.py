@@ -9,6 +9,7 @@ from cli.arguments import find_name
 from cli.model import actions
 from cli.model.snapshot import Snapshot
 from cli.table_options import read_pairs
+from cli.text.language import current_language
 from cli.text.options import short_game
 from engine.contract import LEVELS
 from engine.games import GAMES, NAMES
@@ -53,12 +54,12 @@ BETWEEN_GAMES = (Verb.START, Verb.BOT, Verb.FIRST, Verb.GAME, Verb.SET, Verb.CLO
 WITH_NAME = (Verb.DROP, Verb.KEEP, Verb.REMOVE, Verb.FIRST, Verb.NUDGE)
 
 # None of these is a move in any game, and none may be shortened, so that a slip of the finger cannot leave the table.
-_ALSO = {
-    Verb.HINT: "podpowiedz",
+_POLISH = {
+    Verb.HINT: "podpowiedź",
     Verb.MOVES: "ruchy",
-    Verb.TABLE: "board hand rack stol plansza",
+    Verb.TABLE: "stół plansza",
     Verb.SAY: "powiedz",
-    Verb.HELP: "? pomoc",
+    Verb.HELP: "pomoc",
     Verb.RULES: "zasady",
     Verb.WHO: "kto",
     Verb.DROP: "wyklucz",
@@ -67,12 +68,12 @@ _ALSO = {
     Verb.BACK: "wracam",
     Verb.NUDGE: "szturchnij",
     Verb.READY: "gotowe gotowy gotowa",
-    Verb.WATCH: "ogladam",
+    Verb.WATCH: "oglądam",
     Verb.SIT: "siadam",
-    Verb.FORFEIT: "rezygnuje",
-    Verb.LEAVE: "odejdz",
-    Verb.QUIT: "exit wyjdz",
-    Verb.REMOVE: "usun",
+    Verb.FORFEIT: "rezygnuję",
+    Verb.LEAVE: "odejdź",
+    Verb.QUIT: "wyjdź",
+    Verb.REMOVE: "usuń",
     Verb.FIRST: "zaczyna",
     Verb.GAME: "gra",
     Verb.SET: "ustaw",
@@ -80,7 +81,12 @@ _ALSO = {
     Verb.SHELVE: "wstrzymaj",
     Verb.CLOSE: "zamknij",
 }
-_SPELLINGS = {word: verb for verb in Verb for word in (verb.value, *_ALSO.get(verb, "").split())}
+_ALSO = {Verb.TABLE: "board hand rack", Verb.HELP: "?", Verb.QUIT: "exit"}
+_SPELLINGS = {
+    fold(word): verb
+    for verb in Verb
+    for word in (verb.value, *f"{_ALSO.get(verb, '')} {_POLISH.get(verb, '')}".split())
+}
 _BARE: dict[Verb | None, actions.ViewerAction] = {
     Verb.BACK: actions.ComeBack(),
     Verb.WATCH: actions.SitOut(True),
@@ -101,6 +107,11 @@ class Order:
     text: str  # the move, or what follows the verb
     ask: int | None = None  # the number of the ask that a program means
     begun: float | None = None  # when a person began to type it
+
+
+def spelling(verb: Verb) -> str:
+    """In the reader's language."""
+    return _POLISH.get(verb, verb).split()[0] if current_language() == "pl" else verb
 
 
 def read_order(line: str, ask: int | None = None, begun: float | None = None) -> Order:

@@ -1,7 +1,9 @@
 """What `help`, `moves` and `hint` say at the plain prompt."""
 
+import re
 from collections.abc import Iterable
 
+from cli.lines.orders import Verb, spelling
 from cli.model.snapshot import Snapshot
 from cli.text.language import _, plural
 from cli.text.rulebook import in_columns
@@ -16,7 +18,6 @@ def help_lines(snapshot: Snapshot, *, stay: bool) -> list[str]:
     lines = {}
     if table and table.seat is not None:
         lines = {
-            **table.text.notation(),
             "hint": _("ask the hard bot what it would do"),
             "moves [all]": _("list your legal moves"),
             "away [LEVEL], back": _("let a bot play your seat, or take it back"),
@@ -49,7 +50,16 @@ def help_lines(snapshot: Snapshot, *, stay: bool) -> list[str]:
         "quit": _("stop for now, and resume later"),
         "leave": _("give up your seat for good"),
     }
-    return ["  " + line for line in in_columns(lines)]
+    moves = table.text.notation() if table and table.seat is not None else {}
+    orders = {_in_readers_words(order): meaning for order, meaning in lines.items()}
+    return ["  " + line for line in in_columns({**moves, **orders})]
+
+
+def _in_readers_words(order: str) -> str:
+    words = {verb.value: spelling(verb) for verb in Verb}
+    words |= {"NAME": _("NAME"), "TEXT": _("TEXT"), "LEVEL": _("LEVEL"), "GAME": _("GAME")}
+    words |= {"KEY=VALUE": _("KEY=VALUE"), "yes": _("yes"), "no": _("no")}
+    return re.sub(r"[\w=]+", lambda word: words.get(word[0], word[0]), order)
 
 
 def moves_lines(moves: Iterable[Move], *, every: bool) -> list[str]:

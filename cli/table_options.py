@@ -26,7 +26,9 @@ def read_pairs(rules: Rules, pairs: Iterable[str], others: Options | None = None
         key, equals, value = pair.partition("=")
         name = re.sub(r"[\s_]+", "-", fold(key)).replace("'", "")
         if not equals:
-            raise Usage("--set takes KEY=VALUE, such as window=5. The keys are: {names}.", names=", ".join(known))
+            raise Usage(
+                "An option is set as KEY=VALUE, such as window=5. The keys are: {names}.", names=", ".join(known)
+            )
         given[name] = value.strip()
         if name in known and known[name].from_file and given[name] not in ("", known[name].default):
             given[name] = _from_file(known[name], given[name])

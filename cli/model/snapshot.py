@@ -104,7 +104,8 @@ class Snapshot:
         """The people whom the table is waiting for, and who can be nudged."""
         if not (self.table and self.table.status and self.lobby):
             return []
-        awaited = {self.table.names[seat] for seat in self.table.status.awaited} - {self.lobby.you, *self.lobby.away}
+        seats = set(self.table.status.awaited) - self.table.status.unreachable.keys()
+        awaited = {self.table.names[seat] for seat in seats} - {self.lobby.you, *self.lobby.away}
         return [each.name for each in self.lobby.members if each.name in awaited and each.kind is not SeatKind.BOT]
 
     def feed_since(self, before: "Snapshot") -> tuple[ChatLine | Announcement, ...]:

@@ -100,8 +100,6 @@ def _at_table(table: Table, news: News, now: float) -> Table:
         case MakeMove(move) if table.choice:
             return replace(table, choice=replace(table.choice, is_open=False), sent=move)
         case notices.Waiting() if not table.result:
-            if not (news.removable or news.needed):
-                news = replace(news, removable=tuple(news.unreachable))
             return replace(table, status=TableStatus(**vars(news)))
         case notices.Finished(report, transcript):
             result = GameResult(table.header, report, transcript, table.moments[-1] if table.moments else None)

@@ -12,7 +12,7 @@ from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.keys import Key, key, paging, upright
 from cli.screen.kit.lines import fit, width
 from cli.screen.live import LivePage
-from cli.text.language import _, listed
+from cli.text.language import _, listed, plural
 from cli.text.levels import level_names
 from cli.text.options import describe_options
 
@@ -30,7 +30,9 @@ class LobbyPage(LivePage):
         return self._chosen if self._chosen in self._lobby.everyone else self._lobby.you
 
     def heading(self) -> tuple[str, str]:
-        return self._lobby.rules.title, _("between games") if self.snapshot.tally else _("before the game")
+        games = self.snapshot.tally.games if self.snapshot.tally else 0
+        told = plural("after {count} game", "after {count} games", games) if games else _("before the game")
+        return self._lobby.rules.title, told
 
     def draw(self, area: Area) -> None:
         area = area.middle(min(area.width, 110), min(area.height, 30))
@@ -118,8 +120,6 @@ class LobbyPage(LivePage):
             y = area.paragraph(y, [("", f"{row.label}: "), (styles.STRONG, row.value)])
             for note in row.notes:
                 y = area.part(2).paragraph(y, note, styles.MUTED)
-        if self.snapshot.tally:
-            area.paragraph(y + 1, self.snapshot.tally.describe(), styles.MUTED)
 
     def _status(self) -> str:
         lobby = self._lobby

@@ -19,12 +19,27 @@ from engine.spicy.events import Played
 from engine.spicy.state import SpicyState, Top
 from engine.spicy.variants import VARIANTS
 from engine.text import Problem
-from p2p.commands import AddBot, Answer, Drop, Leave, Remove, SetFirst, Start
+from p2p.commands import (
+    AddBot,
+    AllowWatching,
+    Answer,
+    ComeBack,
+    Drop,
+    Leave,
+    Nudge,
+    Remove,
+    SetFirst,
+    SetReady,
+    SitOut,
+    Start,
+    StepAway,
+)
 from p2p.config import Control, NodeConfig
 from p2p.judge.events import Moment
 from p2p.judge.rounds import Task
-from p2p.notices import Asked, AskOver, Notice, Started, Stopped, Waiting
-from tests.cli.model.staging import room_of
+from p2p.judge.verify import Report, Verdict
+from p2p.notices import Asked, AskOver, Finished, Notice, Standing, Started, Stopped, TallyChanged, Waiting
+from tests.cli.model.staging import room_of, started
 from tests.p2p.judge.lockstep import Lockstep
 
 HAND = ("7-wasabi", "1-chili")
@@ -170,3 +185,56 @@ def test_someone_out_of_reach_is_named_with_the_way_out(stage):
     _, lines = stage(PlainFrontEnd, Waiting(Task.DEAL, (1,), (0, 1), unreachable={1: 0.0}, removable=(1,)))
     assert lines[-2].startswith("Waiting for P1 to help deal. No contact with P1 for")
     assert "'drop NAME'" in lines[-1]
+
+
+def over(header):
+    return Finished(Report(Verdict.VALID, header, (1, 2, 3), (2,), finished=True), Path("game"))
+
+
+def test_a_host_who_stays_changes_the_game_once_the_room_has_heard_of_the_end(stage):
+    room, game = room_of("Ola", "Jan"), started()
+    busy, tally = replace(room, in_game=True), TallyChanged(1, 0, (Standing("Jan", b"", 1, 1),))
+    orders = [answer(order) for order in ("game ginny", "set jokers=0", "set stall-rounds=2 window=1", "start")]
+    opening = (room, game, busy, over(game.header))
+    assert stage(JsonFrontEnd, *orders, opening=opening, stay=True)[0].sent == []
+    node, lines = stage(JsonFrontEnd, *orders, tally, room, opening=opening, stay=True)
+    *_, chosen, start = node.sent
+    assert (chosen.rules.name, start) == ("ginny-o", Start())
+    assert [chosen.options[name] for name in ("jokers", "stall-rounds", "window")] == [0, 2, 1]
+    assert [line["type"] for line in lines[-3:]] == ["end", "tally", "lobby"]
+    assert lines[-2] == {"type": "tally", "games": 1, "wins": {"Jan": 1}}
+
+
+def test_without_stay_the_end_is_the_last_line(stage):
+    room, game = room_of("Ola", "Jan"), started()
+    _, lines = stage(JsonFrontEnd, replace(room, in_game=True), over(game.header), room, opening=(room, game))
+    assert [line["type"] for line in lines] == ["lobby", "start", "end"]
+
+
+def test_an_answer_that_the_end_overtook_does_not_hold_up_later_orders(stage):
+    room, game = room_of("Ola", "Jan"), started()
+    script = (answer("pass"), over(game.header), answer("pass", id=4), answer("start"))
+    assert stage(JsonFrontEnd, *script, opening=(room, game), stay=True)[0].sent == [Start()]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Away HARD", StepAway("hard")),
+        ("przerwa", StepAway("normal")),
+        ("wracam", ComeBack()),
+        ("nudge j", Nudge("Jan")),
+        ("oglądam", SitOut(True)),
+        ("sit", SitOut(False)),
+        ("ready no", SetReady(False)),
+        ("watchers OFF", AllowWatching(False)),
+    ],
+)
+def test_an_order_for_the_room_is_read_as_people_type_it(stage, typed, meant):
+    assert stage(PlainFrontEnd, typed, opening=(room_of("Ola", "Jan"),), stay=True)[0].sent == [meant]
+
+
+@pytest.mark.parametrize("typed", ["game chess", "game", "set", "set jokers=1", "away expert", "nudge Zed", "ready ?"])
+def test_a_wrong_order_for_the_room_gets_an_error_and_changes_nothing(stage, typed):
+    node, lines = stage(JsonFrontEnd, answer(typed), opening=(room_of("Ola", "Jan"),), stay=True)
+    assert (node.sent, lines[-1]["type"]) == ([], "error")

@@ -91,7 +91,7 @@ def draw_scores(area: Area, scene: Scene[GinnyOState]) -> int:
         if seat not in state.playing:
             aside = (styles.MUTED, _("(out)"))
         elif scene.table.is_unreachable(seat):
-            aside = (styles.BAD, _("no contact"))
+            aside = (styles.BAD, _("offline"))
         elif seat in scene.away:
             aside = (styles.ACCENT, _("away"))
         else:

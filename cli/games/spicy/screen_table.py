@@ -80,7 +80,7 @@ def _draw_seat(area: Area, scene: Scene[SpicyState], seat: Seat) -> None:
 
 def _last_deed(scene: Scene[SpicyState], seat: Seat) -> Line:
     if scene.table.is_unreachable(seat):
-        return [(styles.BAD, _("no contact"))]
+        return [(styles.BAD, _("offline"))]
     if seat in scene.away:
         return [(styles.ACCENT, _("away"))]
     for event in (moment.event for moment in reversed(scene.table.moments)):

@@ -25,7 +25,7 @@ class ChatLine:
 
 
 @dataclass(frozen=True)
-class Announcement:
+class RoomNote:
     """Something from the room itself, such as a new host."""
 
     text: Text
@@ -36,7 +36,7 @@ class Announcement:
 @dataclass(frozen=True)
 class LogEntry:
     parts: tuple[Part, ...]
-    kind: str  # "event", "minor", "chat" or "announcement"
+    kind: str  # "event", "minor", "chat" or "note"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Snapshot:
     chosen: SetGame | None = None  # what we, as the host, have asked for, until the lobby shows it
     table: Table | None = None  # the game in progress, or else the last one
     tally: Scoreboard | None = None
-    feed: tuple[ChatLine | Announcement, ...] = ()  # the latest lines
+    feed: tuple[ChatLine | RoomNote, ...] = ()  # the latest lines
     fed: int = 0  # how many there have been
     refusal: Problem | None = None  # the node's latest
     leaving: bool = False  # the viewer has asked to stop or to leave
@@ -108,7 +108,7 @@ class Snapshot:
         awaited = {self.table.names[seat] for seat in seats} - {self.lobby.you, *self.lobby.away}
         return [each.name for each in self.lobby.members if each.name in awaited and each.kind is not SeatKind.BOT]
 
-    def feed_since(self, before: "Snapshot") -> tuple[ChatLine | Announcement, ...]:
+    def feed_since(self, before: "Snapshot") -> tuple[ChatLine | RoomNote, ...]:
         return self.feed[before.fed - self.fed :] if self.fed > before.fed else ()
 
     def fresh_chat(self, now: float) -> dict[str, ChatLine]:
@@ -128,7 +128,7 @@ class Snapshot:
             elif isinstance(line := feed.pop(), ChatLine):
                 yield LogEntry(((line.name, self.seat_of(line.name)), (f": “{line.text}”", None)), "chat")
             else:
-                yield LogEntry(((say(line.text), None),), "announcement")
+                yield LogEntry(((say(line.text), None),), "note")
 
     def last_words(self) -> list[str]:
         """What is worth leaving in the terminal once the screen has gone."""

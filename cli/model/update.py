@@ -6,7 +6,7 @@ from math import inf
 from cli.model.actions import HandToBot, Leave, MakeMove, SetFirst, SetGame, Stop, ViewerAction
 from cli.model.lobby import Invitation, Lobby, Scoreboard
 from cli.model.result import GameResult
-from cli.model.snapshot import Announcement, ChatLine, Snapshot
+from cli.model.snapshot import ChatLine, RoomNote, Snapshot
 from cli.model.status import TableStatus
 from cli.model.table import Choice, Table
 from engine.text import Text
@@ -48,18 +48,18 @@ def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
         case notices.Watching(header, transcript, past):
             return replace(snapshot, table=Table(header, None, transcript, past=past), chosen=None)
         case notices.Shelved():
-            return _tell(replace(snapshot, table=None), Announcement(Text("The game was put aside unfinished."), now))
+            return _tell(replace(snapshot, table=None), RoomNote(Text("The game was put aside unfinished."), now))
         case notices.Said(seat, text):
             return _tell(snapshot, ChatLine(snapshot.names[seat], text, now))
         case notices.RoomSaid(name, text):
             return _tell(snapshot, ChatLine(name, text, now))
         case notices.Nudged(by):
-            return _tell(snapshot, Announcement(Text("{name} nudges you.", name=by), now, rings=True))
+            return _tell(snapshot, RoomNote(Text("{name} nudges you.", name=by), now, rings=True))
         case notices.Remark(text):
-            return _tell(snapshot, Announcement(text, now))
+            return _tell(snapshot, RoomNote(text, now))
         case notices.RoomClosed(host):
             farewell = Text("{name} has ended the evening.", name=host)
-            return _tell(replace(snapshot, farewell=farewell), Announcement(farewell, now))
+            return _tell(replace(snapshot, farewell=farewell), RoomNote(farewell, now))
         case notices.Refused(problem):
             return replace(snapshot, refusal=problem, chosen=None)
         case notices.Stopped(problem):
@@ -83,7 +83,7 @@ def _lobby(news: notices.LobbyChanged) -> Lobby:
     return Lobby(**vars(news))
 
 
-def _tell(snapshot: Snapshot, line: ChatLine | Announcement) -> Snapshot:
+def _tell(snapshot: Snapshot, line: ChatLine | RoomNote) -> Snapshot:
     return replace(snapshot, feed=(*snapshot.feed, line)[-_FEED_KEPT:], fed=snapshot.fed + 1)
 
 

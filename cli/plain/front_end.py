@@ -67,7 +67,8 @@ class PlainFrontEnd(LineFrontEnd):
             case _ if not (table and table.moments):
                 raise Problem("The game has not started yet. Type 'help' to see what you can do.")
             case Verb.TABLE:
-                self.write(*table.text.show_table(table.view, table.names))
+                *public, hand = table.text.show_table(table.view, table.names)
+                self.write(*public, *[hand] * (table.seat is not None))
             case Verb.HINT:
                 advice = advise(table)
                 self.write(_("Hint: {move}. {reason}", move=advice.move, reason=advice.reason))

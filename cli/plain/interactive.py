@@ -4,7 +4,7 @@ import time
 
 from cli.lines.loop import Input
 from cli.lines.orders import BETWEEN_GAMES, WITH_NAME, Verb, read_order
-from cli.model.snapshot import Announcement, Snapshot
+from cli.model.snapshot import RoomNote, Snapshot
 from cli.model.table import Choice, Table
 from cli.model.viewer import Opener
 from cli.plain.front_end import PlainFrontEnd
@@ -42,7 +42,7 @@ class InteractiveFrontEnd(PlainFrontEnd):
 
     def show(self, before: Snapshot, after: Snapshot) -> None:
         super().show(before, after)
-        if any(isinstance(line, Announcement) and line.rings for line in after.feed_since(before)):
+        if any(isinstance(line, RoomNote) and line.rings for line in after.feed_since(before)):
             self._ring()
 
     def show_choice(self, table: Table, choice: Choice) -> None:

@@ -10,7 +10,7 @@ from cli.screen.kit.lines import Line, wrap
 from cli.screen.scene import display_of
 from cli.text.language import _
 
-_STYLES = {"minor": styles.MUTED, "chat": f"{styles.CHAT} italic", "announcement": styles.ACCENT}
+_STYLES = {"minor": styles.MUTED, "chat": f"{styles.CHAT} italic", "note": styles.ACCENT}
 
 
 def painted(entry: LogEntry, game: str | None) -> Line:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cli.model.actions import Stop
-from cli.model.snapshot import Announcement, Snapshot
+from cli.model.snapshot import RoomNote, Snapshot
 from cli.model.viewer import Opener, Viewer
 from cli.screen.app import App
 from cli.screen.kit.dialogs import Busy, Dialog
@@ -42,7 +42,7 @@ class Navigator:
         page, table = self._page, after.table
         if not self._app.shell.shows(page):
             return
-        if any(isinstance(line, Announcement) and line.rings for line in after.feed_since(before)):
+        if any(isinstance(line, RoomNote) and line.rings for line in after.feed_since(before)):
             self._app.ring()
         if after.leaving and not before.leaving:
             self._leave(after)

@@ -34,3 +34,13 @@ def spicy_sitting():
 def spicy_file(spicy_sitting, tmp_path):
     (path := tmp_path / "spicy.nodealer").write_bytes(spicy_sitting.transcript)
     return path
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"terminal", "played"} & set(item.fixturenames) or item.path.name in (
+            "test_prompt.py",
+            "test_real_tables.py",
+        ):
+            item.add_marker(pytest.mark.slow)

@@ -1,11 +1,13 @@
 """What a player asks of a node before it starts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
 from engine.contract import Rules
 from engine.options import Options
+from p2p.computer import Computer
 from p2p.storage.home import Home
 
 
@@ -27,6 +29,8 @@ class NodeConfig:
     name_is_given: bool = False  # and not just remembered, so a resume wants the seat of that name
     stay: bool = False  # stays in the room after a game, may enter during one, and may take over as host
     sits_out: bool = False  # enters the room without wanting a seat
+    lender: Computer | None = None  # for a phone's node, the computer that runs it
+    help_page: Callable[[bytes], bytes] | None = None  # the HTTP response for a browser that calls the node's port
 
     def played_by(self, level: str) -> "NodeConfig":
         return replace(self, control=level)
@@ -42,5 +46,4 @@ class TableConfig:
     bots: int = 0
     level: str = "normal"
     code: str | None = None
-    private: bool = False  # only the host and its bots: no door is opened
-    invited: tuple[bytes, ...] = ()  # for a rematch, the only identities let in
+    private: bool = False  # only the host and its bots: no other computer may come in

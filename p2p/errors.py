@@ -47,6 +47,14 @@ class CodeNotNeeded(CodeMismatch):
     pass
 
 
+class HostLost(Problem):
+    pass
+
+
+class OutOfFiles(Problem):
+    pass
+
+
 class WrongCode(Problem):
     pass
 

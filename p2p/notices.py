@@ -61,6 +61,7 @@ class LobbyChanged:
     in_game: bool = False  # a game is in progress, and the next cannot start yet
     watching: tuple[str, ...] = ()  # have no seat in the game in progress, or between games in the next
     watching_allowed: bool = True
+    can_shelve: bool = False  # the game in progress is stalled, so the host may put it aside
 
     @property
     def hosting(self) -> bool:

@@ -8,7 +8,7 @@ from random import Random
 from time import monotonic
 
 from engine.text import Problem
-from p2p.commands import Answer, Chat, Command, Drop, HandToBot, Leave
+from p2p.commands import Answer, Chat, ComeBack, Command, Drop, HandToBot, Leave
 from p2p.config import Control
 from p2p.judge.events import Reason
 from p2p.judge.header import Header
@@ -37,7 +37,7 @@ class SeatRunner:
         self._node, self._header, self._saved, self._bots = node, header, saved, bots
         self._keys = SeatKeys(saved.seed)
         self._machine = SeatMachine(header, saved.seat, self._keys, node.config.control, Random(), monotonic())
-        self._transcript: Transcript | None = None
+        self.transcript: Transcript | None = None
         self._left_at = self._result_at = self._finished_at = inf
         self._tidy_at = 0.0
         self._written: object = None
@@ -62,14 +62,14 @@ class SeatRunner:
         machine.addresses = listener.addresses()
         with ExitStack() as stack:
             if saved.transcript:
-                self._transcript = stack.enter_context(closing(Transcript(saved.transcript, saved.header)))
+                self.transcript = stack.enter_context(closing(Transcript(saved.transcript, saved.header)))
                 past = machine.history.final_moments
                 self._node.tell(Started(self._header, saved.seat, saved.transcript, past))
-            links = Links(self._header, saved.seat, self._keys, listener, self._node.bell.fileno(), monotonic())
+            links = Links(self._header, saved.seat, self._keys, listener, self._node.wakeup.fileno(), monotonic())
             self._links = stack.enter_context(closing(links))
             stack.callback(self._record_outcome)
             for seat in machine.peers:
-                links.dial(seat, (*saved.peers[seat], *hints), monotonic())
+                links.dial(seat, (*hints, *saved.peers[seat]), monotonic())
             self._loop()
 
     def _loop(self) -> None:
@@ -101,11 +101,11 @@ class SeatRunner:
                     self._links.send(seat, packet, now)
                 case notice:
                     self._node.tell(notice)
-        if self._transcript:
+        if self.transcript:
             history, over = self._machine.history, self._machine.over
             if (state := (history.revision, history.acknowledged, over)) != self._written:
-                self._transcript.write(history.sections(to_the_tip=over))
-                self._transcript.finalise(history.checked + 1 if history.is_over else history.acknowledged)
+                self.transcript.write(history.sections(to_the_tip=over))
+                self.transcript.finalise(history.checked + 1 if history.is_over else history.acknowledged)
                 self._written = state
 
     def _obey(self, command: Command, now: float) -> None:
@@ -118,6 +118,8 @@ class SeatRunner:
                 self._machine.drop(seat, wanted, now)
             case HandToBot(level):
                 self._machine.chooser.control = level
+            case ComeBack():
+                self._machine.chooser.control = self._node.config.control
             case Leave():
                 self._machine.leave()
             case _:
@@ -159,10 +161,10 @@ class SeatRunner:
         self._flush()
         if self._left_at < inf:
             for bot in self._bots:
-                bot.leave()
-        if self._transcript:
-            self._transcript.sync()
-            self._node.tell(Finished(report, self._transcript.path))
+                bot.send(Leave())
+        if self.transcript:
+            self.transcript.sync()
+            self._node.tell(Finished(report, self.transcript.path))
 
     def _record_outcome(self) -> None:
         """Last of all, so that a node killed while it lingers can still be resumed, and serve its peers."""
@@ -182,7 +184,7 @@ class SeatRunner:
                 peers[seat] = peer.status.addresses
                 self._links.dial(seat, peers[seat], now)
         if tuple(peers) != self._saved.peers:
-            self._node.saved = self._saved = replace(self._saved, peers=tuple(peers))
+            self._saved = replace(self._saved, peers=tuple(peers))
             self._saved.save_addresses()
         if not all(peer.is_reachable(now) for seat, peer in machine.peers.items() if seat in machine.judge.seats):
             with suppress(OSError):

@@ -1,42 +1,46 @@
-"""The ways to a table: host one, join one, resume a game, or play again with the same people."""
+"""The ways into a room: host one, join one, lend a seat to a phone, or return after a stop."""
 
+import asyncio
+import secrets
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from engine.contract import Seat
-from p2p.config import NodeConfig, TableConfig
-from p2p.errors import GameInProgress, NoTable
-from p2p.judge.header import Games, Header, SeatKind, vouch
-from p2p.judge.keys import SeatKeys, new_seed
-from p2p.lobby.guest import GuestLobby
-from p2p.lobby.host import HostLobby, OwnSeat
-from p2p.lobby.roster import Roster
-from p2p.net.addresses import DEFAULT_PORT, Address, read_bind, resolve
-from p2p.net.handshake import Hello
+from engine.contract import Setup
+from engine.text import Problem
+from p2p.config import Control, NodeConfig, TableConfig
+from p2p.errors import BoundToLoopback, NoTable, NothingToResume
+from p2p.judge.header import Games, Header, write_settings
+from p2p.live.runner import RoomRunner
+from p2p.live.without_room import play_without_room
+from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, read_bind, resolve
 from p2p.net.listener import Listener
 from p2p.net.open_files import raise_open_file_limit
 from p2p.node import Node, Tell
-from p2p.notices import Listening, Notice, Stopped
-from p2p.resume import HeldSeat, find_seat, listen_again, reopen_seats
-from p2p.runner import SeatRunner
-from p2p.storage.home import SavedSeat
+from p2p.notices import Listening
+from p2p.resume import find_seat
+from p2p.room.messages import Snapshot, Stage
+from p2p.room.proposal import check_size
+from p2p.storage.home import Home, SavedSeat
 from p2p.storage.journal import Journal
+from p2p.storage.rooms import RoomStanding, RoomStore, SavedRoom, saved_rooms
 from p2p.storage.stored import writing
 from p2p.storage.transcript import check_new
 from p2p.wire.wordlist import read_code
 
-Peers = tuple[tuple[Address, ...], ...]
+_EVENING = 12 * 3600  # seconds, after which a node no longer returns to a room unless it has a game there
 
 
-def host(config: NodeConfig, plan: TableConfig, tell: Tell) -> Node:
-    return Node(config, tell, partial(_host, plan=plan))
+def host(config: NodeConfig, table: TableConfig, games: Games, tell: Tell) -> Node:
+    """`games` are those that the room may go on to."""
+    return Node(config, tell, partial(_host, table=table, games=games))
 
 
 def join(config: NodeConfig, address: Address, code: str | None, games: Games, tell: Tell) -> Node:
+    """If this home has a seat in the room's game, as after a crash, the node returns to it."""
     return Node(config, tell, partial(_join, address=address, code=code, games=games))
 
 
@@ -46,150 +50,150 @@ def resume(
     return Node(config, tell, partial(_resume, transcript=transcript, games=games, hints=peers))
 
 
-def rematch(last: Node, tell: Tell) -> Node:
-    """The host opens its door again, for the same people, and a guest waits for that."""
-
-    def run(node: Node) -> None:
-        last.wait()
-        saved, header = last.saved, last.header
-        assert saved and header
-        node.config = replace(
-            node.config, name=saved.names[saved.seat], bind=saved.bind, port=saved.port, transcript=None
-        )
-        if saved.seat:
-            return _join(node, saved.peers[0][0], saved.code, {header.rules.name: header.rules}, last=saved)
-        levels = tuple(bot.level for bot in node.config.home.seats_at(header) if bot.level)
-        guests = tuple(
-            each.entry.identity for seat, each in enumerate(header.players) if header.run_by[seat] == seat > 0
-        )
-        plan = TableConfig(header.rules, header.options, len(header.players), code=saved.code, invited=guests)
-        return _host(node, replace(plan, private=not guests), levels)
-
-    return Node(last.config, tell, run)
+def lend(lender: Node, home: Home, name: str, games: Games, tell: Tell) -> Node:
+    """A node for a guest's phone, in the lender's room. `home` is the guest's own, and holds their identity."""
+    if not (entrance := lender.entrance):
+        raise Problem("A seat can be lent only from a room.")
+    config = NodeConfig(home, name, Control.PERSON, entrance.bind, 0, stay=True, lender=entrance.computer)
+    return join(config, entrance.address, entrance.code, games, tell)
 
 
-def _host(node: Node, plan: TableConfig, levels: Sequence[str] = ()) -> None:
-    plan = replace(plan, code=plan.code and read_code(plan.code))
-    seating = Roster(plan)
-    with ExitStack() as stack:
-        _prepare(node.config)
-        listener = _listen(node.config, 0 if plan.private else DEFAULT_PORT, stack)
-        taken: list[HeldSeat] = []
+def _host(node: Node, table: TableConfig, games: Games) -> None:
+    code, rules = table.code and read_code(table.code), table.rules
+    _check_table(table)
+    _prepare(node.config)
+    with closing(_listen(node.config, 0 if table.private else DEFAULT_PORT)) as listener:
+        runner = RoomRunner(node, games, listener, code, id := secrets.token_bytes(32), node.config.name)
+        settings = write_settings(rules, table.options)
 
-        def save(header: Header, peers: Peers, own: dict[Seat, OwnSeat]) -> None:
-            node.header = header
-            # The host's own seat comes last: once it can be resumed, so can its bots.
-            for seat in sorted(own, reverse=True):
-                taken.insert(0, _take_seat(node.config, header, seat, own[seat], peers, plan.code, stack))
+        async def open_room() -> None:
+            runner.machine.private = table.private
+            empty = Snapshot(secrets.token_bytes(32), id, rules.name, rules.version, settings, table.players or 0)
+            room = runner.machine.become_host(empty)
+            for _ in range(table.bots):
+                room.add_bot(table.level)
+            if table.private:
+                room.check_lineup()
 
-        HostLobby(node, plan, seating, listener, stack).gather(levels or [plan.level] * plan.bots, save)
-        _sit(node, taken)
+        runner.run(open_room)
 
 
-def _join(node: Node, address: Address, code: str | None, games: Games, *, last: SavedSeat | None = None) -> None:
-    """For a rematch, `last` is our seat in the game before, and we wait for the door to open."""
-    code = code and read_code(code)
-    with ExitStack() as stack:
-        _prepare(node.config)
-        own = OwnSeat(new_seed(), listen_again(last, None, None, stack) if last else _listen(node.config, 0, stack))
-        identity = node.config.home.identity()
-        entry = SeatKeys(own.seed).entry(identity)
-        hello = Hello(node.config.name, entry, own.listener.addresses(), vouch(identity, SeatKind.PERSON, entry))
-        taken: list[HeldSeat] = []
+def _join(node: Node, address: Address, code: str | None, games: Games) -> None:
+    config, code = node.config, code and read_code(code)
+    _prepare(config, may_return=True)
+    addresses: list[Address] = []
+    try:
+        with closing(_listen(config, 0)) as listener:
+            runner = RoomRunner(node, games, listener, code, secrets.token_bytes(32), config.name)
 
-        def save(header: Header, seat: Seat, peers: Peers) -> None:
-            node.header = header
-            taken.append(_take_seat(node.config, header, seat, own, peers, code, stack))
+            async def call() -> None:
+                addresses.extend(await _look_up(address, listener))
+                await runner.call_host(addresses, address)
 
-        while not taken:
-            try:
-                GuestLobby(node, address, code, hello, games).attend(save)
-            except (NoTable, GameInProgress):
-                if not last:
-                    raise
-                time.sleep(0.2)
-        _sit(node, taken)
+            runner.run(call)
+    except NoTable:
+        if not (saved := _game_joined_at(config.home, addresses, games)):
+            raise
+        _resume(node, saved.transcript, games, ())  # the host has gone, but the game may not have
 
 
 def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[Address]) -> None:
+    raise_open_file_limit()
+    config = node.config
     with ExitStack() as stack:
-        raise_open_file_limit()
-        saved, journal = find_seat(node.config, transcript, games)
-        stack.callback(journal.close)
-        node.header = Header(saved.header, games)
-        held = reopen_seats(node.config, node.header, saved, journal, transcript, stack)
-        node.tell(Listening(held[0].listener.addresses()))
-        _sit(node, held, resumed=True, hints=[found for hint in hints for found in resolve(hint)])
+        seat, room = _find_place(config, transcript, games)
+        if seat:
+            stack.callback(seat[1].close)
+        hints = [found for hint in hints for found in resolve(hint)]
+        if not room:
+            assert seat
+            return play_without_room(node, Header(seat[0].header, games), *seat, transcript, hints)
+        store = stack.enter_context(closing(RoomStore(config.home.folder, room.read_snapshot().room, room.member)))
+        listener = stack.enter_context(closing(_listen_again(config, room)))
+        runner = RoomRunner(node, games, listener, room.code, room.member, room.name)
+
+        async def come_back() -> None:
+            node.tell(Listening(listener.addresses(), room.code if config.stay else None))
+            runner.keeper.restore(store, room, time.monotonic())
+            runner.machine.host_addresses = (*hints, *room.host_addresses)
+            if seat:
+                header, runner.seats.hints = Header(seat[0].header, games), hints
+                runner.seats.hold_again(header, *seat, transcript)
+                runner.machine.client.resume(header)
+
+        return runner.run(come_back)
 
 
-def _prepare(config: NodeConfig) -> None:
+def _find_place(
+    config: NodeConfig, transcript: Path | None, games: Games
+) -> tuple[tuple[SavedSeat, Journal] | None, SavedRoom | None]:
+    """The seat to resume, and its room. After a crash between games there is only a room."""
+    rooms = saved_rooms(config.home.folder) if config.stay and not transcript else []
+    recent = [room for room in rooms if room.stays and time.time() - room.saved_at < _EVENING]
+    recent = [room for room in recent if not config.name_is_given or room.name.startswith(config.name)]
+    latest = recent[0] if recent and recent[0].standing is not RoomStanding.LEFT else None
+    try:
+        saved, journal = find_seat(config, transcript, games)
+    except NothingToResume:
+        if not latest:
+            raise
+        return None, latest
+    if latest and latest.standing is RoomStanding.OPEN and latest.saved_at > saved.started:
+        table = latest.read_snapshot().table
+        if table.header != saved.header or table.stage is Stage.OVER:  # the evening had moved on from that game
+            journal.close()
+            return None, latest
+    room_id = Header(saved.header, games).room.id
+    rooms = saved_rooms(config.home.folder, room_id) if room_id else []
+    return (saved, journal), next((room for room in rooms if room.name == saved.names[saved.seat]), None)
+
+
+def _game_joined_at(home: Home, addresses: Sequence[Address], games: Games) -> SavedSeat | None:
+    """This evening's unfinished game, if we came to it through one of these addresses."""
+    for saved in home.games():
+        if time.time() - saved.started < _EVENING and not saved.is_over:
+            for room in saved_rooms(home.folder, Header(saved.header, games).room.id or b"none"):
+                if room.standing is not RoomStanding.LEFT and set(room.joined_at) & set(addresses):
+                    return saved
+    return None
+
+
+async def _look_up(address: Address, listener: Listener) -> list[Address]:
+    addresses = [address] if address.ip else await asyncio.to_thread(resolve, address)
+    if is_loopback(listener.bind) and not (addresses := [each for each in addresses if is_loopback(each.host)]):
+        raise BoundToLoopback("Bound to loopback, a node cannot reach {address}.", address=address)
+    return addresses
+
+
+def _check_table(table: TableConfig) -> None:
+    rules = table.rules
+    if table.players is not None:
+        check_size(rules, table.players)
+    if table.bots >= (seats := table.players or rules.players[-1]):
+        raise Problem("That is too many bots for a table of {seats}, with you at it. Ask for fewer.", seats=seats)
+    rules.start(Setup(table.players or rules.players[0], table.options, None, coin=0))
+
+
+def _prepare(config: NodeConfig, *, may_return: bool = False) -> None:
     """Whatever can fail on this computer fails before anyone else is kept waiting."""
     raise_open_file_limit()
     config.home.identity()
-    if config.transcript:
-        check_new(config.transcript)
+    if path := config.transcript:
+        unfinished = (saved.transcript for saved in config.home.games() if not saved.is_over)
+        if not (may_return and path.resolve() in unfinished):
+            check_new(path)
     with writing(config.home.folder):
         (config.home.folder / "seats").mkdir(0o700, exist_ok=True)
     check_new(config.home.folder / "seats" / "new")
 
 
-def _listen(config: NodeConfig, default_port: int, stack: ExitStack) -> Listener:
-    return stack.enter_context(
-        closing(Listener(read_bind(config.bind), default_port if config.port is None else config.port))
-    )
+def _listen(config: NodeConfig, default_port: int) -> Listener:
+    return Listener(read_bind(config.bind), default_port if config.port is None else config.port)
 
 
-def _take_seat(
-    config: NodeConfig, header: Header, seat: Seat, own: OwnSeat, peers: Peers, code: str | None, stack: ExitStack
-) -> HeldSeat:
-    folder, game, listener = config.home.seat_folder(header, seat), header.rules.name, own.listener
-    default = config.home.folder / "games" / f"{time.strftime('%Y-%m-%d')}-{game}-{header.id[:4].hex()}-{seat}.nodealer"
-    transcript = None if own.level else (config.transcript or default).resolve()
-    journal = stack.enter_context(closing(Journal(folder)))
-    saved = SavedSeat(
-        folder,
-        header.raw,
-        game,
-        header.names,
-        seat,
-        own.seed,
-        time.time(),
-        transcript,
-        own.level,
-        listener.bind,
-        listener.port,
-        peers,
-        code,
-    )
-    saved.save()
-    return HeldSeat(saved, journal, listener)
-
-
-def _sit(node: Node, taken: Sequence[HeldSeat], *, resumed: bool = False, hints: Sequence[Address] = ()) -> None:
-    """Play the first seat, and run the others as bots, each a whole node with its own thread and sockets."""
-    header, troubles = node.header, []
-    assert header
-
-    def watch(notice: Notice) -> None:
-        if isinstance(notice, Stopped) and notice.problem:
-            troubles.append(notice.problem)
-            node.stop()
-
-    def run(seat: HeldSeat, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
-        return lambda runner: SeatRunner(runner, header, seat[0], bots).play(
-            *seat[1:3], resumed=resumed, hints=hints, imported=seat.imported
-        )
-
-    bots = [Node(node.config.played_by(str(seat[0].level)), watch, run(seat)) for seat in taken[1:]]
-    node.saved = taken[0][0]
-    try:
-        run(taken[0], bots)(node)
-    except BaseException:
-        for bot in bots:
-            bot.stop()
-        raise
-    finally:
-        for bot in bots:
-            bot.wait()
-        if troubles:
-            raise troubles[0]
+def _listen_again(config: NodeConfig, room: SavedRoom) -> Listener:
+    """As it was, if that can be."""
+    config = replace(config, bind=config.bind or room.bind)
+    with suppress(Problem):
+        return _listen(config, room.port)
+    return _listen(config, 0)

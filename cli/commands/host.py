@@ -26,4 +26,4 @@ def run(arguments: Arguments) -> int:
     code = None if arguments.code is None else read_code(arguments.code) if arguments.code else new_code()
     plan = TableConfig(rules, options, players, bots, arguments.level, code)
     config, settings = read_player(arguments)
-    return run_front_end(arguments, partial(host, config, plan), config, settings)
+    return run_front_end(arguments, partial(host, config, plan, GAMES), config, settings)

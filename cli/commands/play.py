@@ -24,4 +24,4 @@ def run(arguments: Arguments) -> int:
     plan = TableConfig(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
     config, settings = read_player(arguments)
     config = replace(config, bind=LOOPBACK, port=config.port or 0)
-    return run_front_end(arguments, partial(host, config, plan), config, settings)
+    return run_front_end(arguments, partial(host, config, plan, GAMES), config, settings)

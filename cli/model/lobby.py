@@ -60,6 +60,7 @@ class Lobby:
     in_game: bool  # a game is in progress, and the next cannot start yet
     watching: tuple[str, ...]
     watching_allowed: bool
+    can_shelve: bool  # the game in progress is stalled
 
     @property
     def hosting(self) -> bool:

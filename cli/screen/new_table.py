@@ -61,11 +61,11 @@ class NewTablePage(GameForm):
         plan = TableConfig(self.rules, options, bots=bots, level=self._level.value, code=code)
         if not self._hosting:
             plan, config = replace(plan, players=1 + bots, private=True), replace(config, bind=LOOPBACK)
-        Navigator(self.app, partial(host, config, plan), self, remedy=partial(self._use_any_port, config, plan))
+        Navigator(self.app, partial(host, config, plan, GAMES), self, remedy=partial(self._use_any_port, config, plan))
 
     def _use_any_port(self, config: NodeConfig, plan: TableConfig, problem: Problem) -> bool:
         """The usual port is only a convenience, as the lobby shows the one that friends need."""
         if config.port is not None or not isinstance(problem, PortInUse):
             return False
-        Navigator(self.app, partial(host, replace(config, port=0), plan), self)
+        Navigator(self.app, partial(host, replace(config, port=0), plan, GAMES), self)
         return True

@@ -1,133 +1,198 @@
-"""The host's side of the door: letting callers in, up to the point where they have a seat."""
+"""A node's lasting port. It tells callers apart by their first byte, so one open port is all that a host needs."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from select import select
-from socket import socket
+import asyncio
+import logging
+import socket
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum, auto
 from time import monotonic
+from typing import Protocol
 
-from crypto.code import CodeChannel
 from crypto.group import Invalid
-from p2p.judge.header import PRODUCT, VERSION
 from p2p.net.addresses import Address, plain_host
-from p2p.net.handshake import PATIENCE, PING, WRONG_CODE, Connection, Gone, Greeting, Hello, Knock, Subject
+from p2p.net.connection import Connection, Gone
+from p2p.net.forwarder import Forwarder
+from p2p.net.handshake import (
+    OUR_RELEASE,
+    WRONG_CODE,
+    ZEROMQ_GREETING,
+    Answer,
+    Greeting,
+    Hello,
+    MustUpgrade,
+    Welcome,
+    check_release,
+    context_of,
+    open_channel,
+    prove,
+    proven_key,
+)
 from p2p.net.listener import Listener
+from p2p.net.tasks import Tasks
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed, pack, unpack
 from p2p.wire.rate import Allowance
 
-_SLOWEST_GUESS = 2.0  # seconds; three words of 256 then take half a year to guess, on average
+_HANDSHAKE_SECONDS = 20.0
+_FIRST_RELEASE_WAITS = 0.5  # a guest of the first release says nothing until the host has spoken
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A guest who knows the code, and has proved these keys."""
+
+    connection: Connection
+    host: str
+    key: bytes
+    computer_key: bytes
+    introduction: bytes
+
+
+class Reception(Protocol):
+    """What the acceptor needs from the node."""
+
+    def host_addresses(self) -> tuple[Address, ...] | None:
+        """Where the room's host is, as far as we know. None if we are the host."""
+
+    def let_in(self, caller: Caller) -> None: ...
+
+    def guessed_wrong(self) -> None: ...
+
+    def met_other_release(self, host: str, *, newer: bool) -> None: ...
+
+    def answer_browser(self, request: bytes) -> bytes: ...
+
+
+class _Progress(IntEnum):
+    """When there are too many callers, those who have come least far are dropped first."""
+
+    SILENT = auto()
+    SPOKE = auto()
+    ANSWERED = auto()
 
 
 @dataclass(eq=False)
-class Caller:
-    connection: Connection
+class _Stranger:
+    socket: socket.socket
     host: str
-    knock: Knock | None = None  # waiting its turn
-    hello: Hello | None = None  # once it is in
-    ready: bool = False
+    progress: _Progress = _Progress.SILENT
+    task: asyncio.Task[None] | None = None
 
 
 class Acceptor:
-    def __init__(self, listener: Listener, code: str | None, bell: socket) -> None:
-        self._listener, self._code, self._bell = listener, code, bell
-        self.callers: list[Caller] = []
-        self.wrong_guesses = 0
-        self._next_guess = 0.0
-        self._calls = Allowance(50, 50)  # each costs a SPAKE2 opening
+    """Takes each call as far as the end of the handshake. A call that says nothing costs no cryptography."""
 
-    def attend(self) -> Iterator[Caller]:
-        """Waits a little, and gives those who have just come in. Those who have gone drop out of `callers`."""
-        knocking = any(caller.knock for caller in self.callers)
-        wait = min(PING, max(0, self._next_guess - monotonic())) if knocking else PING
-        if self._listen(wait, self._listener.socket, self._bell):
-            self._greet(monotonic())
-        for caller in list(self.callers):
-            if caller.knock and monotonic() >= self._next_guess and self._admit(caller, caller.knock):
-                yield caller
+    def __init__(self, listener: Listener, code: str | None, seed: bytes, reception: Reception, tasks: Tasks) -> None:
+        self._listener, self._code, self._seed, self._reception, self._tasks = listener, code, seed, reception, tasks
+        self.forwarder = Forwarder(tasks)
+        self._strangers: list[_Stranger] = []
+        self._greetings = Allowance(limits.HANDSHAKES_A_SECOND, limits.HANDSHAKE_CONNECTIONS)
+        self._wrong_guesses, self._next_guess = 0, 0.0
 
-    def await_ready(self, seconds: float) -> None:
-        deadline = monotonic() + seconds
-        while not all(caller.ready for caller in self.callers) and monotonic() < deadline:
-            self._listen(deadline - monotonic())
-
-    def turn_away(self, caller: Caller, why: Subject | None = None) -> None:
-        if why:
-            caller.connection.post(why)
-        with suppress(Gone, Malformed):  # closing with bytes unread would reset the connection, and lose the reason
-            list(caller.connection.read(monotonic()))
-        caller.connection.close()
-        self.callers.remove(caller)
-
-    def close(self) -> None:
-        for caller in list(self.callers):
-            self.turn_away(caller)
-
-    def _listen(self, seconds: float, *also: socket) -> bool:
-        """Returns whether someone new is calling."""
-        watched: list[socket] = [*also, *(caller.connection.socket for caller in self.callers)]
-        readable, now = select(watched, [], [], max(0, seconds))[0], monotonic()
-        for caller in list(self.callers):
+    async def serve(self) -> None:
+        while True:
             try:
-                for frame in caller.connection.read(now) if caller.connection.socket in readable else ():
-                    self._hear(caller, frame)
-                if now - caller.connection.heard_at > PATIENCE:
-                    raise Gone
-                if caller.hello:
-                    caller.connection.keep_alive(now)
-            except (Gone, Malformed):
-                self.turn_away(caller)
-        return self._listener.socket in readable
+                connected, (host, *_) = await asyncio.get_running_loop().sock_accept(self._listener.socket)
+            except OSError as error:  # such as running out of open files
+                _log.debug("cannot accept a call: %s", error.strerror)
+                self._drop_one()
+                await asyncio.sleep(0.05)
+                continue
+            if len(self._strangers) >= limits.HANDSHAKE_CONNECTIONS:
+                self._drop_one()
+            self._strangers.append(stranger := _Stranger(connected, plain_host(host)))
+            stranger.task = self._tasks.start(self._attend(stranger))
+            await asyncio.sleep(0)
 
-    def _greet(self, now: float) -> None:
-        with suppress(OSError):
-            connected, (host, *_) = self._listener.socket.accept()
-            if not self._calls.take(now):
-                return connected.close()
-            caller = Caller(Connection(connected, now), plain_host(host))
-            strangers = sorted((each for each in self.callers if not each.hello), key=lambda each: bool(each.knock))
-            if len(strangers) >= limits.HANDSHAKE_CONNECTIONS:
-                self.turn_away(strangers[0])
-            self.callers.append(caller)
-            channel = caller.connection.channel = CodeChannel(self._code, host=True) if self._code else None
-            caller.connection.write(pack(Greeting(PRODUCT, VERSION, channel.opening if channel else b"")))
-        return None
+    def _drop_one(self) -> None:
+        if self._strangers:
+            calls = Counter(each.host for each in self._strangers)
+            stranger = min(self._strangers, key=lambda each: (-calls[each.host], each.progress))
+            self._strangers.remove(stranger)
+            assert stranger.task
+            stranger.task.cancel()
 
-    def _hear(self, caller: Caller, frame: bytes) -> None:
-        if caller.hello:
-            caller.ready |= caller.connection.letter(frame).subject is Subject.READY
-        elif caller.knock:
-            raise Malformed
-        else:
-            caller.knock = unpack(Knock, frame)
-
-    def _admit(self, caller: Caller, knock: Knock) -> bool:
-        caller.knock, connection = None, caller.connection
+    async def _attend(self, stranger: _Stranger) -> None:
+        connection, kept = None, False
         try:
-            if connection.channel:
-                connection.channel.accept(knock.opening)
-            opened = connection.open(knock.hello)
-        except (Invalid, Malformed):
-            self.wrong_guesses += 1
-            self._next_guess = monotonic() + min(0.5 * self.wrong_guesses, _SLOWEST_GUESS)
-            connection.write(WRONG_CODE)
+            async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                connection = await Connection.over(stranger.socket)
+                if not (kept := await self._sort(stranger, connection)):
+                    await connection.close()
+        except (Gone, Malformed, OSError) as error:
+            _log.debug("dropped a call from %s: %s", stranger.host, type(error).__name__)
+        finally:
+            if stranger in self._strangers:
+                self._strangers.remove(stranger)
+            if not connection:
+                stranger.socket.close()
+            elif not kept:
+                connection.abort()
+
+    async def _sort(self, stranger: _Stranger, connection: Connection) -> bool:
+        """Returns whether the connection has been handed on."""
+        try:
+            first = await asyncio.wait_for(connection.read_exactly(1), _FIRST_RELEASE_WAITS)
+        except TimeoutError:
+            first = await self._speak_first(stranger, connection)
         else:
-            with suppress(Malformed):
-                caller.hello = read_hello(opened, caller.host)
-        if not caller.hello:
-            self.turn_away(caller)
-        return bool(caller.hello)
+            if first == ZEROMQ_GREETING:
+                return self.forwarder.take(connection, stranger.host)
+            if first.isalpha():
+                connection.writer.write(self._reception.answer_browser(first + await connection.reader.read(4096)))
+                return False
+            connection.write(OUR_RELEASE)
+        release = await connection.read(first)
+        try:
+            check_release(release)
+        except MustUpgrade as mismatch:
+            self._reception.met_other_release(stranger.host, newer=mismatch.we)
+            return False
+        stranger.progress = _Progress.SPOKE
+        return await self._shake_hands(stranger, connection, release)
 
+    async def _speak_first(self, stranger: _Stranger, connection: Connection) -> bytes:
+        """A guest of the first release reads our version, tells its player, and hangs up at once."""
+        connection.write(OUR_RELEASE)
+        spoke_at = monotonic()
+        try:
+            return await connection.read_exactly(1)
+        except Gone:
+            if monotonic() < spoke_at + 1:
+                self._reception.met_other_release(stranger.host, newer=False)
+            raise
 
-def read_hello(data: bytes, seen_from: str) -> Hello:
-    hello = unpack(Hello, data)
-    addresses = hello.addresses
-    if (
-        len(hello.name) > limits.NAME_LENGTH
-        or not 0 < len(addresses) <= limits.ADDRESSES
-        or not all(address.is_sound() for address in addresses)
-        or not hello.entry.is_genuine()
-    ):
-        raise Malformed
-    return replace(hello, addresses=tuple(dict.fromkeys((Address(seen_from, addresses[0].port), *addresses))))
+    async def _shake_hands(self, stranger: _Stranger, connection: Connection, release: bytes) -> bool:
+        if (elsewhere := self._reception.host_addresses()) is not None:
+            connection.write(pack(Greeting(b"", bool(self._code), elsewhere)))
+            return False
+        while not self._greetings.take(monotonic()):
+            await asyncio.sleep(0.05)
+        channel = open_channel(self._code, host=True)
+        connection.write(greeting := pack(Greeting(channel.opening, bool(self._code), ())))
+        answer = unpack(Answer, await connection.read(), extensible=True)
+        stranger.progress = _Progress.ANSWERED
+        while (wait := self._next_guess - monotonic()) > 0:
+            await asyncio.sleep(wait)
+        try:
+            channel.accept(answer.opening)
+            opened = channel.open(answer.hello)
+        except Invalid:
+            if self._code:
+                self._wrong_guesses += 1
+                self._next_guess = monotonic() + min(0.5 * self._wrong_guesses, limits.GUESS_INTERVAL)
+                self._reception.guessed_wrong()
+            connection.write(WRONG_CODE)
+            return False
+        hello, context = (
+            unpack(Hello, opened, extensible=True),
+            context_of(release, OUR_RELEASE, greeting, answer.opening),
+        )
+        key = proven_key(hello.identity, "guest", context)
+        computer_key = proven_key(hello.computer, "computer", context)
+        connection.channel = channel
+        connection.write(pack(Welcome(prove(self._seed, "host", context))))
+        self._reception.let_in(Caller(connection, stranger.host, key, computer_key, hello.introduction))
+        return True

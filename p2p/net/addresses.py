@@ -129,6 +129,13 @@ def own_addresses(bind: str, port: int) -> tuple[Address, ...]:
     return tuple(Address(host, port) for host in (*hosts, LOOPBACK))
 
 
+def with_host(host: str, addresses: Iterable[Address], *also: Address) -> tuple[Address, ...]:
+    """A peer's addresses, after its ports at a host through which it is known to be reachable."""
+    addresses = list(addresses)
+    first = [Address(host, address.port) for address in addresses]
+    return tuple(dict.fromkeys((*first, *also, *addresses)))[: limits.ADDRESSES]
+
+
 def dialable(addresses: Iterable[Address], bind: str, *, on_this_computer: bool = False) -> list[Address]:
     """Those of a peer's addresses that a node listening on `bind` should try, in order."""
     sound = [address for address in dict.fromkeys(addresses) if address.is_sound()]

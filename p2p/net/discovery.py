@@ -30,43 +30,40 @@ class Found:
     host: str
     players: int
     has_code: bool
+    in_game: bool = False  # one can watch, or wait for the next game
 
 
 class Announcement:
     """It has its own thread, as announcing takes seconds, and it fails quietly."""
 
-    def __init__(self, addresses: Sequence[Address], game: str, host: str, has_code: bool) -> None:
+    def __init__(self, addresses: Sequence[Address], host: str, has_code: bool) -> None:
         self._hosts, self._port = _on_the_lan(addresses), addresses[0].port
-        self._facts = {"game": game, "host": host, "code": str(int(has_code))}
+        self._facts = {"host": host, "code": str(int(has_code))}
         self._name = f"table-{secrets.token_hex(4)}"
-        self._players = 0
-        self._changes: SimpleQueue[int] = SimpleQueue()
+        self._changes: SimpleQueue[dict[str, str] | None] = SimpleQueue()
         if self._hosts:
             Thread(target=self._announce, daemon=True).start()
 
-    def update(self, players: int) -> None:
-        if players != self._players:
-            self._players = players
-            self._changes.put(players)
+    def update(self, game: str, players: int, *, in_game: bool) -> None:
+        facts = self._facts | {"game": game, "players": str(players), "in_game": str(int(in_game))}
+        if facts != self._facts and self._hosts:
+            self._facts = facts
+            self._changes.put(facts)
 
     def close(self) -> None:
-        self._changes.put(0)
+        self._changes.put(None)
 
     def _announce(self) -> None:
         with suppress(OSError, Error), Zeroconf(interfaces=self._hosts) as zeroconf:
             publish: Callable[[ServiceInfo], None] = zeroconf.register_service
-            while players := self._changes.get():
-                publish(
-                    ServiceInfo(
-                        _SERVICE,
-                        f"{self._name}.{_SERVICE}",
-                        self._port,
-                        properties=self._facts | {"players": str(players)},
-                        server=f"{self._name}.local.",
-                        parsed_addresses=self._hosts,
+            while facts := self._changes.get():
+                if self._changes.empty():
+                    name, server = f"{self._name}.{_SERVICE}", f"{self._name}.local."
+                    hosts = self._hosts
+                    publish(
+                        ServiceInfo(_SERVICE, name, self._port, properties=facts, server=server, parsed_addresses=hosts)
                     )
-                )
-                publish = zeroconf.update_service
+                    publish = zeroconf.update_service
 
 
 def find_tables(bind: str | None, seconds: float) -> list[Found]:
@@ -92,7 +89,8 @@ def _look_up(zeroconf: Zeroconf, name: str) -> Found | None:
             addresses = [Address(host, info.port) for host in info.parsed_addresses()]
             facts = {key: clean((value or "")[: limits.NAME_LENGTH]) for key, value in info.decoded_properties.items()}
             game, host, players = facts.get("game", "?"), facts.get("host", "?"), int(facts.get("players", "0")[:1])
-            return Found(max(addresses, key=_is_neighbour), game, host, players, facts.get("code") == "1")
+            flags = facts.get("code") == "1", facts.get("in_game") == "1"
+            return Found(max(addresses, key=_is_neighbour), game, host, players, *flags)
     return None
 
 

@@ -1,160 +1,127 @@
-"""The conversation at a host's door, before there are any table keys for ZeroMQ's CURVE to use.
+"""How a guest and a host come to share a sealed connection, and prove their identity keys to each other.
 
-    host     Greeting                  guest    Knock, holding Hello
-    host     seating …, then start     guest    ready, once its seat is on its disk
-    host     closes the connection, and the game begins
+    guest    Release
+    host     Release, Greeting
+    guest    Answer, with its Hello sealed inside
+    host     Welcome, sealed; or WRONG_CODE
 
-It is plain TCP, so that a wrong address fails at once and a stranger's bytes can be refused as they come. Each frame
-follows its 4-byte length. With a code, everything after the SPAKE2 openings is sealed, except the refusal of a guess.
+It is plain TCP, so that a wrong address fails at once and a stranger's bytes can be refused as they come. SPAKE2 gives
+the key. A room with no code uses a public one, which keeps out those who only listen.
+
+Later releases may append fields to any of these, and a reader skips what it does not know. A release that must change
+more raises `Release.version`, and speaks the older version for as long as its `oldest` says so.
 """
 
-import socket
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
 
 from crypto.code import CodeChannel
-from crypto.group import Invalid
-from p2p.judge.header import Setting
-from p2p.judge.keys import Entry
+from crypto.hashing import digest
+from crypto.signing import SigningKey, is_signed, is_usable_key
+from p2p.errors import OtherRelease
+from p2p.judge.header import PRODUCT
 from p2p.net.addresses import Address
 from p2p.wire import limits
-from p2p.wire.encoding import Malformed, pack, unpack
+from p2p.wire.encoding import Bytes32, Bytes64, Malformed, pack, unpack
 
-PING = 2.0
-PATIENCE = 20.0  # for a silent other side
+VERSION = 2  # of the handshake and of the room's messages
 WRONG_CODE = b"wrong code"
-_SIZE = 4
+ZEROMQ_GREETING = b"\xff"
+
+
+@dataclass(frozen=True)
+class Release:
+    """The first frame each way. Every release, the first too, begins its own with the product and the version."""
+
+    product: str
+    version: int
+    oldest: int
+
+
+OUR_RELEASE = pack(Release(PRODUCT, VERSION, VERSION))
 
 
 @dataclass(frozen=True)
 class Greeting:
-    product: str
-    version: int
-    opening: bytes  # empty at a table with no code
+    opening: bytes  # of SPAKE2; empty if this node is not the host
+    has_code: bool
+    elsewhere: tuple[Address, ...]  # where such a node has found the host
 
 
 @dataclass(frozen=True)
-class Knock:
+class Answer:
     opening: bytes
     hello: bytes
 
 
 @dataclass(frozen=True)
+class Proof:
+    """A key's signature over this handshake, which serves for no other."""
+
+    key: Bytes32
+    signature: Bytes64
+
+
+@dataclass(frozen=True)
 class Hello:
-    name: str
-    entry: Entry
-    addresses: tuple[Address, ...]
-    voucher: bytes = b""
-
-
-class Subject(StrEnum):
-    SEATING = "seating"
-    START = "start"
-    READY = "ready"
-    PING = "ping"
-    FULL = "full"
-    REMOVED = "removed"
-    NOT_INVITED = "not-invited"
+    identity: Proof
+    computer: Proof  # the same key, unless the guest is a phone
+    introduction: bytes  # for the room to read
 
 
 @dataclass(frozen=True)
-class Envelope:
-    subject: Subject
-    body: bytes
+class Welcome:
+    identity: Proof
 
 
-@dataclass(frozen=True)
-class RosterMessage:
-    game: str
-    rules_version: int
-    settings: tuple[Setting, ...]
-    names: tuple[str, ...]
-    run_by: tuple[int, ...]
-    seat: int
-    wanted: int  # 0 if the host will say when
+class MustUpgrade(Exception):
+    """The two releases share no version."""
+
+    def __init__(self, *, we: bool) -> None:
+        self.we = we
+
+    def for_guest(self) -> OtherRelease:
+        if self.we:
+            return OtherRelease("The host has a newer version of nodealer. Upgrade yours, and join again.")
+        return OtherRelease("The host has an older version of nodealer. Ask them to upgrade, and join again.")
 
 
-@dataclass(frozen=True)
-class Places:
-    header: bytes
-    peers: tuple[tuple[Address, ...], ...]
+def check_release(frame: bytes) -> None:
+    """Raises `MustUpgrade` for a nodealer that we cannot talk to, and `Malformed` for anything else."""
+    product = pack(PRODUCT)
+    if not frame[1:].startswith(product):
+        raise Malformed
+    if frame[1:].startswith(product + pack(1)):
+        raise MustUpgrade(we=False)
+    try:
+        release = unpack(Release, frame, extensible=True)
+    except Malformed:
+        raise MustUpgrade(we=True) from None
+    if not release.oldest <= VERSION <= release.version:
+        raise MustUpgrade(we=release.oldest > VERSION)
 
 
-class Gone(Exception):
-    """The other side closed the connection, or stopped reading."""
+def read_greeting(frame: bytes) -> Greeting:
+    greeting = unpack(Greeting, frame, extensible=True)
+    if len(greeting.elsewhere) > limits.ADDRESSES or not all(map(Address.is_sound, greeting.elsewhere)):
+        raise Malformed
+    return greeting
 
 
-class Frames:
-    def __init__(self) -> None:
-        self.unread = b""
-
-    def feed(self, data: bytes) -> Iterator[bytes]:
-        """Raises `Malformed` as soon as a length is too great."""
-        self.unread += data
-        while self.unread:
-            size = int.from_bytes(self.unread[:_SIZE].ljust(_SIZE, b"\0"))
-            if size > limits.HANDSHAKE_FRAME_BYTES:
-                raise Malformed
-            if len(self.unread) < _SIZE + size:
-                return
-            frame, self.unread = self.unread[_SIZE : _SIZE + size], self.unread[_SIZE + size :]
-            yield frame
+def open_channel(code: str | None, *, host: bool) -> CodeChannel:
+    return CodeChannel(code or "no code", host=host)  # a real code has no spaces
 
 
-class Connection:
-    def __init__(self, connected: socket.socket, now: float) -> None:
-        connected.setblocking(False)
-        connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connected.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * limits.HANDSHAKE_FRAME_BYTES)
-        self.socket, self.frames = connected, Frames()
-        self.channel: CodeChannel | None = None
-        self.heard_at = self._sent_at = now
+def context_of(guest_release: bytes, host_release: bytes, greeting: bytes, guest_opening: bytes) -> bytes:
+    """What the proofs sign. Whoever sits between the two sides must change an opening, and so cannot relay a proof."""
+    return digest("handshake", guest_release, host_release, greeting, guest_opening)
 
-    def fileno(self) -> int:
-        return self.socket.fileno()
 
-    def read(self, now: float) -> Iterator[bytes]:
-        try:
-            data = self.socket.recv(limits.HANDSHAKE_FRAME_BYTES)
-        except BlockingIOError:
-            return
-        except OSError:
-            raise Gone from None
-        if not data:
-            raise Gone
-        for frame in self.frames.feed(data):
-            self.heard_at = now
-            yield frame
+def prove(seed: bytes, role: str, context: bytes) -> Proof:
+    key = SigningKey(seed)
+    return Proof(key.public, key.sign(f"handshake/{role}", context))
 
-    def write(self, frame: bytes) -> None:
-        """A side that does not keep up is cut off, and the next read says so."""
-        try:
-            self.socket.sendall(len(frame).to_bytes(_SIZE) + frame)
-        except OSError:
-            with suppress(OSError):
-                self.socket.shutdown(socket.SHUT_RDWR)
 
-    def seal(self, data: bytes) -> bytes:
-        return self.channel.seal(data) if self.channel else data
-
-    def open(self, data: bytes) -> bytes:
-        try:
-            return self.channel.open(data) if self.channel else data
-        except Invalid:
-            raise Malformed from None
-
-    def post(self, subject: Subject, body: object = ()) -> None:
-        self.write(self.seal(pack(Envelope(subject, pack(body)))))
-
-    def letter(self, frame: bytes) -> Envelope:
-        return unpack(Envelope, self.open(frame))
-
-    def keep_alive(self, now: float) -> None:
-        if now - self._sent_at >= PING:
-            self._sent_at = now
-            self.post(Subject.PING)
-
-    def close(self) -> None:
-        self.socket.close()
+def proven_key(proof: Proof, role: str, context: bytes) -> bytes:
+    if not (is_usable_key(proof.key) and is_signed(proof.key, f"handshake/{role}", context, proof.signature)):
+        raise Malformed
+    return proof.key

@@ -1,11 +1,11 @@
-"""A node's one listening socket. A host's door uses it first, and ZeroMQ takes it over at the start."""
+"""A listening socket. A node has a lasting one for its room, and ZeroMQ takes over one more for each seat."""
 
 import errno
 import socket
 import sys
 
 from p2p.errors import CannotListen, PortInUse
-from p2p.net.addresses import EVERYWHERE, Address, own_addresses
+from p2p.net.addresses import EVERYWHERE, LOOPBACK, Address, own_addresses
 
 
 class Listener:
@@ -22,9 +22,14 @@ class Listener:
             ) from None
         self.bind: str = self.socket.getsockname()[0]
         self.port: int = self.socket.getsockname()[1]
+        self.also_at: int | None = None  # the node's lasting port, if that forwards to this one
 
     def addresses(self) -> tuple[Address, ...]:
-        return own_addresses(self.bind, self.port)
+        ports = [self.port, *filter(None, [self.also_at])]
+        return tuple(Address(each.host, port) for each in own_addresses(self.bind, self.port) for port in ports)
+
+    def local_address(self) -> Address:
+        return Address(LOOPBACK if self.bind in EVERYWHERE else self.bind, self.port)
 
     def close(self) -> None:
         self.socket.close()

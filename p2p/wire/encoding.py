@@ -27,12 +27,13 @@ def pack(value: object) -> bytes:
     return cast(bytes, msgpack.packb(value, default=_fields))
 
 
-def unpack(kind: type[T], data: bytes) -> T:
+def unpack(kind: type[T], data: bytes, *, extensible: bool = False) -> T:
+    """With `extensible`, a dataclass may have more fields than we know, and they are skipped."""
     try:
         plain = msgpack.unpackb(data, use_list=False, max_array_len=limits.LIST_LENGTH, max_map_len=0, max_ext_len=0)
     except (ValueError, msgpack.UnpackException) as error:
         raise Malformed from error
-    value = _reader(cast(Any, kind))(plain)
+    value = _reader(cast(Any, kind), extensible)(plain)
     if pack(plain) != data:
         raise Malformed
     return cast(T, value)
@@ -43,19 +44,22 @@ def _fields(value: Any) -> list[object]:
 
 
 @cache
-def _reader(kind: Any) -> Callable[[Any], Any]:
+def _reader(kind: Any, extensible: bool) -> Callable[[Any], Any]:
     if get_origin(kind) is Annotated:
         size = get_args(kind)[1]
         return lambda plain: _require(plain, type(plain) is bytes and len(plain) == size)
     if get_origin(kind) is tuple:
-        item = _reader(get_args(kind)[0])
+        item = _reader(get_args(kind)[0], extensible)
         return lambda plain: tuple(map(item, _require(plain, type(plain) is tuple)))
     if is_dataclass(kind):
-        readers = [_reader(cast(Any, field.type)) for field in fields(kind)]
+        readers = [_reader(cast(Any, field.type), extensible) for field in fields(kind)]
 
         def read(plain: Any) -> Any:
-            _require(plain, type(plain) is tuple and len(plain) == len(readers))
-            return cast(Any, kind)(*[reader(value) for reader, value in zip(readers, plain, strict=True)])
+            _require(
+                plain,
+                type(plain) is tuple and (len(plain) >= len(readers) if extensible else len(plain) == len(readers)),
+            )
+            return cast(Any, kind)(*[reader(value) for reader, value in zip(readers, plain, strict=False)])
 
         return read
     if issubclass(kind, StrEnum):

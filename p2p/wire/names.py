@@ -40,7 +40,7 @@ def checked_name(typed: str) -> str:
 def free_name(wanted: str, taken: Collection[str]) -> str:
     """A name that is taken gets a number."""
     folded = {name.casefold() for name in taken}
-    name = stem = clean(wanted)[: limits.NAME_LENGTH].strip() or "?"
+    name = stem = clean(clean(wanted)[: limits.NAME_LENGTH]) or "?"  # taking out what is invisible can join two spaces
     number = 1
     while name.casefold() in folded:
         number += 1

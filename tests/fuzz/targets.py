@@ -17,21 +17,41 @@ from engine.ginny_o.board import DEFAULT_BOARD, read_board, write_board
 from engine.text import Problem
 from p2p.config import Control
 from p2p.judge.ballot import Ballot
-from p2p.judge.header import PRODUCT, VERSION, write_settings
 from p2p.judge.message import Kind
 from p2p.judge.records import frame
 from p2p.judge.verify import Verdict, verify
-from p2p.lobby.guest import read_places, read_roster
-from p2p.net.acceptor import read_hello
 from p2p.net.addresses import Address, read_invitation
-from p2p.net.handshake import Envelope, Frames, Greeting, Hello, Knock, Places, RosterMessage, Subject
+from p2p.net.handshake import (
+    OUR_RELEASE,
+    Answer,
+    Greeting,
+    Hello,
+    MustUpgrade,
+    Welcome,
+    check_release,
+    prove,
+    proven_key,
+    read_greeting,
+)
+from p2p.room.messages import (
+    ChatLine,
+    Goodbye,
+    Records,
+    Results,
+    Ring,
+    read_introduction,
+    read_room_message,
+    write_room_message,
+)
+from p2p.room.tally import result_of
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine
 from p2p.seat.packets import write_link
 from p2p.seat.status import Line, Mark, Reminder, Status, Wish
 from p2p.wire.encoding import Malformed, pack, unpack
-from tests.p2p.judge.lockstep import Lockstep, silent
+from tests.p2p.judge.lockstep import silent
 from tests.p2p.judge.short import at, short_game
+from tests.p2p.room.evening import Evening
 from tests.p2p.simulator.world import seeded_secrets
 
 KINDS = list(Kind)
@@ -45,7 +65,7 @@ SPAKE2_SIZE = 33
 
 
 @cache
-def sittings():
+def stopped_tables():
     """Tables that have stopped at each kind of step."""
     with seeded_secrets(0):
         stopped = [short_game(game) for game, _ in STEPS]
@@ -70,10 +90,10 @@ def wire(data):
         return
     mode, data = data[0] % (len(STEPS) + 2), data[1:]
     if mode < len(STEPS):
-        lockstep = sittings()[mode]
+        lockstep = stopped_tables()[mode]
         lockstep.judge.convict([spoken(data, lockstep, lockstep.judge.awaited[0])])
         return
-    lockstep = sittings()[0]
+    lockstep = stopped_tables()[0]
     machine = SeatMachine(lockstep.header, 0, lockstep.keys[0], Control.PROGRAM, Random(0), 0)
     machine.receive(1, data if mode == len(STEPS) else spoken(data, lockstep, 1).raw, 0)
     while machine.work(0):
@@ -82,10 +102,10 @@ def wire(data):
 
 
 def wire_seeds():
-    for mode, lockstep in enumerate(sittings()):
+    for mode, lockstep in enumerate(stopped_tables()):
         honest = lockstep.honest(lockstep.judge.awaited[0])
         yield bytes([mode]) + speech(honest.kind, *honest.body)
-    lockstep = sittings()[0]
+    lockstep = stopped_tables()[0]
     twice = pack(sorted(lockstep.honest(1).raw for _ in range(2)))
     wish, here = Wish.signed(lockstep.keys[1].signing, lockstep.header, 1, 0, (2,)), Mark(*lockstep.judge.position)
     reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (Line(1, "hello"),)
@@ -103,51 +123,85 @@ def wire_seeds():
         yield bytes([len(STEPS) + 1]) + speech(kind, *body)
 
 
-@cache
-def door_talk():
-    with seeded_secrets(0):
-        header = Lockstep("ginny-o", 2).header
-    settings = write_settings(header.rules, header.options)
-    roster = RosterMessage("ginny-o", header.rules.version, settings, header.names, (0, 1), 1, 2)
-    return Hello("P1", header.players[1].entry, HERE), roster, Places(header.raw, (HERE, HERE))
-
-
 def answer(greeting):
     if len(greeting.opening) == SPAKE2_SIZE:  # any other is refused unread, and a new channel is slow
         CodeChannel("code", host=False).accept(greeting.opening)
 
 
-def door(data):
-    """Everything that either side of the door reads, and the address that leads to it."""
-    hello, roster, _ = door_talk()
+def handshake(data):
+    """Everything that either side of the handshake reads, and the address that leads to it."""
     with suppress(Problem):
         address, code = read_invitation(data[:300].decode(errors="replace"))
         assert code or not data.isascii() or read_invitation(str(address))[0] == address
-    with suppress(Malformed):
-        frames = Frames()
-        for piece in (data, *frames.feed(data[:5]), *frames.feed(data[5:])):
-            for read in (
-                lambda piece: answer(unpack(Greeting, piece)),
-                lambda piece: read_hello(unpack(Knock, piece).hello, "127.0.0.1"),
-                lambda piece: read_roster(unpack(RosterMessage, unpack(Envelope, piece).body), GAMES),
-                lambda piece: read_places(unpack(Envelope, piece).body, roster, hello, GAMES),
-            ):
-                with suppress(Malformed, Problem, Invalid):
-                    read(piece)
+    for read in (
+        check_release,
+        lambda frame: answer(read_greeting(frame)),
+        lambda frame: unpack(Answer, frame, extensible=True),
+        lambda frame: proven_key(unpack(Hello, frame, extensible=True).identity, "guest", bytes(32)),
+        lambda frame: proven_key(unpack(Welcome, frame, extensible=True).identity, "host", bytes(32)),
+    ):
+        with suppress(Malformed, MustUpgrade, Invalid):
+            read(data)
 
 
-def door_seeds():
-    hello, roster, places = door_talk()
-    greeting = Greeting(PRODUCT, VERSION, CodeChannel("code", host=True).opening)
-    letters = Envelope(Subject.SEATING, pack(roster)), Envelope(Subject.START, pack(places))
-    for each in (greeting, Knock(b"", pack(hello)), *letters):
-        yield len(pack(each)).to_bytes(4) + pack(each)
+def handshake_seeds():
+    proof, opening = prove(bytes(32), "guest", bytes(32)), CodeChannel("code", host=True).opening
+    yield OUR_RELEASE
+    yield from map(
+        pack, (Greeting(opening, True, HERE), Answer(opening, b"x"), Hello(proof, proof, b"x"), Welcome(proof))
+    )
     yield from (b"nodealer join 192.168.1.20:7455 --code a-b", b"tcp://[fd77::1]:9")
+
+
+def room(data):
+    """An introduction or a message from a member to the host, or a message from the host, in a room with a game."""
+    if not data:
+        return
+    evening = small_evening()
+    host, guest = evening.nodes[:2]
+    with suppress(Malformed):
+        if data[0] % 3 == 0:
+            evening.admit_stranger(host, read_introduction(data[1:]), evening.nodes[2])
+        elif data[0] % 3 == 1:
+            host.machine.receive(guest.link.far_end, read_room_message(data[1:]), evening.now)
+        else:
+            with suppress(Problem):  # the member stops, and says why
+                guest.machine.receive(guest.link, read_room_message(data[1:]), evening.now)
+                guest.machine.work(evening.now)
+    host.machine.work(evening.now)
+    assert read_room_message(write_room_message(host.machine.last)) == host.machine.last
+
+
+def small_evening():
+    evening = Evening(0)
+    evening.host("Ola", players=2)
+    evening.join("Jan")
+    evening.run(1)
+    evening.add("Ewa")
+    return evening
+
+
+def room_seeds():
+    evening = small_evening()
+    host, guest, stranger = evening.nodes
+    snapshot, table = host.machine.last, guest.machine.client.seated_at
+    yield b"\0" + pack(stranger.machine.introduction())
+    results, records = Results((result_of(table, (0,)),)), Records(table.id, 0, b"abc", False, True)
+    for message in (
+        stranger.machine.client.presence(),
+        snapshot,
+        results,
+        records,
+        ChatLine("Ola", "hi", False),
+        Ring("Ola"),
+        Goodbye("left"),
+    ):
+        yield from (bytes([side]) + write_room_message(message) for side in (1, 2))
 
 
 def transcript(data):
     """A file as it is, or a true beginning and then records that its seats have signed."""
-    lockstep = sittings()[0]
+    lockstep = stopped_tables()[0]
     if data[:1] == b"S":
         records = (spoken(part[1:], lockstep, part[0] % 3) for part in data[1:].split(NEXT_RECORD)[:5] if part[1:])
         data = lockstep.transcript + b"".join(frame(record.raw) for record in records)
@@ -156,8 +210,8 @@ def transcript(data):
 
 
 def transcript_seeds():
-    lockstep = sittings()[0]
-    yield from (sittings()[1].transcript, lockstep.transcript, frame(door_talk()[2].header))
+    lockstep = stopped_tables()[0]
+    yield from (stopped_tables()[1].transcript, lockstep.transcript, frame(stopped_tables()[-1].header.raw))
     yield lockstep.transcript + frame(pack(sorted(lockstep.honest(1).raw for _ in range(2))))
     for messages in (map(lockstep.honest, range(3)), lockstep.votes(lockstep.leaving(2)), lockstep.votes(silent(0))):
         yield b"S" + NEXT_RECORD.join(bytes([each.seat]) + speech(each.kind, *each.body) for each in messages)
@@ -178,7 +232,7 @@ def board_seeds():
 
 
 def moves(data):
-    for lockstep in (sittings()[4], sittings()[8]):
+    for lockstep in (stopped_tables()[4], stopped_tables()[8]):
         rules, state = lockstep.rules, lockstep.judge.protocol.game.state
         try:
             move = rules.parse(data.decode(errors="replace"))
@@ -198,7 +252,8 @@ def moves_seeds():
 
 TARGETS = {
     "wire": (wire, wire_seeds),
-    "door": (door, door_seeds),
+    "handshake": (handshake, handshake_seeds),
+    "room": (room, room_seeds),
     "transcript": (transcript, transcript_seeds),
     "board": (board, board_seeds),
     "moves": (moves, moves_seeds),

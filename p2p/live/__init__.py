@@ -1,0 +1,1 @@
+"""The room's logic joined to sockets, threads, files and the clock."""

@@ -1,0 +1,231 @@
+"""Rooms that last, with real games."""
+
+from io import BytesIO
+
+import pytest
+
+from engine.games import GAMES
+from engine.options import read_options
+from p2p.commands import (
+    AllowWatching,
+    Chat,
+    CloseRoom,
+    ComeBack,
+    GiveUpSeat,
+    HandToBot,
+    Leave,
+    Nudge,
+    SetFirst,
+    SetGame,
+    Shelve,
+    Start,
+    StepAway,
+)
+from p2p.judge.events import Moment
+from p2p.judge.options import all_options
+from p2p.judge.verify import verify
+from p2p.notices import (
+    Asked,
+    CheckWords,
+    Finished,
+    Listening,
+    LobbyChanged,
+    Nudged,
+    RoomClosed,
+    RoomSaid,
+    Said,
+    Shelved,
+    Started,
+    Stopped,
+    TallyChanged,
+    Watching,
+)
+
+pytestmark = pytest.mark.slow
+STAYS = {"stay": True}
+BOT = {"stay": True, "control": "easy"}
+GINNY_O = GAMES["ginny-o"]
+
+
+def between_games(count):
+    return lambda lobby: not lobby.in_game and len(lobby.names) == count
+
+
+def away(*names):
+    return lambda lobby: tuple(member.name for member in lobby.members if member.away) == names
+
+
+def let_bots_play(*nodes):
+    for node in nodes:
+        node.send(HandToBot("easy"))
+
+
+def test_a_latecomer_watches_then_plays_the_next_game_and_has_the_same_tally(club):
+    host, guest = club.hosted(players=2, me=STAYS), club.join(**BOT)
+    host.next(Asked)
+    late = club.join("Ewa", **BOT)
+    assert late.next(Watching).past
+    host.next(LobbyChanged, lambda lobby: lobby.watching == ("Ewa",))
+    let_bots_play(host)
+    first = [node.next(Finished) for node in (host, guest, late)]
+    assert len({end.transcript.read_bytes() for end in first}) == 1
+    assert [moment.event for moment in late.of_kind(Moment)] == [
+        moment.event for moment in verify(BytesIO(first[0].transcript.read_bytes()), GAMES, {}).moments
+    ]
+    assert not any(hand for moment in late.of_kind(Moment) for hand in moment.hands.values())
+    assert late.of_kind(CheckWords) == host.of_kind(CheckWords)
+    host.send(SetGame(GINNY_O, read_options(all_options(GINNY_O), {"stall-rounds": "1"})))
+    late.next(LobbyChanged, lambda lobby: lobby.rules is GINNY_O)
+    host.send(Start())
+    second = late.next(Started).header
+    assert (second.names, second.room.number, second.room.previous) == (
+        ("Ola", "Jan", "Ewa"),
+        2,
+        first[0].report.header.id,
+    )
+
+
+def test_the_tally_follows_each_end_and_survives_the_host(club):
+    host = club.hosted(players=3, me=BOT, code="tango")
+    guest = club.join(code="tango", **BOT)
+    guest.next(LobbyChanged)
+    other = club.join("Ewa", code="tango", **BOT)
+    report = host.next(Finished).report
+    tally = host.next(TallyChanged)
+    assert {each.name for each in tally.standings if each.wins} == {
+        report.header.names[seat] for seat in report.winners
+    }
+    assert guest.next(TallyChanged) == other.next(TallyChanged) == tally
+    host.send(Leave())
+    listening = guest.next(Listening)
+    assert listening.code == "tango"
+    other.next(LobbyChanged, lambda lobby: lobby.host == "Jan" and lobby.names == ("Jan", "Ewa"))
+    club.address = listening.addresses[0]
+    assert club.join("Adam", code="tango", **BOT).next(TallyChanged) == tally
+
+
+def test_a_watcher_waits_for_the_game_and_stops_with_its_own_valid_transcript(club):
+    host = club.hosted(players=2, me={"control": "easy"})
+    watcher = club.join("Ewa", sits_out=True)
+    assert host.next(LobbyChanged, lambda lobby: lobby.watching).names == ("Ola",)
+    club.join(control="easy")
+    end = watcher.next(Finished)
+    assert (end.report.verdict, end.transcript.read_bytes()) == ("valid", host.next(Finished).transcript.read_bytes())
+    assert watcher.next(Stopped).problem is None
+    assert not watcher.of_kind(Asked)
+
+
+def test_the_host_can_turn_watching_off(club):
+    host, watcher = club.hosted(), club.join("Ewa", sits_out=True)
+    watcher.next(LobbyChanged)
+    host.send(AllowWatching(False))
+    assert "watching off" in watcher.problem()
+    assert "watching off" in club.join("Adam", sits_out=True).problem()
+
+
+def test_a_player_who_gives_up_the_seat_learns_who_won(club):
+    host = club.hosted(players=3, me=STAYS, options={"worlds-end": "6"})
+    guest, other = club.join(**STAYS), club.join("Ewa", **STAYS)
+    host.next(Asked)
+    host.send(GiveUpSeat())
+    assert not host.next(Finished).report.finished
+    host.next(Watching)
+    let_bots_play(guest, other)
+    assert host.next(Finished).report.winners == guest.next(Finished).report.winners
+    assert host.next(TallyChanged) == guest.next(TallyChanged)
+
+
+def test_chat_reaches_players_and_watchers_once_and_a_nudge_only_its_target(club):
+    host, guest = club.hosted(players=2, me=STAYS), club.join(**STAYS)
+    host.next(Asked)
+    watcher = club.join("Ewa", sits_out=True)
+    watcher.next(Watching)
+    guest.send(Chat("from the table"))
+    assert host.next(Said) == Said(1, "from the table")
+    assert watcher.next(RoomSaid) == RoomSaid("Jan", "from the table")
+    watcher.send(Nudge("jan"))
+    watcher.send(Chat("from the sofa"))
+    assert guest.next(Nudged) == Nudged("Ewa")
+    assert host.next(RoomSaid) == guest.next(RoomSaid) == RoomSaid("Ewa", "from the sofa")
+    assert not host.of_kind(Nudged)
+
+
+def test_stepping_away_is_told_survives_a_resume_and_can_be_taken_back(club):
+    host = club.hosted(players=2, me=STAYS, options={"first": "Ola", "worlds-end": "40"})
+    guest = club.join(**STAYS)
+    guest.next(Started)
+    guest.send(StepAway("easy"))
+    host.next(LobbyChanged, away("Jan"))
+    guest.stop()
+    host.next(LobbyChanged, away())
+    back = club.resume("Jan", **STAYS)
+    host.next(LobbyChanged, away("Jan"))
+    back.send(ComeBack())
+    host.next(LobbyChanged, away())
+    let_bots_play(host)
+    assert back.next(Asked)
+
+
+def test_a_stalled_game_is_shelved_for_another_and_finished_later(club, monkeypatch):
+    monkeypatch.setattr("p2p.room.client._STALLED_IF_SHELVED", 0)
+    host, guest = club.hosted(players=3, bots=1, me=STAYS), club.join(**STAYS)
+    shelved = guest.next(Started).header
+    guest.stop()
+    host.next(LobbyChanged, lambda lobby: lobby.can_shelve)
+    host.send(Shelve())
+    host.next(Shelved)
+    assert host.next(TallyChanged) == TallyChanged(0, 1, ())
+    let_bots_play(host)
+    host.send(Start())
+    assert host.next(Finished).report.header.names == ("Ola", "Basil")
+    host.send(Leave())
+    host.node.wait()
+    for node in [club.resume(name, control="easy") for name in ("Ola", "Jan")]:
+        report = node.next(Finished).report
+        assert (report.header.id, report.verdict) == (shelved.id, "valid")
+
+
+def test_a_member_who_stops_between_games_resumes_into_the_room(club):
+    host, guest = club.hosted(players=2, me=BOT), club.join(**BOT)
+    tally = guest.next(TallyChanged)
+    host.next(Finished)
+    guest.stop()
+    back = club.resume("Jan", **BOT)
+    assert back.next(TallyChanged) == tally
+    assert back.next(LobbyChanged).names == ("Ola", "Jan")
+
+
+def test_a_room_that_is_closed_on_purpose_is_no_failure(club):
+    host, guest = club.hosted(me=STAYS), club.join(**STAYS)
+    guest.next(LobbyChanged)
+    host.send(CloseRoom())
+    for node in (host, guest):
+        assert node.next(RoomClosed) == RoomClosed("Ola")
+        assert node.next(Stopped).problem is None
+
+
+def test_a_host_with_no_seat_lends_two_and_follows_their_game(club):
+    lender = club.hosted(bots=1, me={"stay": True, "sits_out": True}, code="tango", options={"first": ""})
+    phones = [club.lend(lender, name) for name in ("Jan", "Ewa")]
+    lender.next(LobbyChanged, between_games(3))
+    lender.send(Start())
+    header = phones[0].next(Started).header
+    assert [(player.kind, player.computer) for player in header.players] == [("bot", 0), ("phone", 0), ("phone", 0)]
+    assert len({player.entry.identity for player in header.players} | {*header.computers}) == 4
+    lender.next(Watching)
+    let_bots_play(*phones)
+    assert lender.next(Finished).report.verdict == "valid"
+
+
+def test_a_guest_lends_a_seat_and_the_phone_returns_to_it_when_the_lender_resumes(club):
+    host, lender = club.hosted(me=STAYS), club.join(**STAYS)
+    lender.next(LobbyChanged)
+    phone = club.lend(lender, "Ewa")
+    assert [seat.computer for seat in phone.next(LobbyChanged).seats] == [0, 1, 1]
+    host.send(SetFirst("Ewa"))
+    host.send(Start())
+    hand = phone.next(Asked).view.hand
+    phone.stop(), lender.stop()
+    lender = club.resume("Jan", **STAYS)
+    lender.next(LobbyChanged)
+    assert club.lend(lender, "Ewa").next(Asked).view.hand == hand

@@ -37,14 +37,19 @@ def run(arguments: Arguments) -> int:
     tables = _find_tables(config.bind)
     if config.sits_out and len(tables) == 1:
         return run_front_end(arguments, partial(join, config, tables[0].address, code, GAMES), config, settings)
-    _list_tables(tables, arguments.command, as_json=arguments.json)
+    if arguments.json and not (config.stay or config.sits_out):  # such a program would only be refused
+        tables = [table for table in tables if not table.in_game]
+    _list_tables(_some(tables), arguments.command, as_json=arguments.json)
     return 0
 
 
 def _find_tables(bind: str | None) -> list[Found]:
     from p2p.net.discovery import find_tables
 
-    tables = find_tables(bind, _SEARCH)
+    return find_tables(bind, _SEARCH)
+
+
+def _some(tables: list[Found]) -> list[Found]:
     if not tables:
         raise Problem("No table was found on this network. Ask the host for the line that begins 'nodealer join'.")
     return tables
@@ -54,6 +59,7 @@ def _list_tables(tables: list[Found], command: str, *, as_json: bool) -> None:
     for table in tables:
         if as_json:
             facts = {"game": table.game, "host": table.host, "players": table.players, "has_code": table.has_code}
+            facts["in_game"] = table.in_game
             console.write_json({"type": "table", "address": str(table.address), **facts})
         else:
             console.show(
@@ -64,5 +70,7 @@ def _list_tables(tables: list[Found], command: str, *, as_json: bool) -> None:
                     game=GAMES[table.game].title if table.game in GAMES else clean(table.game),
                     name=clean(table.host),
                 ),
-                f"    nodealer {command} {table.address}" + (f" --code {_('WORDS')}" if table.has_code else ""),
+                f"    nodealer {command} {table.address}"
+                + (f" --code {_('WORDS')}" if table.has_code else "")
+                + " --stay" * (table.in_game and command == "join"),
             )

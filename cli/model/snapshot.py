@@ -80,8 +80,7 @@ class Snapshot:
     @property
     def can_shelve(self) -> bool:
         """The host may put a game aside while it is held up."""
-        status = self.table.status if self.table else None
-        return bool(self.lobby and self.lobby.hosting and status and (status.unreachable or status.needed))
+        return bool(self.lobby and self.lobby.hosting and self.lobby.can_shelve)
 
     @property
     def rules(self) -> Rules | None:

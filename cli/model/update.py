@@ -13,7 +13,6 @@ from engine.text import Text
 from p2p import notices
 from p2p.config import Control
 from p2p.judge.events import Moment
-from p2p.judge.header import SeatKind
 from p2p.judge.rounds import Task
 
 News = notices.Notice | ViewerAction
@@ -40,7 +39,7 @@ def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
             return replace(snapshot, invitation=Invitation(addresses, code))
         case notices.LobbyChanged():
             chosen = None if snapshot.chosen == SetGame(news.rules, news.options) else snapshot.chosen
-            return replace(snapshot, lobby=_lobby(news), chosen=chosen)
+            return replace(snapshot, lobby=Lobby(**vars(news)), chosen=chosen)
         case notices.TallyChanged(games, unfinished, standings):
             return replace(snapshot, tally=Scoreboard(games, unfinished, {each.name: each.wins for each in standings}))
         case notices.Started(header, seat, transcript, past):
@@ -73,14 +72,6 @@ def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
         case Leave() | Stop():
             return replace(snapshot, leaving=True)
     return snapshot
-
-
-def _lobby(news: notices.LobbyChanged) -> Lobby:
-    if not news.members:
-        kinds = [SeatKind.PERSON if seat == runner else SeatKind.BOT for seat, runner in enumerate(news.run_by)]
-        members = tuple(map(notices.RoomMember, news.names, [b""] * len(kinds), kinds, news.run_by))
-        news = replace(news, members=members, host=news.names[0], you=news.names[news.seat or 0])
-    return Lobby(**vars(news))
 
 
 def _tell(snapshot: Snapshot, line: ChatLine | RoomNote) -> Snapshot:

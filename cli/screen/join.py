@@ -78,7 +78,7 @@ class JoinPage(Page):
         for found in self._found:
             game = GAMES[found.game].title if found.game in GAMES else clean(found.game)
             facts = [game, clean(found.host), plural("{count} player", "{count} players", found.players)]
-            label = " · ".join([*facts, *[_("needs a code")] * found.has_code])
+            label = " · ".join([*facts, *[_("in a game")] * found.in_game, *[_("needs a code")] * found.has_code])
             rows.append(
                 Row(
                     label, help=str(found.address), choose=partial(self._choose, found), apart=len(rows) == _FIRST_TABLE

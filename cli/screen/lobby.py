@@ -54,7 +54,7 @@ class LobbyPage(LivePage):
                 key("enter", _("not ready") if ready else _("ready"), partial(self.do, actions.SetReady(not ready)))
             ]
         if lobby.in_game:
-            return [key("s", _("put the game aside"), partial(self.do, actions.Shelve()))]
+            return [key("s", _("put the game aside"), partial(self.do, actions.Shelve()))] * lobby.can_shelve
         first = actions.SetFirst(None if member == lobby.options["first"] else member)
         place = lobby.names.index(member) if member in lobby.names else member
         return [

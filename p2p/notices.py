@@ -28,6 +28,7 @@ class Listening:
 
     addresses: tuple[Address, ...]
     code: str | None = None
+    private: bool = False  # a game against bots, which no other computer may join
 
 
 @dataclass(frozen=True)

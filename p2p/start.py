@@ -113,7 +113,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
         runner = RoomRunner(node, games, listener, room.code, room.member, room.name)
 
         async def come_back() -> None:
-            node.tell(Listening(listener.addresses(), room.code if config.stay else None))
+            node.tell(Listening(listener.addresses(), room.code if config.stay else None, room.private))
             runner.keeper.restore(store, room, time.monotonic())
             runner.machine.host_addresses = (*hints, *room.host_addresses)
             if seat:

@@ -35,7 +35,7 @@ def read_player(arguments: Arguments) -> tuple[NodeConfig, Settings]:
 def run_front_end(arguments: Arguments, opener: Opener, config: NodeConfig, settings: Settings) -> int:
     """Each interface is imported only when it is used: a program's node is spared prompt_toolkit's memory."""
     stand_in = arguments.level if arguments.command == "play" else None
-    alone, starts_by_hand = arguments.command == "play", arguments.command == "host" and arguments.players is None
+    starts_by_hand = arguments.command == "host" and arguments.players is None
     if arguments.json:
         from cli.jsonl.front_end import JsonFrontEnd
 
@@ -47,9 +47,9 @@ def run_front_end(arguments: Arguments, opener: Opener, config: NodeConfig, sett
     if console.can_draw() and (arguments.auto is None or starts_by_hand or config.stay):
         from cli.plain.interactive import InteractiveFrontEnd
 
-        seat = InteractiveFrontEnd(config, alone=alone)
+        seat = InteractiveFrontEnd(config)
         seat.bell = settings.bell
         return seat.run(opener)
     from cli.plain.front_end import PlainFrontEnd
 
-    return PlainFrontEnd(config, stand_in, alone=alone).run(opener)
+    return PlainFrontEnd(config, stand_in).run(opener)

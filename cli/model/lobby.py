@@ -20,11 +20,15 @@ class Invitation:
 
     addresses: tuple[Address, ...]
     code: str | None = None
+    private: bool = False  # a game against bots, which no other computer may join
 
     @property
     def command(self) -> str:
         """The line that others type."""
         return f"nodealer join {self.addresses[0]}" + (f" --code {self.code}" if self.code else "")
+
+    def describe(self) -> str:
+        return _("Newcomers join with: {command}", command=self.command)
 
     def advice(self) -> list[str]:
         others = [str(address) for address in self.addresses[1:] if not is_loopback(address.host)]

@@ -75,7 +75,7 @@ class Snapshot:
     def own_invitation(self) -> Invitation | None:
         """Only the host's address leads into the room."""
         hosting = self.lobby and self.lobby.hosting
-        return self.invitation if hosting and self.invitation and self.invitation.addresses else None
+        return self.invitation if hosting and self.invitation and not self.invitation.private else None
 
     @property
     def can_shelve(self) -> bool:

@@ -35,8 +35,8 @@ def update(snapshot: Snapshot, news: News, now: float) -> Snapshot:
 
 def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
     match news:
-        case notices.Listening(addresses, code):
-            return replace(snapshot, invitation=Invitation(addresses, code))
+        case notices.Listening(addresses, code, private):
+            return replace(snapshot, invitation=Invitation(addresses, code, private))
         case notices.LobbyChanged():
             chosen = None if snapshot.chosen == SetGame(news.rules, news.options) else snapshot.chosen
             return replace(snapshot, lobby=Lobby(**vars(news)), chosen=chosen)

@@ -25,16 +25,13 @@ _REMINDER = 30.0  # seconds between lines about someone who cannot be reached
 
 
 class PlainFrontEnd(LineFrontEnd):
-    """`alone` is a game against bots, whose address and lobby are of no interest."""
-
-    def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None, *, alone: bool = False) -> None:
+    def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None) -> None:
         super().__init__(config, bot_if_no_input)
         self.write: Callable[..., None] = console.show
-        self._alone = alone
         self._tell_status_at: float | None = None
 
     def show(self, before: Snapshot, after: Snapshot) -> None:
-        if lines := list(changes(before, after, alone=self._alone)):
+        if lines := list(changes(before, after)):
             self.write(*lines)
         if (table := after.table) and table.open_choice and table.open_choice is not before.open_choice:
             self.show_choice(table, table.open_choice)

@@ -11,10 +11,11 @@ from cli.text.sentences import describe_table
 from engine.contract import Priority
 
 
-def changes(before: Snapshot, after: Snapshot, *, alone: bool = False) -> Iterator[str]:
-    if (invitation := after.own_invitation) and invitation != before.own_invitation and not alone:
+def changes(before: Snapshot, after: Snapshot) -> Iterator[str]:
+    if (invitation := after.own_invitation) and invitation != before.own_invitation:
         yield from (_("The others join by typing:"), "", "    " + invitation.command, "", *invitation.advice())
-    if after.lobby and after.lobby is not before.lobby and (after.table or not alone):
+    alone = after.invitation and after.invitation.private  # its first game starts at once
+    if after.lobby and after.lobby is not before.lobby and (not alone or (after.table and after.table.result)):
         yield from lobby_lines(before.lobby, after.lobby)
     if after.table and after.table is not before.table:
         yield from _table_lines(before.table if after.table.continues(before.table) else None, after.table)

@@ -7,8 +7,13 @@ from cli.text.sentences import seat_names
 
 
 def lobby_lines(before: Lobby | None, now: Lobby) -> list[str]:
-    known = _facts(before) if before and before.rules is now.rules else []
-    lines = [line for line in _facts(now) if line not in known]
+    lines = []
+    if not before or before.rules is not now.rules:
+        lines.append(_("A table of {game}, hosted by {name}:", game=now.rules.title, name=now.host))
+    known = describe_options(before.rules, before.options) if before and not lines else []
+    if options := [line for line in describe_options(now.rules, now.options) if line not in known]:
+        lines += ("  " + line for line in [*options, now.describe_length()])
+    lines += (line for line in _facts(now) if not before or line not in _facts(before))
     if before:
         lines += (_("{name} has gone.", name=name) for name in before.people if name not in now.people)
         lines += (
@@ -25,9 +30,6 @@ def lobby_lines(before: Lobby | None, now: Lobby) -> list[str]:
 
 def _facts(lobby: Lobby) -> list[str]:
     return [
-        _("A table of {game}, hosted by {name}:", game=lobby.rules.title, name=lobby.host),
-        *("  " + line for line in describe_options(lobby.rules, lobby.options)),
-        "  " + lobby.describe_length(),
         *lobby.warnings(),
         *([] if lobby.watching_allowed else [_("Watching is turned off.")]),
         *(_("{name} is watching.", name=name) for name in lobby.watching),

@@ -109,11 +109,18 @@ class GameForm(Page):
 
     def _rows(self) -> list[Row]:
         welcome = _("New to it? Just press Enter: the game shows you the way.")
-        length = describe_length(self.rules, self._length_options(), self.players())
+        chosen = self._length_options()
+        length = describe_length(self.rules, chosen, self.players())
+        length = _("short: {time}", time=length) if self._is_short(chosen) else length
         rows = [
             Row(_("Game"), self.rules.title, welcome, turn=self._turn_game),
             *self.own_rows(),
-            Row(_("Length"), length, _("A short game changes the options below."), turn=self._turn_length),
+            Row(
+                _("Length"),
+                length,
+                _("Switch between the full game and a short one, which sets the options below."),
+                turn=self._turn_length,
+            ),
         ]
         options = {option.name: option for option in all_options(self.rules)}
         for knob in self.knobs:
@@ -130,14 +137,16 @@ class GameForm(Page):
                 return self._read()
         return self._options
 
+    def _is_short(self, options: Options) -> bool:
+        return all(options[name] == value for name, value in short_game(self.rules).items())
+
     def _turn_game(self, by: int) -> None:
         games = list(GAMES.values())
         self.choose_game(games[(games.index(self.rules) + by) % len(games)])
 
     def _turn_length(self, by: int) -> None:
         options, short, usual = self._length_options(), short_game(self.rules), read_pairs(self.rules, ())
-        is_short = all(options[name] == value for name, value in short.items())
-        self._options = {**options, **{name: usual[name] if is_short else short[name] for name in short}}
+        self._options = {**options, **{name: usual[name] if self._is_short(options) else short[name] for name in short}}
         shown = [knob.dial for knob in self.knobs]
         self.knobs = [Knob(*setting) for setting in dial_settings(self.rules, shown, self._options)]
 

@@ -70,6 +70,7 @@ class LobbyPage(LivePage):
         lobby = self._lobby
         allow = partial(self.do, actions.AllowWatching(not lobby.watching_allowed))
         return [
+            *[key("b", _("I am back"), partial(self.do, actions.ComeBack()))] * self.snapshot.is_away,
             key("? f1", _("help"), self._help),
             self.talk_key(),
             key("q escape", _("leave"), self._ask_to_leave),
@@ -123,6 +124,8 @@ class LobbyPage(LivePage):
 
     def _status(self) -> str:
         lobby = self._lobby
+        if self.snapshot.is_away:
+            return _("A bot will play your seat, until you press B.")
         if not lobby.can_start:
             return lobby.status()
         if lobby.missing:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cli.model.actions import Leave, SetReady, Start
+from cli.model.actions import ComeBack, Leave, SetReady, Start
 from cli.model.result import GameResult, describe_transcript
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
@@ -62,12 +62,20 @@ class ResultPage(LivePage):
     def _again(self) -> None:
         """With nobody to wait for, the host's next game starts at once."""
         lobby = self.snapshot.lobby
+        if self.snapshot.is_away:
+            self.do(ComeBack())
         self.do(Start() if lobby and lobby.can_start and not lobby.unready else SetReady(True))
         self._to_lobby()
 
     def _status(self) -> str:
-        ready = self.snapshot.lobby.ready if self.snapshot.lobby and not self.snapshot.stopped else []
-        return _("Ready for another game: {names}.", names=listed(ready)) if ready else ""
+        if self.snapshot.stopped or not (lobby := self.snapshot.lobby):
+            return ""
+        header = self._result.header
+        is_same = (lobby.rules, lobby.options) == (header.rules, header.options)
+        told = [] if is_same else [_("Next: {game}.", game=lobby.rules.title)]
+        if lobby.ready:
+            told.append(_("Ready for another game: {names}.", names=listed(lobby.ready)))
+        return " ".join(told)
 
     def _draw_banner(self, area: Area) -> None:
         headline = self._result.headline(self._seat)

@@ -17,8 +17,9 @@ _PROMPT_ROWS = 2
 def draw_status(line: Area, snapshot: Snapshot, table: Table) -> None:
     watching = snapshot.lobby.watching if snapshot.lobby else ()
     watchers = _("Watching: {names}", names=", ".join(watching)) if watching else ""
-    aside = _aside(line, table) or [(styles.MUTED, watchers)]
-    taken = line.part(line.width // 2).right(0, aside)
+    said = [each for each in snapshot.fresh_chat(line.canvas.now).values() if each.name not in table.names]
+    chat = [(styles.CHAT, f"{each.name}: “{each.text}”") for each in said[-1:]]  # they have no seat to speak from
+    taken = line.part(line.width // 3).right(0, _aside(line, table) or chat or [(styles.MUTED, watchers)])
     line.part(width=line.width - taken.width - 1).write(0, 0, table.describe_awaited(), styles.MUTED)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from cli.model import actions
 from cli.model.hints import advise, describe_advice
-from cli.model.snapshot import FRESH, Snapshot
+from cli.model.snapshot import FRESH, RoomNote, Snapshot
 from cli.model.table import Choice, Table
 from cli.screen.help import HelpPage
 from cli.screen.kit import styles
@@ -16,7 +16,7 @@ from cli.screen.kit.lines import Line, width
 from cli.screen.live import LivePage, Visit
 from cli.screen.scene import GameScreen, Scene, display_of
 from cli.screen.status import draw_shuffle, draw_status, draw_trouble
-from cli.text.language import _, listed
+from cli.text.language import _, listed, say
 from engine.contract import Advice
 from p2p.config import Control
 
@@ -32,6 +32,11 @@ class TablePage(LivePage):
     def changed(self, before: Snapshot, after: Snapshot) -> None:
         super().changed(before, after)
         scene, old, table = self._scene, self._scene.table, after.table
+        for line in after.feed_since(before):
+            if isinstance(line, RoomNote):
+                scene.note = [(styles.ACCENT, say(line.text))]
+        if after.own_invitation and not before.own_invitation:
+            scene.note = [(styles.ACCENT, after.own_invitation.describe())]
         if not table or table is old:
             return
         scene.table = table
@@ -125,7 +130,13 @@ class TablePage(LivePage):
 
     def _help(self) -> None:
         table, lobby = self._scene.table, self.snapshot.lobby
-        about = [*table.about(), "", *(lobby.describe_members() if lobby else ())]
+        invitation = self.snapshot.own_invitation
+        about = [
+            *([invitation.describe(), ""] if invitation else ()),
+            *table.about(),
+            "",
+            *(lobby.describe_members() if lobby else ()),
+        ]
         self.app.shell.open(HelpPage(self.app.shell, table.rules, about, self._news))
 
     def _news(self) -> str:

@@ -80,7 +80,7 @@ class RoomRunner:
         """Only once for each time that we become the host."""
         if not self._was_hosting:
             self._was_hosting, addresses = True, self._listener.addresses()
-            self.tell(Listening(addresses, self._code))
+            self.tell(Listening(addresses, self._code, self.machine.private))
             if not is_loopback(self._listener.bind) and all(is_loopback(each.host) for each in addresses):
                 self.tell(Remark(Text("This computer is on no network, so only its own terminals can join.")))
 

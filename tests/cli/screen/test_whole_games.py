@@ -82,6 +82,60 @@ def test_a_person_challenges_out_of_turn_and_both_see_the_card(terminal):
     assert "Jan passes" not in jan.text
 
 
+def test_an_evening_keeps_the_players_and_a_tally_through_a_change_of_game(terminal):
+    ola, jan = two_people(terminal, *SHORT_SPICY)
+    address = ola.see(r"nodealer join (\S+)")[1]
+    ola.press(ENTER)
+    ola.see("Your turn!")
+    eve = terminal("join", address, name="Eve")
+    eve.see("You are watching, and have a seat in the next game")
+    ola.see("Watching: Eve")
+    jan.press("z")
+    ola.see("Jan nudges you")
+    eve.press("t", "half a ")
+    ola.press("p")
+    for screen in (ola, jan, eve):
+        screen.see(r"Wins after 1 game: Jan 1, Ola 0")
+    eve.press("rq line", ENTER)  # begun at the table, and none of it a key of the result
+    ola.see("Eve: “half a rq line”")
+    jan.press("r")
+    ola.see("Ready for another game: Jan")
+    ola.press("l")
+    ola.see("Not ready yet: Eve")
+    ola.press("g")
+    ola.see("The next game")
+    ola.press(RIGHT, DOWN, RIGHT, ENTER)
+    jan.see(r"Ginny-O[\s\S]*Board: 7 by 7")
+    eve.see("Next: Ginny-O")
+    ola.press(ENTER)
+    eve.see(r"Eve \(you\)")
+    jan.see("A step away")
+    jan.press("a")
+    eve.see("Jan +away")
+    jan.see("take your seat back")
+    jan.press("a")
+    eve.see_no("Jan +away")
+
+
+def test_a_game_against_bots_is_played_again_with_one_key(terminal):
+    ola = terminal("play", *SHORT_SPICY)
+    for games in ("1 game", "2 games"):
+        ola.see("Your turn!")
+        ola.press("p")
+        ola.see(f"Wins after {games}")
+        ola.press("r" if games == "1 game" else "l")
+    assert "nodealer join" not in ola.see("Press Enter").string
+
+
+def test_a_room_that_is_closed_on_purpose_is_no_failure(terminal):
+    ola, jan = two_people(terminal, "spicy")
+    ola.press("q")
+    ola.see("End the evening")
+    ola.press(DOWN, ENTER)
+    assert jan.finish() == (0, "Ola has ended the evening.")
+    assert ola.finish()[0] == 0
+
+
 def test_a_game_is_resumed_from_the_menu_and_then_watched_among_past_games(terminal):
     first = terminal("play", *SHORT_SPICY)
     hand = first.see(r"Your turn!").string.split("\n")[13:19]

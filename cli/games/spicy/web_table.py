@@ -1,0 +1,111 @@
+"""What everyone at a Spicy table sees in a browser: the seats, the pile, the stack, and a card being turned over."""
+
+from cli.games.spicy.sentences import card_name
+from cli.model.table import Table
+from cli.text.language import _, plural
+from engine.contract import Seat
+from engine.spicy.cards import Trait
+from engine.spicy.events import Challenged, Passed, Played, Raided, Revealed
+from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState, Top
+
+_NEAR_THE_END = 5
+_RECALLED = 4.0  # seconds for which a card that was turned over stays in sight beside the next one
+
+
+def draw_seats(table: Table) -> list[dict[str, object]]:
+    state = table.state
+    assert isinstance(state, SpicyState)
+    return [
+        {
+            "cards": cards,
+            "holds": plural("{count} card", "{count} cards", cards),
+            "points": plural("{count} pt", "{count} pts", state.won[seat] + TROPHY_POINTS * state.trophies[seat]),
+            "trophies": plural("{count} trophy", "{count} trophies", state.trophies[seat]) * bool(state.trophies[seat]),
+            "cups": state.trophies[seat],
+            "deed": _("pass") if _has_passed(table, seat) else "",
+        }
+        for seat, cards in enumerate(state.hands)
+    ]
+
+
+def draw_pile(state: SpicyState) -> dict[str, object]:
+    cups = TROPHIES - sum(state.trophies)
+    return {
+        "count": state.until_end,
+        "label": _("to World's End"),
+        "low": state.until_end <= _NEAR_THE_END,
+        "cups": cups,
+        "trophies": plural("{count} trophy", "{count} trophies", cups),
+    }
+
+
+def draw_middle(table: Table, state: SpicyState, now: float) -> dict[str, object]:
+    event, _age = table.latest(now, Played, Challenged, Revealed)
+    if isinstance(event, Revealed):
+        return _duel(table, state, event.challenger, event.trait, str(event.declared)) | {"shown": _shown(event)}
+    if isinstance(event, Challenged) and table.moments[-1].event is event and state.top:
+        return _duel(table, state, event.seat, event.trait, str(state.top.declared))
+    if state.top:
+        return _stack(table, state, state.top, now)
+    return {"kind": "empty", "caption": _("The stack is empty")}
+
+
+def _stack(table: Table, state: SpicyState, top: Top, now: float) -> dict[str, object]:
+    played, _age = table.latest(now, Played)
+    revealed, age = table.latest(now, Revealed)
+    alarm = really = ""
+    if top.last:
+        alarm = _("LAST CARD!")
+    elif state.raids(top.declared) and top.seat in state.playing:
+        alarm = _("RAID at the next card!")
+    if played and played.cards and played.cards[0] != str(top.declared):
+        really = _("(really {card})", card=card_name(played.cards[0]))
+    return {
+        "kind": "stack",
+        "play": state.plays,
+        "seat": top.seat,
+        "caption": _("copies") if top.copy else _("says"),
+        "declared": str(top.declared),
+        "depth": state.stack,
+        "stake": plural("{count} card at stake", "{count} cards at stake", state.stack),
+        "below": _declared_before(table)[:-1],
+        "alarm": alarm,
+        "really": really,
+        "recalled": _shown(revealed) if revealed and age < _RECALLED else None,
+    }
+
+
+def _duel(table: Table, state: SpicyState, seat: Seat, trait: Trait | None, declared: str) -> dict[str, object]:
+    shout = {Trait.NUMBER: _("Not that number!"), Trait.SPICE: _("Not that spice!"), None: _("Not a true copy!")}[trait]
+    return {"kind": "duel", "play": state.plays, "seat": seat, "caption": shout, "declared": declared, "shown": None}
+
+
+def _shown(event: Revealed) -> dict[str, object]:
+    caught = event.winner == event.challenger
+    return {
+        "card": event.card,
+        "caught": caught,
+        "verdict": _("BLUFF CAUGHT!") if caught else _("CHALLENGE FAILS!"),
+        "winner": event.winner,
+        "gain": plural("+{count} card", "+{count} cards", event.stack),
+    }
+
+
+def _has_passed(table: Table, seat: Seat) -> bool:
+    for event in (moment.event for moment in reversed(table.moments)):
+        if isinstance(event, Revealed | Played):
+            break
+        if isinstance(event, Passed) and event.seat == seat:
+            return True
+    return False
+
+
+def _declared_before(table: Table) -> list[str]:
+    """All that was said of the cards now on the stack, from the bottom."""
+    said: list[str] = []
+    for event in (moment.event for moment in table.moments):
+        if isinstance(event, Played):
+            said.append(str(event.declared))
+        elif isinstance(event, Revealed | Raided):
+            said = said[-1:] if isinstance(event, Raided) else []
+    return said

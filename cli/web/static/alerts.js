@@ -1,0 +1,88 @@
+// Ways to catch someone's attention: a toast, a chime, a buzz, and sentences for a screen reader.
+
+import { h } from "./dom.js";
+import { page, recall, redrawing, remember, word } from "./page.js";
+
+const TOAST_TIME = 5000;
+const SPOKEN_KEPT = 20;
+
+/** @type {{text: string, tone: string} | null} */
+let shown = null;
+let toastTimer = 0;
+/** @type {AudioContext | undefined} */
+let audio;
+
+/** @param {string} text @param {string} tone */
+export function toast(text, tone) {
+  shown = { text, tone };
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(
+    redrawing(() => {
+      shown = null;
+    }),
+    TOAST_TIME,
+  );
+  page.redraw();
+}
+
+export function drawToast() {
+  return h("div.toasts", { role: "alert" }, shown && h("p.toast", { key: toastTimer, class: shown.tone }, shown.text));
+}
+
+/** @param {"sound" | "buzz"} alert */
+function isOn(alert) {
+  return (recall(alert) ?? (alert === "buzz" ? "on" : "off")) === "on";
+}
+
+export function drawSwitches() {
+  /** @type {("sound" | "buzz")[]} */
+  const alerts = "vibrate" in navigator ? ["sound", "buzz"] : ["sound"];
+  return alerts.map((alert) => {
+    const onclick = redrawing(() => {
+      remember(alert, isOn(alert) ? "off" : "on");
+      if (isOn(alert)) ring();
+    });
+    return h("button.switch", { role: "switch", "aria-checked": isOn(alert), onclick }, word(alert));
+  });
+}
+
+export function ring() {
+  if (isOn("buzz") && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([70, 50, 70]);
+  if (!isOn("sound")) return;
+  audio ??= new AudioContext();
+  for (const [place, frequency] of [659, 988].entries()) {
+    const start = audio.currentTime + 0.12 * place;
+    const [note, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)];
+    volume.gain.setValueAtTime(0.25, start).exponentialRampToValueAtTime(0.001, start + 0.5);
+    note.connect(volume).connect(audio.destination);
+    note.start(start);
+    note.stop(start + 0.5);
+  }
+}
+
+// A browser lets sound begin only during a tap.
+document.addEventListener("click", () => {
+  if (!isOn("sound")) return;
+  audio ??= new AudioContext();
+  audio.resume();
+});
+
+/**
+ * Tells a screen reader what is new: the log's lines, a hint, and that the turn has come.
+ * @param {State} before
+ * @param {State} after
+ */
+export function announce(before, after) {
+  const [old, lines] = [before, after].map((state) =>
+    (state.table?.log ?? state.chat?.lines ?? []).map((line) => line.parts.map(([text]) => text).join("")),
+  );
+  // Only the latest lines are sent, so the old ones may have moved up.
+  const dropped = [...old, ""].findIndex((_line, from) => old.slice(from).every((line, at) => line === lines[at]));
+  const news = before.screen === after.screen ? lines.slice(old.length - dropped) : [];
+  if (after.table?.hint && after.table.hint !== before.table?.hint) news.push(after.table.hint);
+  if (after.table?.trouble && !before.table?.trouble) news.push(after.table.trouble);
+  if (after.table?.yours && !before.table?.yours) news.push(document.querySelector(".prompt")?.textContent ?? "");
+  const spoken = /** @type {HTMLElement} */ (document.getElementById("spoken"));
+  spoken.append(...news.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
+  while (spoken.children.length > SPOKEN_KEPT) spoken.firstChild?.remove();
+}

@@ -1,0 +1,84 @@
+// Our own drawings. A picture is layers of paths in a square of 100, and the style sheets colour each by its class.
+
+import { h } from "./dom.js";
+
+/** @param {number} x @param {number} y @param {number} radius */
+function disc(x, y, radius) {
+  return `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0z`;
+}
+
+/** @type {Record<string, Record<string, string>>} */
+const PICTURES = {
+  chili: {
+    body: "M55 27C50 48 41 70 9 83c-4 2-3 6 1 7 38 7 76-14 77-55 0-17-27-22-32-8z",
+    shade: "M8 89c39 9 78-13 79-54 0-4-2-7-4-9 2 35-31 62-75 63z",
+    shine: "M61 40c-3 13-10 25-21 33",
+    leaf: "M52 29c2-17 33-19 37 4-5 1-8-1-11-4-3 4-8 4-11-1-4 3-10 4-15 1z",
+    stem: "M71 20c0-7 3-12 10-14",
+  },
+  wasabi: {
+    body: "M50 8c13 8 11 17 9 22 13 3 18 13 15 22 12 5 15 16 11 28H15c-5-13 0-25 13-29-4-11 2-20 12-24 7-3 12-9 10-19z",
+    shade:
+      "M28 51c14 8 32 8 46 1-9 13-35 14-46-1zM38 28c7 4 14 4 21 2-5 8-17 8-21-2zM78 55c8 6 10 15 7 25H45c22-3 33-10 33-25z",
+    shine: "M23 70c0-4 2-8 5-10M36 43c0-2 1-4 2-6",
+    dish: "M4 78h92c-3 9-11 14-22 14H26C15 92 7 87 4 78z",
+  },
+  pepper: {
+    body: disc(50, 29, 21) + disc(27, 69, 21) + disc(73, 69, 21),
+    shade:
+      "M66 15a21 21 0 0 1-30 30c18 2 32-12 30-30zM43 55a21 21 0 0 1-30 30c18 2 32-12 30-30zM89 55a21 21 0 0 1-30 30c18 2 32-12 30-30z",
+    shine: "M37 27c1-6 5-10 10-11M14 67c1-6 5-10 10-11M60 67c1-6 5-10 10-11",
+    speck: [
+      disc(53, 28, 2),
+      disc(46, 35, 1.6),
+      disc(30, 67, 2),
+      disc(23, 75, 1.6),
+      disc(76, 68, 2),
+      disc(69, 75, 1.6),
+    ].join(""),
+  },
+  star: { solid: "M50 4l13 31 34 3-26 22 8 33-29-18-29 18 8-33L3 38l34-3z" },
+  flame: {
+    solid: "M52 4c4 22 32 32 32 60 0 19-15 32-34 32S16 83 16 64c0-12 6-21 13-27 1 7 4 11 8 13-3-18 2-35 15-46z",
+    hollow: "M51 54c2 10 14 13 14 24 0 8-7 13-15 13s-15-5-15-13c0-10 11-13 16-24z",
+  },
+  trophy: {
+    solid: "M26 10h48v28c0 13-8 22-19 24v12h13l5 16H27l5-16h13V62c-11-2-19-11-19-24z",
+    line: "M26 20H11c0 17 6 25 19 27M74 20h15c0 17-6 25-19 27",
+  },
+  S: {
+    solid:
+      "M50 4C38 24 8 38 8 60c0 21 27 27 38 10-1 12-5 20-13 25h34c-8-5-12-13-13-25 11 17 38 11 38-10C92 38 62 24 50 4z",
+  },
+  H: { solid: "M50 94C36 72 5 56 5 31 5 5 42 1 50 28 58 1 95 5 95 31c0 25-31 41-45 63z" },
+  D: { solid: "M50 2c11 18 24 34 40 48-16 14-29 30-40 48C39 80 26 64 10 50 26 36 39 20 50 2z" },
+  C: { solid: `${disc(50, 26, 21)}${disc(25, 59, 21)}${disc(75, 59, 21)}M45 42c2 28-2 46-12 53h34c-10-7-14-25-12-53z` },
+  cards: { line: "M40 14h36q8 0 8 8v48q0 8-8 8H40q-8 0-8-8V22q0-8 8-8zM16 30v48q0 14 14 14h34" },
+  menu: { line: "M16 26h68M16 50h68M16 74h68" },
+  close: { line: "M24 24l52 52M76 24L24 76" },
+  check: { line: "M18 54l22 22 42-50" },
+  chat: { line: "M24 16h52q12 0 12 12v30q0 12-12 12H46L26 88V70q-14 0-14-12V28q0-12 12-12z" },
+  help: { line: `${disc(50, 50, 40)}M38 39c1-16 25-15 25-1 0 10-13 9-13 20M50 72v1` },
+  hint: { line: "M38 68c0-12-14-14-14-32 0-34 52-34 52 0 0 18-14 20-14 32zM40 86h20" },
+  back: { line: "M62 18L30 50l32 32" },
+  next: { line: "M38 18l32 32-32 32" },
+  down: { line: "M18 38l32 32 32-32" },
+  play: { solid: "M28 14l58 36-58 36z" },
+  pause: { solid: "M24 16h18v68H24zM58 16h18v68H58z" },
+  plus: { line: "M50 20v60M20 50h60" },
+  minus: { line: "M20 50h60" },
+  undo: { line: "M36 16L14 38l22 22M16 38h44c34 0 34 46 0 46H44" },
+  sort: { line: "M32 82V20M14 38l18-18 18 18M68 18v62M50 62l18 18 18-18" },
+  person: { line: `${disc(50, 32, 18)}M16 88c2-32 66-32 68 0` },
+  bot: { line: "M28 32h44q12 0 12 12v28q0 12-12 12H28q-12 0-12-12V44q0-12 12-12zM50 32V14M37 54v7M63 54v7" },
+  phone: { line: "M36 8h28q10 0 10 10v64q0 10-10 10H36q-10 0-10-10V18q0-10 10-10zM46 76h8" },
+};
+
+/**
+ * It is only ever a decoration: what it means is also said in words.
+ * @param {string} name
+ */
+export function picture(name) {
+  const layers = Object.entries(PICTURES[name] ?? {}).map(([layer, d]) => h("path", { class: layer, d }));
+  return h("svg.art", { key: name, class: `art-${name}`, viewBox: "0 0 100 100", "aria-hidden": true }, layers);
+}

@@ -1,0 +1,110 @@
+// Ginny-O's board: a grid that takes taps, dragged tiles and the arrow keys.
+
+import { picture } from "./art.js";
+import { h } from "./dom.js";
+import { drag } from "./drag.js";
+import { squareName, squarePlace } from "./ginny_o_draft.js";
+import { drawTile, tileName } from "./ginny_o_tiles.js";
+import { page, word } from "./page.js";
+import { makeZoomable, zoomTo } from "./zoom.js";
+
+/** @typedef {import("./ginny_o_draft.js").Draft} Draft */
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+let focused = ""; // the one square that Tab stops at
+
+/** @param {GinnyOData} data @param {Draft} draft @param {boolean} plays */
+export function drawBoard(data, draft, plays) {
+  const { rows } = data;
+  const laid = draft.laid;
+  const [row, column] = focused ? squarePlace(focused) : [-1, -1];
+  if (!rows[row]?.[column]) focused = squareName(rows.length >> 1, rows[0].length >> 1);
+  const lines = rows.map((letters, y) =>
+    h(
+      "div.row",
+      { role: "row" },
+      [...letters].map((colour, x) => drawSquare(data, draft, squareName(y, x), colour, laid)),
+    ),
+  );
+  const props = {
+    role: "grid",
+    "aria-label": word("board"),
+    vars: { columns: rows[0].length, rows: rows.length },
+    onclick: (/** @type {Event} */ event) => plays && tap(draft, squareOf(event)),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => press(event, draft, plays),
+  };
+  return h("div.frame", { key: "frame", made: makeZoomable }, h("div.board", props, lines));
+}
+
+/** @param {PointerEvent} event @param {Draft} draft @param {import("./ginny_o_draft.js").Held} held */
+export function dragTile(event, draft, held) {
+  drag(event, "[data-square], [data-place]", (target) => {
+    const { square, place } = target?.dataset ?? {};
+    if (square) draft.lay(held, square);
+    else if (place) draft.rearrange(held, Number(place));
+    else draft.takeBack(held);
+    page.redraw();
+    if (square) zoomTo(square);
+  });
+}
+
+/** @param {GinnyOData} data @param {Draft} draft @param {string} square @param {string} colour @param {Tiles} laid */
+function drawSquare({ tiles, last }, draft, square, colour, laid) {
+  const [held, tile] = [draft.at(square), tiles[square] ?? laid[square]];
+  const [times, bonus, start] = ["times", "bonus", "start"].map((part) => word(`${part} ${colour}`));
+  const way = draft.cursor?.square === square && (draft.cursor.down ? "down" : "across");
+  const told = tile
+    ? [tileName(tile), held && word("notPlayed")]
+    : [times && `${bonus} ${times}`, start, way && word(way)];
+  const [row, column] = squarePlace(square);
+  const props = {
+    role: "gridcell",
+    class: [held && "drafted", last?.squares.includes(square) && "recent", way && "cursor"],
+    tabindex: square === focused ? 0 : -1,
+    "data-square": square,
+    "data-colour": colour,
+    "data-column": row === 0 && square[0],
+    "data-row": column === 0 && row + 1,
+    "aria-label": [square, ...told].filter(Boolean).join(", "),
+    onpointerdown: held && ((/** @type {PointerEvent} */ event) => dragTile(event, draft, held)),
+  };
+  const gain =
+    last?.squares.at(-1) === square &&
+    h("i.gain", { key: "gain", "aria-hidden": true, "data-gain": `+${last.points}` });
+  if (tile) return h("div.square", props, drawTile(tile), gain);
+  if (way) return h("div.square", props, picture(way === "down" ? "down" : "next"));
+  const mark = times ? h("span.bonus", { "data-times": times, "data-bonus": bonus }) : start && picture("star");
+  return h("div.square", props, mark);
+}
+
+/** @param {Event} event */
+function squareOf(event) {
+  return /** @type {Element} */ (event.target).closest("[data-square]")?.getAttribute("data-square") ?? "";
+}
+
+/** @param {Draft} draft @param {string} square */
+function tap(draft, square) {
+  if (!square) return;
+  focused = square;
+  draft.tapSquare(square);
+  page.redraw();
+  zoomTo(square);
+}
+
+/** @param {KeyboardEvent} event @param {Draft} draft @param {boolean} plays */
+function press(event, draft, plays) {
+  const [square, step] = [squareOf(event), ARROWS[event.key]];
+  if (step) {
+    const [row, column] = squarePlace(square).map((at, axis) => at + step[axis]);
+    if (draft.data.rows[row]?.[column]) focused = squareName(row, column);
+    page.redraw();
+    /** @type {HTMLElement} */ (document.querySelector(`[data-square="${focused}"]`)).focus();
+  } else if (plays && (event.key === "Enter" || event.key === " ")) {
+    tap(draft, square);
+  } else {
+    return;
+  }
+  event.preventDefault();
+}

@@ -1,0 +1,46 @@
+// Ginny-O's tiles. A suit has both a sign and a colour.
+
+import { picture } from "./art.js";
+import { h } from "./dom.js";
+import { word } from "./page.js";
+
+export const JOKER = "joker";
+export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+export const SUITS = ["S", "H", "D", "C"];
+
+/** What a tile was on the rack, and the face that it shows. @param {string} tile such as "7H" or "joker=7H" */
+export function readTile(tile) {
+  const [card, face = card === JOKER ? "" : card] = tile.split("=");
+  return { card, face };
+}
+
+/** @param {string} tile */
+export function tileName(tile) {
+  const { card, face } = readTile(tile);
+  return card === JOKER && face ? word("jokerAs", { tile: word(face) }) : word(card);
+}
+
+/** @param {string} tile */
+export function drawTile(tile) {
+  const { card, face } = readTile(tile);
+  return h(
+    "span.tile",
+    {
+      key: tile,
+      class: [face && `suit-${face.at(-1)}`, card === JOKER && JOKER],
+      role: "img",
+      "aria-label": tileName(tile),
+    },
+    face && [h("b", {}, face.slice(0, -1)), picture(face.slice(-1))],
+    card === JOKER && picture("star"),
+  );
+}
+
+/** A sentence, with signs for the suits of the tiles that it names. @param {string} sentence */
+export function withSuits(sentence) {
+  return sentence.split(/\b((?:10|[2-9AJQK])[SHDC])\b/).map((piece, place) => {
+    if (place % 2 === 0) return piece;
+    const props = { class: `suit-${piece.at(-1)}`, role: "img", "aria-label": word(piece) };
+    return h("span.named", props, piece.slice(0, -1), picture(piece.slice(-1)));
+  });
+}

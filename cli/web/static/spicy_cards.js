@@ -1,0 +1,42 @@
+// Spicy's cards. A spice has a picture, a colour and a name, so that any one of them is enough.
+
+import { picture } from "./art.js";
+import { h } from "./dom.js";
+import { word } from "./page.js";
+
+const SPICES = ["chili", "wasabi", "pepper"];
+
+/** The top left corner says it all, since the next card may cover the rest. @param {string} card */
+export function spicyCard(card) {
+  const [number, spice] = card.split("-");
+  const props = { key: card, role: "img", "aria-label": word(card) };
+  if (number !== "wild") {
+    const corner = h("span.corner", {}, h("b", {}, number), picture(spice));
+    return h("span.card", { ...props, class: spice }, corner, picture(spice), h("span.band", {}, word(spice)));
+  }
+  const [corner, middle] =
+    spice === "number"
+      ? [h("span.corner.range", {}, h("b", {}, "1"), h("b", {}, "10")), h("b.any", {}, "?")]
+      : [h("span.corner", {}, SPICES.map(picture)), picture("star")];
+  return h("span.card.wild", props, corner, middle, h("span.band", {}, `${word("wild")} ${word(spice)}`));
+}
+
+export function cardBack() {
+  return h("span.card.back", {}, picture("flame"));
+}
+
+/** A card that lies face down, with what its player said of it. @param {string} declared */
+export function claimedCard(declared) {
+  const [number, spice] = declared.split("-");
+  return h(
+    "span.card.back.claimed",
+    { class: spice, role: "img", "aria-label": word(declared) },
+    h("span.claim", {}, h("b", {}, number), picture(spice), h("span", {}, word(spice))),
+  );
+}
+
+/** A card's number and picture, small enough for a line. @param {string} card */
+export function cardChip(card) {
+  const [number, spice] = card.split("-");
+  return h("span.chip", { class: spice, role: "img", "aria-label": word(card) }, h("b", {}, number), picture(spice));
+}

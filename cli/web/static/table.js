@@ -1,0 +1,82 @@
+// What the tables of all games share: the seats, the prompt and the clock, around the game's own parts.
+
+import { drawMeter } from "./blocks.js";
+import { drawLine } from "./chat.js";
+import { drawAvatar } from "./controls.js";
+import { drawCountdown } from "./countdown.js";
+import { h } from "./dom.js";
+import { drawGinnyO } from "./ginny_o.js";
+import { withSuits } from "./ginny_o_tiles.js";
+import { word } from "./page.js";
+import { drawSpicy } from "./spicy.js";
+import { cardBack } from "./spicy_cards.js";
+
+/** @type {Record<string, (table: Table) => GameParts>} */
+const GAMES = { spicy: drawSpicy, "ginny-o": drawGinnyO };
+
+/** @param {Table} table */
+export function drawTable(table) {
+  const parts = table.data ? GAMES[table.game](table) : null;
+  const seats = table.seats.map((player, seat) => drawSeat(table, player, seat, parts?.standing(seat)));
+  return h(
+    "div.table",
+    { key: table.game, class: [table.game, table.yours && "yours"], "data-step": table.step },
+    h("ol.seats", { "aria-label": word("players"), vars: { seats: seats.length }, "data-seats": seats.length }, seats),
+    table.trouble && h("p.trouble", { key: "trouble" }, table.trouble),
+    h("div.felt", { key: "felt" }, parts ? parts.middle : drawShuffle(table)),
+    h(
+      "div.near",
+      { key: "near" },
+      drawClock(table),
+      h("p.prompt", { tabindex: -1 }, h("span", {}, drawPrompt(table, parts?.prompt))),
+      parts?.hand,
+      table.plays && h("div.moves", { key: "moves" }, parts?.moves),
+    ),
+  );
+}
+
+/** @param {Table} table @param {Player} player @param {Seat} seat @param {Child} standing */
+function drawSeat({ you, plays, seats }, { name, note, said, turn, out, away }, seat, standing) {
+  const isYou = plays && seat === you;
+  const side = seat < seats.length / 2 ? "left" : "right";
+  return h(
+    "li.seat",
+    { class: [`seat-${seat}`, turn && "turn", (out || away) && "absent", isYou && "you"] },
+    drawAvatar(name, seat),
+    h("span.who", {}, h("bdi", {}, name), isYou && h("small", {}, ` ${word("you")}`)),
+    turn && h("span.unseen", { key: "turn" }, word("toMove")),
+    h("span.standing", { key: "standing" }, out ? word("out") : standing),
+    note && !out && h("span.tag", { key: "note" }, note),
+    said && h("bdi.bubble", { key: said, class: side }, said),
+  );
+}
+
+/** @param {Table} table @param {Child} advice the game's own */
+function drawPrompt({ hint, yours, you, seats, status, log }, advice) {
+  if (hint) return [h("b.hinted", {}, word("hint")), " ", withSuits(hint)];
+  if (advice) return [yours && you !== null && seats[you].turn && [h("b.call", {}, word("yourTurn")), " "], advice];
+  const latest = log.filter((line) => line.kind === "event").at(-1);
+  return [latest && h("span.event", {}, drawLine(latest)), " ", h("span.muted", {}, status)];
+}
+
+/** @param {Table} table */
+function drawClock({ choice, yours, step }) {
+  const key = `${choice?.subject}`;
+  let clock = null;
+  if (choice?.window && !yours) clock = drawCountdown(key, word("window"), choice.window, choice.window_total);
+  else if (choice?.time) clock = drawCountdown(`${key} ${step}`, word("time"), choice.time, choice.time);
+  return h("div.clock", { key: "clock" }, clock);
+}
+
+/** @param {Table} table */
+function drawShuffle({ shuffle }) {
+  return h(
+    "div.shuffle",
+    { key: "shuffle" },
+    h("div.riffle", {}, [0, 1, 2, 3].map(cardBack)),
+    h("h2", {}, word("shuffling")),
+    drawMeter(word("shuffling"), shuffle?.done ?? null),
+    h("p", {}, shuffle?.text),
+    h("p.check-words", {}, shuffle?.words),
+  );
+}

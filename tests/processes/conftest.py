@@ -1,7 +1,8 @@
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.processes.namespaces import Lan
 from tests.processes.nodes import Room
 
 
@@ -9,3 +10,10 @@ from tests.processes.nodes import Room
 def room(tmp_path):
     with closing(Room(tmp_path)) as room:
         yield room
+
+
+@pytest.fixture
+def make_lan(room):
+    with ExitStack() as stack:
+        yield lambda *arguments, **weather: stack.enter_context(closing(Lan(*arguments, **weather)))
+        room.close()

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from threading import Condition, Thread
 from time import perf_counter
@@ -68,9 +69,11 @@ class Node:
     def of_type(self, kind):
         return [line for line in self.lines if line["type"] == kind]
 
-    def expect(self, kind, **facts):
+    def expect(self, kind, nth=1, **facts):
         def found():
-            return next((line for line in self.of_type(kind) if facts.items() <= line.items()), None)
+            return next(
+                islice((line for line in self.of_type(kind) if facts.items() <= line.items()), nth - 1, None), None
+            )
 
         with self._news:
             self._news.wait_for(lambda: found() or self._closed, PATIENCE)

@@ -1,9 +1,15 @@
 """Junk from strangers and from a seated peer, all on loopback, at a node that this test started."""
 
 import os
+import re
+import shutil
 import socket
 import sys
+import time
+from collections import deque
 from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from threading import Event, Thread
 
 import pytest
 import zmq
@@ -15,9 +21,11 @@ from p2p.judge.keys import SeatKeys
 from p2p.judge.message import Kind, StepPosition, sign
 from p2p.storage.home import Home
 from p2p.wire import limits
+from tests.cli.running import LOCAL
 from tests.processes.nodes import SHORT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc")
+needs_prlimit = pytest.mark.skipif(not shutil.which("prlimit"), reason="needs prlimit")
 AUTO = ("--auto",)
 LIMIT = 150
 CURVE_GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"CURVE".ljust(52, b"\0")
@@ -53,7 +61,7 @@ def context():
     context.destroy(linger=0)
 
 
-def test_strangers_at_the_door_keep_nobody_out(room):
+def test_strangers_in_the_handshake_keep_nobody_out(room):
     host = room.sit("host", *SHORT["spicy"], "--players", 2)
     with ExitStack() as stack:
         longest = (limits.HANDSHAKE_FRAME_BYTES).to_bytes(4) + bytes(limits.HANDSHAKE_FRAME_BYTES - 1)
@@ -62,6 +70,59 @@ def test_strangers_at_the_door_keep_nobody_out(room):
         host.hold_at_ask(1)
     assert host.peak_megabytes() < LIMIT
     room.agree(host.play(), guest)
+
+
+def test_two_hundred_empty_connections_a_second_lock_no_guest_out(room):
+    host, done = room.sit("host", *SHORT["spicy"], "--players", 6), Event()
+
+    def flood(address):
+        held = deque(maxlen=300)
+        while not done.wait(0.004):
+            with suppress(OSError):
+                held[0].close() if len(held) == held.maxlen else None
+                held.append(socket.create_connection(address, timeout=0.5))
+        for each in held:
+            each.close()
+
+    flooder = Thread(target=flood, args=(where(host),))
+    flooder.start()
+    try:
+        for guest in [room.sit("join", host.expect("listening")["address"]) for _ in range(5)]:
+            guest.expect("start")
+    finally:
+        done.set()
+        flooder.join()
+
+
+def open_files(node):
+    return len(list(Path(f"/proc/{node.process.pid}/fd").iterdir()))
+
+
+def with_limit(room, limit, *arguments):
+    return room.sit(*arguments, *LOCAL, inside=("prlimit", f"--nofile={limit}"))
+
+
+@needs_prlimit
+def test_a_host_with_five_bots_needs_few_files_and_raises_its_soft_limit(room):
+    host = with_limit(room, "64:512", "play", *SHORT["spicy"], "--bots", 5)
+    host.hold_at_ask(1)
+    assert open_files(host) < 150
+    assert re.search(r"Max open files +512 ", Path(f"/proc/{host.process.pid}/limits").read_text(encoding="ascii"))
+
+
+@needs_prlimit
+def test_a_waiting_node_outlives_idle_connections_that_take_all_its_files(room):
+    host = with_limit(room, 256, "host", *SHORT["spicy"], "--players", 2, *AUTO)
+    guest = room.sit("join", host.expect("listening")["address"])
+    guest.hold_at_ask(1)
+    guest.kill()
+    with ExitStack() as stack:
+        pour(stack, where(host), [b""] * 300)
+        assert open_files(host) < 100
+        pour(stack, ("127.0.0.1", Home(host.home).games()[0].port), [b""] * 300)  # ZeroMQ sets no limit on these
+        time.sleep(4)  # it dials its silent peer meanwhile
+        assert open_files(host) == 256
+    room.agree(host, room.resume(guest, *AUTO))
 
 
 def test_strangers_after_the_start_neither_get_in_nor_stop_the_game(room, context):

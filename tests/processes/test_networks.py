@@ -2,23 +2,15 @@
 
 import subprocess
 import time
-from contextlib import ExitStack, closing
 
 import pytest
 
 from tests.cli.running import NODEALER, environment
-from tests.processes.namespaces import Lan
+from tests.processes.evening import play_an_evening
 from tests.processes.nodes import SHORT
 
 AUTO = ("--auto",)
 THREE = (*SHORT["spicy"], "--players", 3)
-
-
-@pytest.fixture
-def make_lan(room):
-    with ExitStack() as stack:
-        yield lambda *arguments, **weather: stack.enter_context(closing(Lan(*arguments, **weather)))
-        room.close()
 
 
 def test_a_game_outlives_a_cable_pulled_for_thirty_seconds(room, make_lan):
@@ -61,6 +53,18 @@ def test_guests_that_can_only_dial_out_can_play(room, make_lan):
     for guest in (1, 2):
         lan.drop(guest, "tcp flags & (syn|ack) == syn")
     room.agree(*room.table((*THREE, *AUTO), AUTO, AUTO, places=lan.hosts))
+
+
+def test_one_open_port_at_the_host_is_enough(room, make_lan):
+    lan = make_lan(3)
+    lan.drop(0, "tcp dport != 7455 tcp flags & (syn|ack) == syn")
+    for guest in (1, 2):
+        lan.drop(guest, "tcp flags & (syn|ack) == syn")
+    room.agree(*room.table((*SHORT["spicy"], "--players", 4, "--bots", 1, *AUTO), AUTO, AUTO, places=lan.hosts))
+
+
+def test_an_evening_with_delay_and_loss(room, make_lan):
+    play_an_evening(room, make_lan(5, delay=0.02, loss=0.02).hosts)
 
 
 def test_a_killed_host_resumes_from_a_new_address(room, make_lan):

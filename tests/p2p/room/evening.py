@@ -39,7 +39,7 @@ SPICY = GAMES["spicy"]
 STEP, SILENCE, GAME_LENGTH = 0.25, 12, 24
 
 
-class Game:
+class CountedGame:
     def __init__(self, header, winner):
         self.header, self.winner, self.progress, self.moved_at = header, winner, 0, 0
         self.transcript = b"".join(digest("step", header.id, step) for step in range(GAME_LENGTH))
@@ -86,7 +86,7 @@ class Link:
             self.machine.lost(self, now)
 
 
-class Node:
+class SimulatedNode:
     """A member, and its `Seats`. What it has saved outlives a crash."""
 
     def __init__(self, evening, name, *, stays=True, sits_out=False, firewalled=False):
@@ -176,7 +176,7 @@ class Node:
     def begin(self):
         header, self.held = self.held, None
         winner = self.evening.dice.randrange(len(header.players))
-        game = self.evening.games.setdefault(header.id, Game(header, winner))
+        game = self.evening.games.setdefault(header.id, CountedGame(header, winner))
         if any(player.entry.identity == self.key for player in header.players):
             self.playing = self.played = game
         return bool(self.playing)
@@ -218,7 +218,7 @@ class Evening:
         self.nodes, self.links, self.games, self.watched = [], [], {}, []
 
     def add(self, name, **more):
-        self.nodes.append(Node(self, name, **more))
+        self.nodes.append(SimulatedNode(self, name, **more))
         return self.nodes[-1]
 
     def host(self, name, players=0, **more):

@@ -12,26 +12,23 @@ from pathlib import Path
 from engine.contract import Setup
 from engine.text import Problem
 from p2p.config import Control, NodeConfig, TableConfig
-from p2p.errors import BoundToLoopback, NoTable, NothingToResume
+from p2p.errors import BoundToLoopback, NoTable
 from p2p.judge.header import Games, Header, write_settings
 from p2p.live.runner import RoomRunner
+from p2p.live.way_back import find_place, game_joined_at
 from p2p.live.without_room import play_without_room
 from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, read_bind, resolve
 from p2p.net.listener import Listener
 from p2p.net.open_files import raise_open_file_limit
 from p2p.node import Node, Tell
-from p2p.notices import Listening
-from p2p.resume import find_seat
-from p2p.room.messages import Snapshot, Stage
+from p2p.notices import Listening, Remark
+from p2p.room.messages import Snapshot
 from p2p.room.proposal import check_size
-from p2p.storage.home import Home, SavedSeat
-from p2p.storage.journal import Journal
-from p2p.storage.rooms import RoomStanding, RoomStore, SavedRoom, saved_rooms
+from p2p.storage.home import Home
+from p2p.storage.rooms import SavedRoom
 from p2p.storage.stored import writing
 from p2p.storage.transcript import check_new
 from p2p.wire.wordlist import read_code
-
-_EVENING = 12 * 3600  # seconds, after which a node no longer returns to a room unless it has a game there
 
 
 def host(config: NodeConfig, table: TableConfig, games: Games, tell: Tell) -> Node:
@@ -92,7 +89,7 @@ def _join(node: Node, address: Address, code: str | None, games: Games) -> None:
 
             runner.run(call)
     except NoTable:
-        if not (saved := _game_joined_at(config.home, addresses, games)):
+        if not (saved := game_joined_at(config.home, addresses, games)):
             raise
         _resume(node, saved.transcript, games, ())  # the host has gone, but the game may not have
 
@@ -101,61 +98,27 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
     raise_open_file_limit()
     config = node.config
     with ExitStack() as stack:
-        seat, room = _find_place(config, transcript, games)
+        seat, room = find_place(config, transcript, games, lambda problem: node.tell(Remark(problem.text)))
         if seat:
             stack.callback(seat[1].close)
         hints = [found for hint in hints for found in resolve(hint)]
         if not room:
             assert seat
             return play_without_room(node, Header(seat[0].header, games), *seat, transcript, hints)
-        store = stack.enter_context(closing(RoomStore(config.home.folder, room.read_snapshot().room, room.member)))
-        listener = stack.enter_context(closing(_listen_again(config, room)))
-        runner = RoomRunner(node, games, listener, room.code, room.member, room.name)
+        saved, store = room[0], stack.enter_context(closing(room[1]))
+        listener = stack.enter_context(closing(_listen_again(config, saved)))
+        runner = RoomRunner(node, games, listener, saved.code, saved.member, saved.name)
 
         async def come_back() -> None:
-            node.tell(Listening(listener.addresses(), room.code if config.stay else None, room.private))
-            runner.keeper.restore(store, room, time.monotonic())
-            runner.machine.host_addresses = (*hints, *room.host_addresses)
+            node.tell(Listening(listener.addresses(), saved.code if config.stay else None, saved.private))
+            runner.keeper.restore(store, saved, time.monotonic())
+            runner.machine.host_addresses = (*hints, *saved.host_addresses)
             if seat:
                 header, runner.seats.hints = Header(seat[0].header, games), hints
                 runner.seats.hold_again(header, *seat, transcript)
                 runner.machine.client.resume(header)
 
         return runner.run(come_back)
-
-
-def _find_place(
-    config: NodeConfig, transcript: Path | None, games: Games
-) -> tuple[tuple[SavedSeat, Journal] | None, SavedRoom | None]:
-    """The seat to resume, and its room. After a crash between games there is only a room."""
-    rooms = saved_rooms(config.home.folder) if config.stay and not transcript else []
-    recent = [room for room in rooms if room.stays and time.time() - room.saved_at < _EVENING]
-    recent = [room for room in recent if not config.name_is_given or room.name.startswith(config.name)]
-    latest = recent[0] if recent and recent[0].standing is not RoomStanding.LEFT else None
-    try:
-        saved, journal = find_seat(config, transcript, games)
-    except NothingToResume:
-        if not latest:
-            raise
-        return None, latest
-    if latest and latest.standing is RoomStanding.OPEN and latest.saved_at > saved.started:
-        table = latest.read_snapshot().table
-        if table.header != saved.header or table.stage is Stage.OVER:  # the evening had moved on from that game
-            journal.close()
-            return None, latest
-    room_id = Header(saved.header, games).room.id
-    rooms = saved_rooms(config.home.folder, room_id) if room_id else []
-    return (saved, journal), next((room for room in rooms if room.name == saved.names[saved.seat]), None)
-
-
-def _game_joined_at(home: Home, addresses: Sequence[Address], games: Games) -> SavedSeat | None:
-    """This evening's unfinished game, if we came to it through one of these addresses."""
-    for saved in home.games():
-        if time.time() - saved.started < _EVENING and not saved.is_over:
-            for room in saved_rooms(home.folder, Header(saved.header, games).room.id or b"none"):
-                if room.standing is not RoomStanding.LEFT and set(room.joined_at) & set(addresses):
-                    return saved
-    return None
 
 
 async def _look_up(address: Address, listener: Listener) -> list[Address]:

@@ -19,6 +19,7 @@ class RoomKeeper:
     def __init__(self, home: Home, machine: RoomMachine, listener: Listener, code: str | None) -> None:
         self._home, self._machine, self._listener, self._code = home, machine, listener, code
         self._store: RoomStore | None = None
+        self._is_an_evening = machine.profile.stays  # and not just one game, whose room is kept only until it ends
         self._results_kept = 0
         self._urgent: object = None
         self._rest: object = None
@@ -31,6 +32,7 @@ class RoomKeeper:
         self._results_kept = len(machine.tally.changes)
         machine.client.sits_out, machine.client.away = saved.sits_out, saved.away
         machine.bots, machine.private, machine.host_addresses = saved.bots, saved.private, saved.host_addresses
+        self._is_an_evening |= saved.stays
         machine.joined_at = saved.joined_at
         machine.come_back(saved.read_snapshot(), now)
 
@@ -47,7 +49,9 @@ class RoomKeeper:
             self._save(RoomStanding.OPEN)
 
     def close(self, *, for_good: bool) -> None:
-        if self._store:
+        if self._store and for_good and not self._is_an_evening:
+            self._store.delete()
+        elif self._store:
             self._save(RoomStanding.LEFT if for_good else RoomStanding.STOPPED)
             self._store.close()
 
@@ -67,7 +71,7 @@ class RoomKeeper:
             sits_out=client.sits_out,
             away=client.away,
             private=machine.private,
-            stays=profile.stays,
+            stays=self._is_an_evening,
             bots=dict(machine.bots),
             standing=standing,
         )

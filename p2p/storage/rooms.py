@@ -3,6 +3,7 @@
 rooms/ROOM-MEMBER/    room.json, and a journal of the evening's results with its lock
 """
 
+import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -49,13 +50,17 @@ class SavedRoom:
         return snapshot
 
 
-def saved_rooms(home: Path, room: bytes = b"") -> list[SavedRoom]:
-    """Those that can be read, the latest first. A damaged one costs only the way back to its room."""
-    found = []
+def saved_rooms(home: Path, room: bytes = b"", damaged: list[Problem] | None = None) -> list[SavedRoom]:
+    """Those that can be read, the latest first. The others cost only the way back to a room, and go into `damaged`."""
+    found, damaged = [], [] if damaged is None else damaged
     for path in home.glob(f"rooms/{room[:8].hex()}*/room.json"):
-        with suppress(Problem, Malformed):
+        try:
             if (saved := stored.load(path, VERSION, SavedRoom)) and saved.read_snapshot().member(saved.member):
                 found.append(saved)
+        except Problem as problem:
+            damaged.append(problem)
+        except Malformed:
+            damaged.append(stored.damaged(path))
     return sorted(found, key=lambda saved: saved.saved_at, reverse=True)
 
 
@@ -82,3 +87,7 @@ class RoomStore:
 
     def close(self) -> None:
         self._journal.close()
+
+    def delete(self) -> None:
+        self.close()
+        shutil.rmtree(self._folder, ignore_errors=True)

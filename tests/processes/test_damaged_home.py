@@ -21,6 +21,7 @@ FILES = [
     "settings.json",
     *(f"{game} transcript" for game in ("old", "new")),
     *(f"new {seat} {name}" for seat in "01" for name in SEAT_FILES),
+    *(f"rooms/*/{name}" for name in ("room.json", "journal", "lock")),
     *(f"old {seat} {name}" for seat in "01" for name in (*SEAT_FILES, "outcome.json")),
 ]
 
@@ -60,7 +61,7 @@ def nodealer(capsys):
 
 def find(home, file):
     if " " not in file:
-        return home / file
+        return next(home.glob(file))
     game, *seat, name = file.split()
     saved = Home(home).games()[game == "old"]
     return Path(f"{str(saved.folder)[:-1]}{seat[0]}") / name if seat else saved.transcript
@@ -81,7 +82,7 @@ def test_one_damaged_file_costs_only_itself(whole_home, tmp_path, nodealer, file
 
         listing = nodealer("games", "--json", "--home", home)
         assert len(listing.lines) == 2 - file.endswith("0 seat.json")
-        assert (str(path) in listing.err) == (path.suffix == ".json" and file != "identity.json")
+        assert (str(path) in listing.err) == (path.suffix == ".json" and path.stem not in ("identity", "room"))
 
         if number and not file.startswith(("new 0 journal", "new 1 journal", "new transcript")):
             continue  # only these can be of use in part, so a whole game for each other damage would show nothing new
@@ -91,4 +92,5 @@ def test_one_damaged_file_costs_only_itself(whole_home, tmp_path, nodealer, file
             assert str(path) in result.lines[-1]["message"]
         else:
             assert (result.status, result.lines[-1].get("verdict")) == (0, "valid"), result.err
+            assert path.name != "room.json" or str(path) in result.of_type("note")[0]["text"]
         assert {each: each.read_bytes() for each in old_files} == old_files

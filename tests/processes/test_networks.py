@@ -57,7 +57,7 @@ def test_guests_that_can_only_dial_out_can_play(room, make_lan):
 
 def test_one_open_port_at_the_host_is_enough(room, make_lan):
     lan = make_lan(3)
-    lan.drop(0, "tcp dport != 7455 tcp flags & (syn|ack) == syn")
+    lan.drop(0, "iifname != lo tcp dport != 7455 tcp flags & (syn|ack) == syn")
     for guest in (1, 2):
         lan.drop(guest, "tcp flags & (syn|ack) == syn")
     room.agree(*room.table((*SHORT["spicy"], "--players", 4, "--bots", 1, *AUTO), AUTO, AUTO, places=lan.hosts))

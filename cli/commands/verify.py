@@ -1,9 +1,12 @@
-"""`nodealer verify`: check transcripts offline, with no keys."""
+"""`nodealer verify`: check transcripts offline, with no keys, and against each other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from glob import glob
+from io import BytesIO
+from itertools import combinations
 from pathlib import Path
 
 from cli import console
@@ -12,14 +15,18 @@ from cli.commands import home_of
 from cli.commands.games import find_transcript
 from cli.cores import cores, spread
 from cli.files import open_file, typed_path
-from cli.jsonl.lines import Fields, outs
+from cli.jsonl.lines import Fields, option_values, outs
+from cli.model.people import identify, load_friends
+from cli.model.verdict import explain, started, verdict_name
 from cli.progress import Progress
-from cli.text.language import _, listed, plural, say
-from cli.text.sentences import describe_result, describe_verdict
+from cli.text.language import _, listed, say
+from engine.contract import Seat
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.judge.blame import DEEDS
-from p2p.judge.verify import Report, Verdict, verify
+from p2p.judge.compare import Conflict, compare
+from p2p.judge.verify import Report, Verdict, read_header, verify
+from p2p.storage.friends import Friends
 from p2p.storage.home import Home
 from p2p.wire.limits import KIB
 from p2p.wire.names import clean
@@ -28,52 +35,124 @@ STATUS = {Verdict.VALID: 0, Verdict.UNFINISHED: 3, Verdict.CHEAT: 4, Verdict.INV
 _WORTH_A_PROCESS = 256 * KIB  # takes about as long to check as a process takes to start
 
 
-@dataclass(frozen=True)
+@dataclass
 class Finding:
     """A report in both its written forms, which unlike the report can travel between processes."""
 
+    path: Path
     verdict: Verdict
+    names: tuple[str, ...]
+    result: tuple[tuple[int, ...], tuple[Seat, ...]] | None  # the scores and the winners, if the game was decided
     fields: Fields
     lines: list[str]
+    conflicts: dict[Path, Conflict] = field(default_factory=dict)
+
+    @property
+    def cheats(self) -> list[Seat]:
+        """Those whom this file and another convict together."""
+        return sorted({seat for conflict in self.conflicts.values() for seat in conflict.cheats})
 
 
 def run(arguments: Arguments) -> int:
-    paths = [path for typed in arguments.files for path in _matching(home_of(arguments), typed)]
-    sizes = [_size(path) for path in paths]
+    home = home_of(arguments)
+    paths = [path for typed in arguments.files for path in _matching(home, typed)]
+    sizes, friends = [_size(path) for path in paths], load_friends(home)
+    if friends.problem:
+        console.warn(say(friends.problem.text))
     processes = min(cores(), len(paths), sum(sizes) // _WORTH_A_PROCESS)
-    verdicts, done = [], 0
+    tables = [_table(path) for path in paths] if paths[1:] else [None]
+    done = 0
 
     def check_here(path: Path) -> Finding:
-        return check(path, lambda offset: progress.reach(done + offset))
+        return check(friends, path, lambda offset: progress.reach(done + offset))
+
+    def counted(findings: Iterable[Finding]) -> Iterator[Finding]:
+        nonlocal done
+        for size, finding in zip(sizes, findings, strict=True):
+            done += size
+            progress.reach(done)
+            yield finding
 
     with (
         Progress(_("Verifying"), sum(sizes)) as progress,
-        spread(check if processes > 1 else check_here, paths, processes) as findings,
+        spread(partial(check, friends) if processes > 1 else check_here, paths, processes) as findings,
     ):
-        for size, finding in zip(sizes, findings, strict=True):
+        written = []
+        for finding in _compared(counted(findings), tables):
             progress.clear()
-            if arguments.json:
-                console.write_json(finding.fields)
-            else:
-                console.show(*finding.lines)
-            verdicts.append(finding.verdict)
-            done += size
-            progress.reach(done)
-    return STATUS[max(verdicts, key=list(Verdict).index)]
+            _write(finding, as_json=arguments.json)
+            written.append(finding)
+    return _status(written, tables)
 
 
-def check(path: Path, progress: Callable[[int], object] = lambda offset: None) -> Finding:
+def check(friends: Friends, path: Path, progress: Callable[[int], object] = lambda offset: None) -> Finding:
     try:
         with open_file(path) as file:
             report = verify(file, GAMES, progress=progress)
     except Problem as problem:
         report = Report(Verdict.INVALID, flaw=problem.text)
-    heading = f"{clean(str(path))}: {_verdict_name(report.verdict)}"
-    return Finding(report.verdict, _fields(path, report), [heading, *("  " + line for line in _details(report))])
+    names = report.header.names if report.header else ()
+    result = (report.scores, report.winners) if report.finished or report.abandoned else None
+    return Finding(path, report.verdict, names, result, _fields(path, report, friends), explain(report, friends))
 
 
-def _fields(path: Path, report: Report) -> Fields:
+def _compared(findings: Iterable[Finding], tables: Sequence[bytes | None]) -> Iterator[Finding]:
+    """In order, and each as soon as every other file of its table has been checked."""
+    last = {table: place for place, table in enumerate(tables) if table}
+    held: list[tuple[bytes | None, Finding]] = []
+    until = 0
+    for place, (table, finding) in enumerate(zip(tables, findings, strict=True)):
+        held.append((table, finding))
+        until = max(until, last[table] if table else place)
+        if place == until:
+            for (one_table, one), (other_table, other) in combinations(held, 2):
+                if one_table and one_table == other_table and (conflict := _conflict(one, other)):
+                    one.conflicts[other.path] = other.conflicts[one.path] = conflict
+            yield from (each for _table, each in held)
+            held = []
+
+
+def _conflict(one: Finding, other: Finding) -> Conflict | None:
+    """`compare` verifies both files again, so whatever can be settled without it is."""
+    if Verdict.INVALID in (one.verdict, other.verdict) or (one.result and one.result == other.result):
+        return None
+    with open_file(one.path) as file, open_file(other.path) as other_file:
+        shorter, longer = sorted((file.read(), other_file.read()), key=len)
+    return None if longer.startswith(shorter) else compare(BytesIO(shorter), BytesIO(longer), GAMES)
+
+
+def _status(findings: Sequence[Finding], tables: Sequence[bytes | None]) -> int:
+    """Files that conflict count as a cheat if they show who it is, and otherwise as invalid."""
+    proven = {table for table, finding in zip(tables, findings, strict=True) if finding.cheats}
+    verdicts = (
+        finding.verdict if not finding.conflicts else Verdict.CHEAT if table in proven else Verdict.INVALID
+        for table, finding in zip(tables, findings, strict=True)
+    )
+    return STATUS[max(verdicts, key=list(Verdict).index)]
+
+
+def _write(finding: Finding, *, as_json: bool) -> None:
+    if as_json:
+        others = [str(path) for path in finding.conflicts]
+        console.write_json(
+            finding.fields | {"conflicts_with": others} | ({"signed_both": finding.cheats} if others else {})
+        )
+        return
+    verdict, lines = verdict_name(finding.verdict), list(finding.lines)
+    for path, conflict in finding.conflicts.items():
+        told = _("CONFLICT: {path} is of the same table, and has another result.", path=clean(str(path)))
+        if cheats := [finding.names[seat] for seat in conflict.cheats]:
+            lines.append(told + " " + _("Together they prove cheating by {names}.", names=listed(cheats)))
+        else:
+            lines.append(told + " " + _("One of them is false, but they do not show which."))
+    if finding.conflicts:
+        verdict = _("{verdict} by itself, but in conflict", verdict=verdict)
+    console.show(f"{clean(str(finding.path))}: {verdict}", *("  " + line for line in lines))
+
+
+def _fields(path: Path, report: Report, friends: Friends) -> Fields:
     header = report.header
+    date = header and started(header)
     fields: Fields = {
         "file": str(path),
         "verdict": report.verdict,
@@ -83,6 +162,13 @@ def _fields(path: Path, report: Report) -> Fields:
         "winners": report.winners,
         "steps": report.steps,
         "out": outs(report),
+        "version": header and header.version,
+        "started": date and date.isoformat(timespec="seconds"),
+        "options": option_values(header.rules, header.options) if header else {},
+        "check_words": report.check_words,
+        "seats": [asdict(seat) for seat in identify(report, friends)],
+        "on_the_word_of": report.on_the_word_of,
+        "abandoned": report.abandoned,
     }
     if report.awaited:
         fields["awaited"] = report.awaited
@@ -98,28 +184,10 @@ def _fields(path: Path, report: Report) -> Fields:
     return fields
 
 
-def _details(report: Report) -> list[str]:
-    if report.verdict is Verdict.INVALID or not report.header:
-        return [describe_verdict(report)]
-    names = report.header.names
-    scores = ", ".join(f"{name} {score}" for name, score in zip(names, report.scores, strict=True))
-    lines = [
-        plural("{game}, {count} step.", "{game}, {count} steps.", report.steps, game=report.header.rules.title),
-        _("Scores: {scores}.", scores=scores) if report.finished else _("Scores so far: {scores}.", scores=scores),
-        *describe_result(report),
-    ]
-    if report.awaited:
-        lines.append(_("Next to speak: {names}.", names=listed(names[seat] for seat in report.awaited)))
-    return [*lines, describe_verdict(report)]
-
-
-def _verdict_name(verdict: Verdict) -> str:
-    return {
-        Verdict.VALID: _("valid"),
-        Verdict.UNFINISHED: _("unfinished"),
-        Verdict.CHEAT: _("cheat"),
-        Verdict.INVALID: _("invalid"),
-    }[verdict]
+def _table(path: Path) -> bytes | None:
+    with suppress(Problem), open_file(path) as file:
+        return read_header(file, GAMES).id
+    return None
 
 
 def _matching(home: Home, typed: str) -> Sequence[Path]:

@@ -1,11 +1,13 @@
 """An installation's own folder.
 
 identity.json        the lasting identity key
+friends.json         the keys and names of those played with
 games/               transcripts, unless the player put them elsewhere
 seats/TABLE-SEAT/    seat.json (secrets and where to listen), journal, lock, and at the end outcome.json
+                     and summary.json (what statistics need of the transcript)
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,6 +79,11 @@ class SavedSeat:
     code: str | None
 
     @property
+    def table(self) -> str:
+        """A short name, which the seats of one game share."""
+        return _table_of(self.folder)
+
+    @property
     def is_over(self) -> bool:
         """Whether the seat has recorded an outcome, even one that can no longer be read."""
         return _is_over(self.folder)
@@ -113,6 +120,10 @@ class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
 
+    @property
+    def has_identity(self) -> bool:
+        return (self.folder / "identity.json").exists()
+
     def identity(self) -> bytes:
         """The seed of the identity key, made at first use."""
         path = self.folder / "identity.json"
@@ -130,9 +141,12 @@ class Home:
         """None if that seat is not kept here. Raises `Problem` if its file is damaged."""
         return _read_seat(self.seat_folder(header, seat))
 
-    def games(self) -> list[SavedSeat]:
-        """The seats that players took here, the latest first. `problems` names those that cannot be read."""
-        seats = self._readable(self.folder.glob("seats/*"))
+    def games(self, but: Container[str] = ()) -> list[SavedSeat]:
+        """The seats that players took here, the latest first. `problems` names those that cannot be read.
+
+        `but` holds the `table` of each game that is not wanted.
+        """
+        seats = self._readable(each for each in self.folder.glob("seats/*") if _table_of(each) not in but)
         return sorted((seat for seat in seats if seat.transcript), key=lambda seat: seat.started, reverse=True)
 
     def seats_at(self, header: Header) -> Iterator[SavedSeat]:
@@ -187,6 +201,10 @@ def _read_seat(folder: Path) -> SavedSeat | None:
 
 def _folder_name(table: bytes, seat: Seat) -> str:
     return f"{table[:8].hex()}-{seat}"
+
+
+def _table_of(folder: Path) -> str:
+    return folder.name.partition("-")[0]
 
 
 def _is_over(folder: Path) -> bool:

@@ -1,0 +1,76 @@
+"""A verified transcript in plain words: what it proves, about whom, and what it cannot prove."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from cli.model.people import describe_seat, identify
+from cli.text.language import _, listed, plural
+from cli.text.options import option_rows
+from cli.text.sentences import describe_result, describe_verdict
+from p2p.judge.events import Reason
+from p2p.judge.header import Header
+from p2p.judge.verify import Report, Verdict
+from p2p.storage.friends import Friends
+
+
+def verdict_name(verdict: Verdict) -> str:
+    return {
+        Verdict.VALID: _("valid"),
+        Verdict.UNFINISHED: _("unfinished"),
+        Verdict.CHEAT: _("cheat"),
+        Verdict.INVALID: _("invalid"),
+    }[verdict]
+
+
+def explain(report: Report, friends: Friends) -> list[str]:
+    """The table, its people, the result and the verdict. The lines for the seats are indented."""
+    if report.verdict is Verdict.INVALID or not (header := report.header):
+        return [describe_verdict(report)]
+    names, seats = header.names, identify(report, friends)
+    lines = [plural("{game}, {count} step.", "{game}, {count} steps.", report.steps, game=header.rules.title)]
+    if date := started(header):
+        lines.append(_("Started on {date}, by the host's clock.", date=f"{date:%Y-%m-%d %H:%M}"))
+    lines.append("; ".join(f"{row.label}: {row.value}" for row in option_rows(header.rules, header.options)) + ".")
+    if report.check_words:
+        lines.append(_("Check words: {words}", words=report.check_words))
+    lines += [_("Keys and players:"), *("  " + describe_seat(seat, seats) for seat in seats)]
+    scores = ", ".join(f"{name} {score}" for name, score in zip(names, report.scores, strict=True))
+    is_final = report.finished or report.abandoned
+    lines.append(_("Scores: {scores}.", scores=scores) if is_final else _("Scores so far: {scores}.", scores=scores))
+    lines += describe_result(report)
+    if report.awaited:
+        lines.append(_("Next to speak: {names}.", names=listed(names[seat] for seat in report.awaited)))
+    lines += [describe_verdict(report), *caveats(report)]
+    if header.version == 1:
+        lines.append(
+            _(
+                "Format 1 cannot rule out that a ballot was moved to an earlier step, or that evidence was cut out. "
+                "If in doubt, verify another player's transcript together with it."
+            )
+        )
+    return lines
+
+
+def caveats(report: Report) -> list[str]:
+    """Why the result is not simply that of a game played to its end."""
+    names, lines = report.header.names if report.header else (), []
+    if report.on_the_word_of:
+        silent = [out.seat for out in report.outs if out.reason is Reason.SILENT]
+        lines.append(
+            _(
+                "The result rests on the word of {voters} that nothing came from {names}. No proof can show that.",
+                voters=listed(names[seat] for seat in report.on_the_word_of),
+                names=listed(names[seat] for seat in silent),
+            )
+        )
+    if report.abandoned:
+        lines.append(_("The game was abandoned, as a cheat made agreement impossible. The scores stand as they were."))
+    return lines
+
+
+def started(header: Header) -> datetime | None:
+    """In local time. Format 1 has no date, and a host may claim one that no calendar has."""
+    with suppress(OverflowError, OSError, ValueError):
+        if header.started:
+            return datetime.fromtimestamp(header.started).astimezone()
+    return None

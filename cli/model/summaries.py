@@ -1,0 +1,78 @@
+"""What statistics need of one game. Verifying a transcript takes a second, so this is kept beside the seat."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from cli.files import open_file
+from cli.model.story import count_feats
+from engine.contract import Seat
+from engine.games import GAMES
+from engine.text import Problem
+from p2p.judge.header import Header, SeatKind
+from p2p.judge.verify import Report, read_header, verify
+from p2p.storage import stored
+from p2p.storage.home import SavedSeat
+
+VERSION = 1
+_FILE = "summary.json"
+
+
+@dataclass(frozen=True)
+class Opponent:
+    key: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+    name: str
+    won: bool
+
+
+@dataclass(frozen=True)
+class Summary:
+    won: bool
+    opponents: tuple[Opponent, ...]  # the people who were there, and no bots
+    feats: dict[str, int] | None  # None if the transcript cannot be read, so that only the result is known
+
+
+def kept_summary(saved: SavedSeat) -> Summary | None:
+    """A damaged one is as good as none, since the transcript gives it again."""
+    with suppress(Problem):
+        return stored.load(saved.folder / _FILE, VERSION, Summary)
+    return None
+
+
+def make_summary(saved: SavedSeat) -> Summary | None:
+    """For a game that is over. None if neither its transcript nor its outcome can be read."""
+    with suppress(Problem):
+        header = Header(saved.header, GAMES)
+        if report := _verified(saved):
+            feats = count_feats(saved.game, report.moments, len(header.players))[saved.seat]
+            summary = _summary(header, saved.seat, report.winners, report.spoke, feats)
+            with suppress(Problem):  # in a home that cannot be written, it is only slower
+                stored.save(saved.folder / _FILE, VERSION, summary)
+            return summary
+        if outcome := saved.outcome:
+            stayed = [seat for seat in range(len(header.players)) if seat not in outcome.out]
+            return _summary(header, saved.seat, outcome.winners, tuple(stayed) if outcome.winners else (), None)
+    return None
+
+
+def _verified(saved: SavedSeat) -> Report | None:
+    """None also if another game has since been written to that place."""
+    assert saved.transcript
+    with suppress(Problem), open_file(saved.transcript) as file:
+        if read_header(file, GAMES).raw == saved.header and not (report := verify(file, GAMES, secrets={})).flaw:
+            return report
+    return None
+
+
+def _summary(
+    header: Header, own: Seat, winners: tuple[Seat, ...], present: tuple[Seat, ...], feats: dict[str, int] | None
+) -> Summary:
+    own_key = header.players[own].entry.identity
+    opponents = (
+        Opponent(player.entry.identity.hex(), header.names[seat], seat in winners)
+        for seat, player in enumerate(header.players)
+        if seat in present and player.kind is not SeatKind.BOT and player.entry.identity != own_key
+    )
+    return Summary(own in winners, tuple(opponents), feats)

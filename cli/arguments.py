@@ -50,6 +50,8 @@ class Arguments(argparse.Namespace):
     debug = False
     lang: str | None = None
     levels: Sequence[str] = ()
+    programs: Sequence[str] = ()
+    move_time = 10
     games = 200
     seed = 0
 
@@ -116,6 +118,7 @@ def _parser() -> _Parser:
         ("verify", _("check every signature, proof and rule of a transcript"), _add_verify),
         ("replay", _("step through a verified game"), _add_replay),
         ("games", _("list past games and their results"), _add_json),
+        ("stats", _("show your record in each game, and against each friend"), _add_json),
         ("rules", _("read a game's rules and table options"), _add_rules),
         ("match", _("let bots play each other, and count the wins"), _add_match),
     ):
@@ -175,6 +178,7 @@ def _add_resume(parser: _Parser) -> None:
 
 def _add_verify(parser: _Parser) -> None:
     parser.epilog = _("Exit status, for the worst file: 0 valid, 3 unfinished, 4 cheat, 1 invalid.")
+    parser.epilog += " " + _("Files of one table that conflict give 4 if they prove who cheated, and otherwise 1.")
     parser.add_argument(
         "files",
         nargs="+",
@@ -199,9 +203,19 @@ def _add_match(parser: _Parser) -> None:
     parser.add_argument(
         "--levels",
         required=True,
-        type=lambda text: [_one_of(LEVELS)(level) for level in re.findall(r"[^\s,;]+", text)],
+        type=lambda text: re.findall(r"[^\s,;]+", text),
         metavar="A,B",
-        help=_("a level for each seat: easy, normal or hard"),
+        help=_("for each seat easy, normal, hard or a program's name"),
+    )
+    parser.add_argument(
+        "--program",
+        dest="programs",
+        action="append",
+        metavar=_("NAME=COMMAND"),
+        help=_("a program of your own, which reads and writes JSON lines"),
+    )
+    parser.add_argument(
+        "--move-time", type=_number(1, 86400), metavar="N", help=_("seconds for a program's move; 10 by default")
     )
     parser.add_argument("--games", type=_number(1, 10**7), metavar="N", help=_("how many games; 200 by default"))
     parser.add_argument(

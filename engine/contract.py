@@ -58,6 +58,10 @@ class Wait(Move):
 class Event:
     """Something that everyone saw. Class and field names reach programs as JSON, so they never change."""
 
+    def public(self) -> Self:
+        """Without the cards that only some players may know."""
+        return self
+
 
 @dataclass(frozen=True)
 class HandEvent(Event):
@@ -68,6 +72,9 @@ class HandEvent(Event):
 
     seat: Seat
     cards: tuple[Card, ...] = field(default=(), kw_only=True)
+
+    def public(self) -> Self:
+        return replace(self, cards=()) if self.cards else self
 
 
 @dataclass(frozen=True)

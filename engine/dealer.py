@@ -127,7 +127,7 @@ def play_out(dealer: PlainDealer, bots: Sequence[Bot]) -> Iterator[Ask]:
     while ask := dealer.ask:
         yield ask
         for event in dealer.events[told:]:
-            masked = replace(event, cards=()) if isinstance(event, HandEvent) else event
+            masked = event.public()
             for seat, bot in enumerate(bots):
                 bot.see(event if getattr(event, "seat", None) == seat else masked)
         told = len(dealer.events)

@@ -12,23 +12,35 @@ Z_95 = 1.959964  # 95% of a normal distribution lies within this many standard d
 
 
 def play_game(rules: Rules, options: Options, levels: Sequence[str], seed: int, number: int) -> int | None:
-    """Play one game of a match. The answer is the sole winner's place in `levels`, or None for a tie.
+    """Play one game of a match. The answer is the sole winner's place in `levels`, or None for a tie."""
+    return sole_winner(play_seeded(rules, options, levels, seed, number), number)
 
-    Seat 0 always starts, and the levels move one seat round with each game, so they take turns to start.
-    """
+
+def seating(players: int, number: int) -> list[int]:
+    """Each seat's place in the levels. Seat 0 always starts, and they move one seat round with each game."""
+    return [(seat + number) % players for seat in range(players)]
+
+
+def play_seeded(rules: Rules, options: Options, levels: Sequence[str], seed: int, number: int) -> PlainDealer:
+    """The dealer, with the game played to its end."""
 
     def random_for(purpose: str) -> Random:
         # Text seeds go through SHA-512, so they mean the same in every process and version of Python.
         return Random(f"{seed} {number} {purpose}")
 
     players = len(levels)
-    places = [(seat + number) % players for seat in range(players)]
+    places = seating(players, number)
     game = rules.start(Setup(players, options, first=0, coin=random_for("coin").getrandbits(256)))
     bots = [rules.bots[levels[place]](seat, random_for(f"seat {seat}")) for seat, place in enumerate(places)]
-    for _ in play_out(PlainDealer(game, random_for("dealer")), bots):
+    dealer = PlainDealer(game, random_for("dealer"))
+    for _ in play_out(dealer, bots):
         pass
-    winner, *tied = game.state.winners()
-    return None if tied else places[winner]
+    return dealer
+
+
+def sole_winner(dealer: PlainDealer, number: int) -> int | None:
+    winner, *tied = dealer.game.state.winners()
+    return None if tied else seating(len(dealer.hands), number)[winner]
 
 
 def confidence_interval(wins: int, games: int) -> tuple[float, float]:

@@ -25,7 +25,9 @@ def run(arguments: Arguments) -> int:
                 "games": stats.games,
                 "wins": stats.wins,
                 "unfinished": stats.unfinished,
-                "by_game": {each.game: {"games": each.games, "wins": each.wins, **each.feats} for each in stats.by_game},
+                "by_game": {
+                    each.game: {"games": each.games, "wins": each.wins, **each.feats} for each in stats.by_game
+                },
                 "friends": [asdict(friend) for friend in stats.friends],
             }
         )

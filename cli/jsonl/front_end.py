@@ -1,11 +1,10 @@
 """`--json`: a seat for a program. docs/bots.md describes every line."""
 
-import json
-
 from cli.console import write_json
+from cli.jsonl.answers import read_answer
 from cli.jsonl.lines import changes
 from cli.lines.loop import LineFrontEnd
-from cli.lines.orders import Order, read_order
+from cli.lines.orders import Order
 from cli.model.actions import MakeMove
 from cli.model.snapshot import Snapshot
 from cli.text.remedies import explain
@@ -26,17 +25,7 @@ class JsonFrontEnd(LineFrontEnd):
         write_json({"type": "error", "message": explain(problem)})
 
     def read(self, line: str) -> Order | None:
-        if not line.strip():
-            return None
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict) or not isinstance(fields.get("move"), str):
-            raise Problem("Answer with one JSON object on a line, such as {example}.", example='{"move": "pass"}')
-        if type(fields.get("id")) not in (int, type(None)):
-            raise Problem("An id is the number that came with the ask. Repeat it, or leave it out.")
-        return read_order(fields["move"], fields.get("id"))
+        return read_answer(line)
 
     def answer(self, order: Order) -> None:
         if order.verb:

@@ -2,19 +2,18 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from cli.model.lobby import Lobby
 from cli.model.snapshot import ChatLine, Snapshot
 from cli.model.status import TableStatus
-from cli.model.table import Choice, Table, public_event
+from cli.model.table import Table
 from cli.text.language import say
 from cli.text.sentences import describe
-from engine.contract import MOVES_LISTED, Event, HandEvent, Rules
+from engine.contract import MOVES_LISTED, Event, HandEvent, Rules, State, View
 from engine.options import Options
-from p2p.judge.header import Header
 from p2p.judge.options import all_options
 from p2p.judge.verify import Report
 
@@ -54,9 +53,9 @@ def _table_lines(before: Table | None, table: Table) -> Iterator[Fields]:
     if table.check_words != before.check_words:
         yield {"type": "check", "words": table.check_words}
     for moment in table.moments[len(before.moments) :]:
-        yield event_line(table.header, public_event(moment.event) if table.live else moment.event)
+        yield event_line(table.rules.name, table.names, moment.event.public() if table.live else moment.event)
     if table.open_choice and table.open_choice is not before.open_choice:
-        yield _ask_line(table.open_choice)
+        yield ask_line(table.open_choice.number, table.open_choice.view)
     status, old = table.status, before.status
     if status and status is not old and (status.troubled or (old and old.troubled)):
         yield _waiting_line(status, table.names)
@@ -88,9 +87,8 @@ def _start_line(table: Table) -> Fields:
     return line | ({"transcript": str(table.transcript)} if table.live else {})
 
 
-def _ask_line(choice: Choice) -> Fields:
-    view = choice.view
-    line: Fields = {"type": "ask", "id": choice.number, "view": view.state.facts(view.hand)}
+def ask_line(number: int, view: View[State]) -> Fields:
+    line: Fields = {"type": "ask", "id": number, "view": view.state.facts(view.hand)}
     moves = view.moves(MOVES_LISTED + 1)
     if len(moves) > MOVES_LISTED:
         moves, line["more"] = view.moves(), True
@@ -116,12 +114,12 @@ def option_values(rules: Rules, options: Options) -> Fields:
     return {option.name: option.write(value) if is_dataclass(value) else value for option, value in values}
 
 
-def event_line(header: Header, event: Event) -> Fields:
+def event_line(game: str, names: Sequence[str], event: Event) -> Fields:
     facts = _facts(event)
     if isinstance(event, HandEvent) and not event.cards:
         del facts["cards"]
     name = re.sub(r"(?<=.)(?=[A-Z])", "-", type(event).__name__).lower()
-    return {"type": "event", "event": name, **facts, "text": describe(header.rules.name, event, header.names)}
+    return {"type": "event", "event": name, **facts, "text": describe(game, event, names)}
 
 
 def _end_line(report: Report, transcript: Path) -> Fields:

@@ -68,7 +68,9 @@ class Stats:
         return sum(record.wins for record in self.by_game)
 
     def describe(self) -> list[str]:
-        lines = [_("In all: {record}", record=_won(self.wins, self.games)) if self.games else _("No finished games yet.")]
+        lines = [
+            _("In all: {record}", record=_won(self.wins, self.games)) if self.games else _("No finished games yet.")
+        ]
         if self.unfinished:
             lines.append(_("Unfinished: {count}.", count=self.unfinished))
         for record in self.by_game:
@@ -85,7 +87,7 @@ class Stats:
 
 
 def read_stats(home: Home, progress: Callable[[int, int], object] = lambda done, total: None, cores: int = 1) -> Stats:
-    """Games that it has not seen before are verified, which takes a while. Only the main thread may use more `cores`."""
+    """New games are verified, which takes a while. Only the main thread may use more `cores`."""
     seats = home.games()
     over = [saved for saved in seats if saved.game in GAMES and saved.is_over]
     summaries = [kept_summary(saved) for saved in over]

@@ -1,12 +1,11 @@
 """What a game is remembered for. It all comes from what everyone saw, so it is the same on every screen."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cli.text.game_story import game_story
 from cli.text.game_text import Names
 from cli.text.phrase import marked
-from engine.contract import Event, HandEvent
+from engine.contract import Event
 from p2p.judge.events import Moment
 
 
@@ -39,9 +38,5 @@ def next_highlight(game: str, moments: Sequence[Moment], count: int, *, back: bo
     return min((each for each in counts if each > count), default=len(moments))
 
 
-def public_event(event: Event) -> Event:
-    return replace(event, cards=()) if isinstance(event, HandEvent) and event.cards else event
-
-
 def _public(moments: Sequence[Moment]) -> list[Event]:
-    return [public_event(moment.event) for moment in moments]
+    return [moment.event.public() for moment in moments]

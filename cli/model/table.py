@@ -12,7 +12,7 @@ from cli.text.language import _
 from cli.text.options import describe_options
 from cli.text.phrase import marked
 from cli.text.sentences import describe, describe_table
-from engine.contract import Card, Event, HandEvent, Move, Priority, Rules, Seat, State, View, Wait
+from engine.contract import Card, Event, Move, Priority, Rules, Seat, State, View, Wait
 from engine.text import Problem
 from p2p.judge.events import Moment, Rebuilt
 from p2p.judge.header import Header
@@ -167,7 +167,7 @@ class Table:
 
     def public(self) -> "Table":
         """What anyone in the room may see."""
-        moments = tuple(Moment(public_event(moment.event), moment.state, {}) for moment in self.moments)
+        moments = tuple(Moment(moment.event.public(), moment.state, {}) for moment in self.moments)
         return replace(self, seat=None, plays=False, moments=moments, choice=None, sent=None)
 
     def sentence(self, place: int) -> str:
@@ -199,7 +199,3 @@ class Table:
         """The players, the check words and the options."""
         words = [_("Check words: {words}", words=self.check_words)] if self.check_words else []
         return [describe_table(self.header), *words, "", *describe_options(self.rules, self.header.options)]
-
-
-def public_event(event: Event) -> Event:
-    return replace(event, cards=()) if isinstance(event, HandEvent) and event.cards else event

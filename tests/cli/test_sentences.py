@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from cli.jsonl.lines import event_line
-from cli.model.table import public_event
 from cli.text.game_text import game_text
 from cli.text.language import set_language
 from cli.text.phrase import marked, parts_of
@@ -82,7 +81,7 @@ def test_every_event_has_a_sentence_and_a_documented_json_line(game, module, opt
 def test_a_hidden_card_is_named_only_when_the_event_carries_it():
     bluff = spicy.Played(1, Declaration(3, "chili"), cards=("9-wasabi",))
     assert describe("spicy", bluff, NAMES) == "Jan plays 3 chili (really 9 wasabi)."
-    assert describe("spicy", public_event(bluff), NAMES) == "Jan plays 3 chili."
+    assert describe("spicy", bluff.public(), NAMES) == "Jan plays 3 chili."
     assert describe("ginny-o", Drew(0, 2, cards=("KS", "7H")), NAMES) == "Ola draws 2 tiles: 7H KS."
     assert describe("ginny-o", Drew(0, 1), NAMES) == "Ola draws 1 tile."
 

@@ -74,6 +74,7 @@ def _lobby_line(lobby: Lobby) -> Fields:
         "wrong_guesses": lobby.wrong_guesses,
         "host": lobby.host,
         "you": lobby.you,
+        "known": lobby.known,
         "watching": lobby.watching,
         "ready": lobby.ready,
         "away": lobby.away,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from cli.model.people import describe_known
 from cli.text.game_text import OptionRow
 from cli.text.language import _, plural
 from cli.text.options import describe_length, option_rows
@@ -12,6 +13,7 @@ from p2p.judge.header import SeatKind
 from p2p.judge.quorum import dominant_computer
 from p2p.net.addresses import Address, is_loopback
 from p2p.notices import RoomMember
+from p2p.storage.friends import Friends, Known
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Lobby:
     watching: tuple[str, ...]
     watching_allowed: bool
     can_shelve: bool  # the game in progress is stalled
+    friends: Friends
 
     @property
     def hosting(self) -> bool:
@@ -109,6 +112,12 @@ class Lobby:
     def sits_out(self) -> bool:
         return any(each.sits_out for each in self.members if each.name == self.you)
 
+    @property
+    def known(self) -> dict[str, Known]:
+        """Who each of the other people is to this home, by their key."""
+        others = (each for each in self.members if each.kind is not SeatKind.BOT and each.name != self.you)
+        return {each.name: self.friends.mark(each.name, each.key) for each in others}
+
     def status(self) -> str:
         """What everyone is waiting for. Empty if that is only our own word to start."""
         if self.in_game:
@@ -125,6 +134,11 @@ class Lobby:
             told.append(
                 plural("{count} wrong guess at the code so far.", "{count} wrong guesses at the code so far.", count)
             )
+        told += (
+            _("You know the name {name}, but under another key. Ask who that is.", name=name)
+            for name, known in self.known.items()
+            if known is Known.NAMESAKE
+        )
         computers = [self._member(name).computer for name in self.names]
         if (computer := dominant_computer(computers)) is not None:
             told.append(_("{name}'s computer has enough seats to vote the others out.", name=self._owner(computer)))
@@ -144,7 +158,8 @@ class Lobby:
             _("waits for a seat"): not member.sits_out and name not in self.names,
             _("stepped away"): member.away,
         }
-        return [note for note, applies in notes.items() if applies]
+        known = [describe_known(self.known[name])] if name in self.known else []
+        return [*known, *(note for note, applies in notes.items() if applies)]
 
     def option_rows(self) -> list[OptionRow]:
         return option_rows(self.rules, self.options)

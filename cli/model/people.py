@@ -21,9 +21,9 @@ class SeatIdentity:
     signed: bool  # otherwise its entry may be a copy from another table
 
 
-def load_friends(home: Home) -> Friends:
-    """As of now, so call it again after a game."""
-    return read_friends(home, GAMES, Settings(home).name)
+def load_friends(home: Home, own_name: str | None = None) -> Friends:
+    """As of now, so call it again after a game. Our own name is by default the one in the settings."""
+    return read_friends(home, GAMES, own_name or Settings(home).name)
 
 
 def fingerprint(key: bytes) -> str:
@@ -49,7 +49,7 @@ def describe_known(known: Known) -> str:
     return {
         Known.YOU: _("you"),
         Known.FRIEND: _("a friend"),
-        Known.NAMESAKE: _("a name you know, but ANOTHER KEY"),
+        Known.NAMESAKE: _("a known name with another key"),
         Known.STRANGER: _("a stranger"),
     }[known]
 

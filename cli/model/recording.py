@@ -8,6 +8,7 @@ from pathlib import Path
 from cli.files import open_file
 from cli.model.result import GameResult
 from cli.model.snapshot import Snapshot
+from cli.model.story import next_highlight
 from cli.model.table import Table
 from engine.contract import Seat
 from engine.games import GAMES
@@ -34,6 +35,10 @@ class Recording:
         result = self.result if count >= len(self.table.moments) else None
         return Snapshot(table=replace(table, seat=seat, shown_at=times, result=result))
 
+    def jump(self, count: int, *, back: bool = False) -> int:
+        """From this count to that of the next challenge or big play, or of the one before."""
+        return next_highlight(self.table.rules.name, self.table.moments, count, back=back)
+
     def snapshots(self) -> Iterator[Snapshot]:
         """The game from its start, a moment at a time."""
         return (self.at(count, self.table.seat) for count in range(len(self.table.moments) + 1))
@@ -54,4 +59,4 @@ def read_recording(home: Home, path: Path, progress: Callable[[int], object] = l
         raise Problem("{path} cannot be replayed. {flaw}", path=path, flaw=report.flaw)
     moments = report.moments
     table = Table(header, min(own, default=None), path, live=False, moments=moments, shown_at=(-inf,) * len(moments))
-    return Recording(table, GameResult(header, report, path, moments[-1] if moments else None))
+    return Recording(table, GameResult(header, report, path, moments))

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cli.model.story import tell
+from cli.model.verdict import caveats
 from cli.text.game_text import game_text
 from cli.text.language import _
 from cli.text.sentences import describe, describe_result, describe_verdict
@@ -35,7 +37,12 @@ class GameResult:
     header: Header
     report: Report
     transcript: Path
-    last: Moment | None  # None if no card was ever dealt
+    moments: tuple[Moment, ...]
+
+    @property
+    def last(self) -> Moment | None:
+        """None if no card was ever dealt."""
+        return self.moments[-1] if self.moments else None
 
     @property
     def is_final(self) -> bool:
@@ -55,7 +62,11 @@ class GameResult:
         lines = describe_result(self.report)[bool(self.report.winners) :]
         if self.report.finished and self.last and not isinstance(self.last.event, WentOut):
             lines.insert(0, describe(self.header.rules.name, self.last.event, self.header.names))
-        return lines
+        return [*lines, *caveats(self.report)]
+
+    def story(self) -> list[str]:
+        """What the game will be remembered for, as `Phrase`s."""
+        return tell(self.header.rules.name, self.moments, self.header.names)
 
     def placings(self) -> list[Placing]:
         """The best first."""
@@ -81,7 +92,8 @@ class GameResult:
             lines.append(_("Scores:") if self.is_final else _("Scores so far:"))
             by_seat = sorted(self.placings(), key=lambda each: each.seat)
             lines += (f"  {each.name}: {each.score} = {each.arithmetic}" for each in by_seat)
-        return [*lines, *describe_result(self.report), describe_transcript(self.transcript), self.verdict()]
+        lines += [*self.story(), *describe_result(self.report), *caveats(self.report)]
+        return [*lines, describe_transcript(self.transcript), self.verdict()]
 
 
 def describe_transcript(path: Path) -> str:

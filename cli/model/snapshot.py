@@ -1,7 +1,7 @@
 """All that one viewer knows at one time. A screen that attaches late needs nothing else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cli.model.lobby import Invitation, Lobby, Scoreboard
 from cli.model.result import describe_transcript
@@ -13,6 +13,7 @@ from engine.text import Problem, Text
 from p2p.commands import SetGame
 from p2p.config import Control
 from p2p.judge.header import SeatKind
+from p2p.storage.friends import Friends
 
 FRESH = 8.0  # seconds for which a line of chat stands beside its speaker
 
@@ -44,6 +45,7 @@ class Snapshot:
     """Its parts are replaced only when they change, so `is` tells a front end what is new."""
 
     control: Control | str | None = None  # who answers for our seat: a person, a program, or a bot of this level
+    friends: Friends = field(default_factory=Friends)  # as of the end of our last game
     invitation: Invitation | None = None
     lobby: Lobby | None = None  # it is kept up to date during a game too
     chosen: SetGame | None = None  # what we, as the host, have asked for, until the lobby shows it

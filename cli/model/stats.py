@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cli.cores import spread
 from cli.model.people import fingerprint
-from cli.model.summaries import Opponent, Summary, kept_summary, make_summary
+from cli.model.summaries import Opponent, Summary, make_summary, stored_summary
 from cli.text.game_story import game_story
 from cli.text.language import _, plural
 from engine.games import GAMES
@@ -90,7 +90,7 @@ def read_stats(home: Home, progress: Callable[[int, int], object] = lambda done,
     """New games are verified, which takes a while. Only the main thread may use more `cores`."""
     seats = home.games()
     over = [saved for saved in seats if saved.game in GAMES and saved.is_over]
-    summaries = [kept_summary(saved) for saved in over]
+    summaries = [stored_summary(saved) for saved in over]
     new = [place for place, summary in enumerate(summaries) if not summary]
     with spread(make_summary, [over[place] for place in new], min(cores, len(new) // _WORTH_A_PROCESS)) as made:
         for done, (place, summary) in enumerate(zip(new, made, strict=True), 1):

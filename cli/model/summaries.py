@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
@@ -14,7 +15,7 @@ from engine.text import Problem
 from p2p.judge.header import Header, SeatKind
 from p2p.judge.verify import Report, read_header, verify
 from p2p.storage import stored
-from p2p.storage.home import SavedSeat
+from p2p.storage.home import Home, SavedSeat
 
 VERSION = 1
 _FILE = "summary.json"
@@ -34,7 +35,7 @@ class Summary:
     feats: dict[str, int] | None  # None if the transcript cannot be read, so that only the result is known
 
 
-def kept_summary(saved: SavedSeat) -> Summary | None:
+def stored_summary(saved: SavedSeat) -> Summary | None:
     """A damaged one is as good as none, since the transcript gives it again."""
     with suppress(Problem):
         return stored.load(saved.folder / _FILE, VERSION, Summary)
@@ -46,15 +47,27 @@ def make_summary(saved: SavedSeat) -> Summary | None:
     with suppress(Problem):
         header = Header(saved.header, GAMES)
         if report := _verified(saved):
-            feats = count_feats(saved.game, report.moments, len(header.players))[saved.seat]
-            summary = _summary(header, saved.seat, report.winners, report.spoke, feats)
-            with suppress(Problem):  # in a home that cannot be written, it is only slower
-                stored.save(saved.folder / _FILE, VERSION, summary)
-            return summary
+            return _keep(saved.folder, saved.seat, report)
         if outcome := saved.outcome:
             stayed = [seat for seat in range(len(header.players)) if seat not in outcome.out]
             return _summary(header, saved.seat, outcome.winners, tuple(stayed) if outcome.winners else (), None)
     return None
+
+
+def keep_summary(home: Home, seat: Seat, report: Report) -> None:
+    """For a game that has just been verified as it was played. The report needs its moments."""
+    if report.header:
+        _keep(home.seat_folder(report.header, seat), seat, report)
+
+
+def _keep(folder: Path, seat: Seat, report: Report) -> Summary:
+    header = report.header
+    assert header
+    feats = count_feats(header.rules.name, report.moments, len(header.players))[seat]
+    summary = _summary(header, seat, report.winners, report.spoke, feats)
+    with suppress(Problem):  # in a home that cannot be written, statistics are only slower
+        stored.save(folder / _FILE, VERSION, summary)
+    return summary
 
 
 def _verified(saved: SavedSeat) -> Report | None:

@@ -39,7 +39,7 @@ def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
             return replace(snapshot, invitation=Invitation(addresses, code, private))
         case notices.LobbyChanged():
             chosen = None if snapshot.chosen == SetGame(news.rules, news.options) else snapshot.chosen
-            return replace(snapshot, lobby=Lobby(**vars(news)), chosen=chosen)
+            return replace(snapshot, lobby=Lobby(**vars(news), friends=snapshot.friends), chosen=chosen)
         case notices.TallyChanged(games, unfinished, standings):
             return replace(snapshot, tally=Scoreboard(games, unfinished, {each.name: each.wins for each in standings}))
         case notices.Started(header, seat, transcript, past):
@@ -93,7 +93,7 @@ def _at_table(table: Table, news: News, now: float) -> Table:
         case notices.Waiting() if not table.result:
             return replace(table, status=TableStatus(**vars(news)))
         case notices.Finished(report, transcript):
-            result = GameResult(table.header, report, transcript, table.moments[-1] if table.moments else None)
+            result = GameResult(table.header, report, transcript, table.moments)
             return replace(table, result=result, choice=None, status=None)
     return table
 

@@ -3,10 +3,13 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 
 from cli.model import actions
+from cli.model.people import load_friends
 from cli.model.snapshot import Snapshot
+from cli.model.summaries import keep_summary
 from cli.model.update import News, update
 from cli.text.game_text import game_text
 from cli.text.language import speaking
@@ -14,7 +17,7 @@ from p2p.commands import Answer
 from p2p.config import Control
 from p2p.judge.events import Moment
 from p2p.node import Node, Tell
-from p2p.notices import Asked, Finished, Notice
+from p2p.notices import Asked, Finished, Notice, Shelved
 
 Opener = Callable[[Tell], Node]  # such as `p2p.start.host`, with all but its last argument given
 Post = Callable[[Callable[[], object], float], object]  # from any thread: do this on the front end's, after a delay
@@ -30,7 +33,6 @@ class Viewer:
     def __init__(
         self, opener: Opener, control: Control | str | None, post: Post, language: str | None = None, *, paced: bool
     ) -> None:
-        self.snapshot = Snapshot(control)
         self.language = language
         self._post, self._paced = post, paced
         self._subscribers: list[Subscriber] = []
@@ -39,6 +41,7 @@ class Viewer:
         self._held_until = -inf
         self._asked: Asked | None = None
         self.node = opener(self._tell)
+        self.snapshot = Snapshot(control, load_friends(self.node.config.home, self.node.config.name))
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """It hears of every change from now on. Returns the way to end that."""
@@ -111,3 +114,11 @@ class Viewer:
         with speaking(self.language):
             for subscriber in list(self._subscribers):
                 subscriber(before, after)
+        if isinstance(news, Finished | Shelved):
+            self._remember_game()
+
+    def _remember_game(self) -> None:
+        home, table = self.node.config.home, self.snapshot.table
+        if table and table.result and table.seat is not None:
+            keep_summary(home, table.seat, replace(table.result.report, moments=table.moments))
+        self.snapshot = replace(self.snapshot, friends=load_friends(home, self.node.config.name))

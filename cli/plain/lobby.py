@@ -1,6 +1,7 @@
 """The room in plain text, told as what has changed."""
 
 from cli.model.lobby import Lobby
+from cli.model.people import describe_known
 from cli.text.language import _, listed
 from cli.text.options import describe_options
 from cli.text.sentences import seat_names
@@ -30,6 +31,7 @@ def lobby_lines(before: Lobby | None, now: Lobby) -> list[str]:
 
 def _facts(lobby: Lobby) -> list[str]:
     return [
+        *(f"{name}: {describe_known(known)}." for name, known in lobby.known.items()),
         *lobby.warnings(),
         *([] if lobby.watching_allowed else [_("Watching is turned off.")]),
         *(_("{name} is watching.", name=name) for name in lobby.watching),

@@ -17,6 +17,7 @@ from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
 from cli.screen.log import Log, painted
 from cli.screen.scene import Scene, display_of
+from cli.text.game_story import game_story
 from cli.text.language import _
 from cli.text.sentences import describe_result
 from engine.text import Problem
@@ -78,6 +79,7 @@ class ReplayPage(Page):
         return [
             sideways(_("step"), self._step),
             upright(_("ten steps"), lambda by: self._step(by * _LEAP)),
+            key("n", game_story(self._recording.table.rules.name).highlight_name(), self._jump),
             key("space", _("stop") if self._running else _("run"), self._run_or_stop),
             *hands,
         ]
@@ -85,6 +87,7 @@ class ReplayPage(Page):
     def side_keys(self) -> list[Key]:
         return [
             key("q escape", _("leave"), partial(self._shell.close, self)),
+            key("b", _("the one before"), partial(self._jump, back=True)),
             key("home", _("beginning"), partial(self._step, -self._total)),
             key("end", _("end"), partial(self._step, self._total)),
             key("? f1", _("help"), self._help),
@@ -103,6 +106,9 @@ class ReplayPage(Page):
     def _step(self, by: int) -> None:
         self._running = None
         self._go_to(self._shown + by)
+
+    def _jump(self, *, back: bool = False) -> None:
+        self._step(self._recording.jump(self._shown, back=back) - self._shown)
 
     def _run_or_stop(self) -> None:
         self._running = None if self._running else object()

@@ -4,16 +4,20 @@ from functools import partial
 
 from cli.model.actions import ComeBack, Leave, SetReady, Start
 from cli.model.result import GameResult, describe_transcript
+from cli.model.snapshot import LogEntry
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key, paging
 from cli.screen.kit.lines import fit, width
 from cli.screen.live import LivePage, Visit
+from cli.screen.log import painted
 from cli.screen.replay import open_replay
 from cli.text.language import _, listed
+from cli.text.phrase import parts_of
 from engine.contract import Seat
 
 _CONFETTI = "★ · ● ▲ · ■ ★ ·"
+_BELOW_STORY = 7  # lines that the story leaves for the tally, the verdict, the transcript and the chat
 
 
 class ResultPage(LivePage):
@@ -32,6 +36,10 @@ class ResultPage(LivePage):
         if placings := result.placings():
             self._draw_scores(area.part(y=y, height=len(placings) + 2).frame(title=_("Scores")).inset(1))
             y += len(placings) + 2
+        for sentence in result.story():
+            if y + _BELOW_STORY < area.height:
+                told = painted(LogEntry(parts_of(sentence), "event"), result.header.rules.name)
+                y = area.paragraph(y, told, centred=True)
         if snapshot.tally:
             y = area.paragraph(y, snapshot.tally.describe(), styles.STRONG, centred=True)
         verdict = f"{'✓' if result.is_sound else '✗'} {result.verdict()}"

@@ -39,6 +39,7 @@ from p2p.judge.events import Moment
 from p2p.judge.rounds import Task
 from p2p.judge.verify import Report, Verdict
 from p2p.notices import Asked, AskOver, Finished, Notice, Standing, Started, Stopped, TallyChanged, Waiting
+from p2p.storage.home import Home
 from tests.cli.model.staging import room_of, started
 from tests.p2p.judge.lockstep import Lockstep
 
@@ -56,14 +57,15 @@ def answer(move, **more):
 
 
 @pytest.fixture
-def stage(capsys):
+def stage(capsys, home):
     """Runs a seat over notices and lines, and returns what it asked of the node and what it wrote."""
     set_language("en")
     header = Lockstep("spicy", 3).header
     opening = (Started(header, 0, Path("game")), Moment(Drew(0, 2, cards=HAND), OUR_TURN, {0: HAND}))
 
     def run(kind, *script, control=Control.PROGRAM, opening=opening, stay=False):
-        seat, node = kind(NodeConfig(None, "P0", control, stay=stay)), Mock()
+        config = NodeConfig(Home(home), "P0", control, stay=stay)
+        seat, node = kind(config), Mock(config=config)
         seat.listen = lambda: None
 
         def open_node(tell):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 from cli.model.snapshot import Snapshot
 from cli.model.update import update
@@ -25,6 +26,7 @@ def room_of(*people, bots=(), **more):
 
 def started(names=("Ola", "Jan", "Eve"), run_by=(0, 1, 2)):
     header = SimpleNamespace(rules=SPICY, options=read_pairs(SPICY, ()), names=names, run_by=run_by)
+    header.id, header.players = bytes(32), [Mock() for name in names]
     return Started(header, 0, Path("game"))
 
 

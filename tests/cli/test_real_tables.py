@@ -125,7 +125,7 @@ def test_there_is_nothing_to_resume_in_a_new_home(nodealer):
     "table", [("spicy", "--set", "worlds-end=8"), ("ginny-o", "--set", "stall-rounds=1")], ids=lambda table: table[0]
 )
 def test_the_manuals_bot_plays_at_a_table_that_a_program_hosts(home, tmp_path, table):
-    (source,) = re.findall(r"```python\n(.*?)```", (DOCS / "bots.md").read_text("utf-8"), re.DOTALL)
+    (source,) = re.findall(r'```python\n("""Usage.*?)```', (DOCS / "bots.md").read_text("utf-8"), re.DOTALL)
     assert len(source.splitlines()) < 50
     (tmp_path / "bot.py").write_text(source)
     host = start(home, "host", *table, *LOCAL, "--json", "--code")

@@ -1,7 +1,6 @@
 import json
 from dataclasses import fields
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
@@ -70,7 +69,7 @@ def test_every_event_has_a_sentence_and_a_documented_json_line(game, module, opt
     assert kinds - {Event, HandEvent} <= set(map(type, events))
     manual = (DOCS / "bots.md").read_text("utf-8")
     for event in events:
-        line = json.loads(json.dumps(event_line(SimpleNamespace(rules=GAMES[game], names=NAMES), event)))
+        line = json.loads(json.dumps(event_line(game, NAMES, event)))
         assert line["text"][-1] in ".!"
         assert {field.name for field in fields(event)} - {"cards"} <= line.keys()
         assert f"`{line['event']}`" in manual

@@ -1,9 +1,45 @@
+from copy import copy
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 
 from cli.commands import verify
+from cli.model.verdict import caveats, started
+from p2p.judge.judge import Checking, Judge
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Task
-from tests.p2p.judge.lockstep import Lockstep, transcript_of
+from p2p.judge.verify import Report, Verdict
+from p2p.storage.home import Home
+from tests.cli.homes import ADA, EVE, JAN, game_of, keep, won_by
+from tests.p2p.judge.lockstep import Lockstep, silent, transcript_of
+
+V1 = Path(__file__).parents[1] / "fixtures" / "v1"
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(lockstep, name="game"):
+        (path := tmp_path / name).write_bytes(lockstep.transcript)
+        return path
+
+    return write
+
+
+def twin(lockstep):
+    """The same table at the same step, free to go another way."""
+    other = copy(lockstep)
+    other.judge = Judge(
+        other.header, {seat: keys.card.secret for seat, keys in enumerate(other.keys)}, Checking.AT_ONCE
+    )
+    other.records = [other.header.raw]
+    for message in lockstep.messages():
+        other.accept(message)
+    return other
+
+
+def known(nodealer, path):
+    return [seat["known"] for seat in nodealer("verify", "--json", path).lines[0]["seats"]]
 
 
 @pytest.fixture
@@ -23,18 +59,29 @@ def cheat_file(tmp_path):
 def test_a_finished_game_is_valid_and_needs_no_home(nodealer, spicy_sitting, spicy_file, home):
     result, report = nodealer("verify", "--json", spicy_file), spicy_sitting.verify()
     assert result.status == 0
-    assert result.lines == [
-        {
-            "file": str(spicy_file),
-            "verdict": "valid",
-            "game": "spicy",
-            "players": ["P0", "P1"],
-            "scores": list(report.scores),
-            "winners": list(report.winners),
-            "steps": report.steps,
-            "out": [],
-        }
-    ]
+    (line,) = result.lines
+    assert line.pop("options")["worlds-end"] == 6
+    keys = [player.entry.identity.hex()[:16] for player in spicy_sitting.header.players]
+    assert line == {
+        "file": str(spicy_file),
+        "verdict": "valid",
+        "game": "spicy",
+        "players": ["P0", "P1"],
+        "scores": list(report.scores),
+        "winners": list(report.winners),
+        "steps": report.steps,
+        "out": [],
+        "version": 2,
+        "started": None,
+        "check_words": report.check_words,
+        "seats": [
+            {"name": f"P{seat}", "key": key, "kind": "person", "computer": seat, "known": "stranger", "signed": True}
+            for seat, key in enumerate(keys)
+        ],
+        "on_the_word_of": [],
+        "abandoned": False,
+        "conflicts_with": [],
+    }
     assert not home.exists()
 
 
@@ -85,3 +132,80 @@ def test_several_processes_say_what_one_says(nodealer, spicy_file, cut_file, che
     monkeypatch.setattr(verify, "cores", lambda: 2)
     monkeypatch.setattr(verify, "_WORTH_A_PROCESS", 1)
     assert nodealer(*command) == alone
+
+
+def test_a_result_that_rests_on_the_voters_word_says_so(nodealer, written):
+    lockstep = game_of(JAN, EVE, ADA)
+    lockstep.step()
+    path = written(lockstep.remove(silent(1)))
+    assert nodealer("verify", "--json", path).lines[0]["on_the_word_of"] == [0, 2]
+    assert "rests on the word of P0 and P2 that nothing came from P1" in nodealer("verify", path).out
+
+
+def test_an_abandoned_game_says_so():
+    assert "abandoned" in caveats(Report(Verdict.CHEAT, abandoned=True))[0]
+
+
+def test_only_a_file_of_format_1_is_told_what_it_cannot_rule_out(nodealer, spicy_file):
+    assert "Format 1 cannot rule out" in nodealer("verify", V1 / "spicy.nodealer").out
+    assert "Format 1" not in nodealer("verify", spicy_file).out
+
+
+def test_two_results_of_one_table_name_who_signed_both(nodealer, written, spicy_file):
+    lockstep = game_of(JAN, EVE)
+    other = twin(lockstep)
+    one, two = written(won_by(lockstep, 0), "one"), written(won_by(other, 1), "two")
+    assert [nodealer("verify", path).status for path in (one, two)] == [0, 0]
+    result = nodealer("verify", "--json", one, spicy_file, two)
+    assert result.status == 4
+    assert [line["conflicts_with"] for line in result.lines] == [[str(two)], [], [str(one)]]
+    assert result.lines[0]["signed_both"] == [0, 1]
+    assert "Together they prove cheating by P0 and P1." in nodealer("verify", one, two).out
+
+
+def test_a_conflict_that_convicts_nobody_is_a_failure(nodealer, written):
+    lockstep = game_of(JAN, EVE, version=1)
+    lockstep.step()
+    other = twin(lockstep).play()
+    result = nodealer("verify", written(lockstep.remove(lockstep.leaving(1)).play(), "one"), written(other, "two"))
+    assert result.status == 1
+    assert result.out.count("valid by itself, but in conflict") == result.out.count("do not show which") == 2
+
+
+def test_a_copy_a_shorter_file_and_a_damaged_one_are_no_conflict(nodealer, spicy_file, cut_file, tmp_path):
+    (damaged := tmp_path / "damaged").write_bytes(spicy_file.read_bytes()[:-1] + b"no")
+    lines = nodealer("verify", "--json", spicy_file, cut_file, spicy_file, damaged).lines
+    assert [line["conflicts_with"] for line in lines] == [[]] * 4
+
+
+def test_a_game_made_up_under_known_names_shows_namesakes(nodealer, home, written):
+    real = keep(home, won_by(game_of(Home(home).identity(), JAN), 0)).transcript
+    made_up = written(won_by(game_of(EVE, ADA, b"k" * 32), 0))
+    assert known(nodealer, real) == ["you", "friend"]
+    for _again in range(2):  # verifying makes nobody a friend
+        assert known(nodealer, made_up) == ["namesake", "namesake", "stranger"]
+    assert "P1: a known name with another key" in nodealer("verify", made_up).out
+
+
+def test_a_friends_entry_proves_nothing_in_a_game_where_they_signed_nothing(nodealer, home, written):
+    keep(home, won_by(game_of(Home(home).identity(), JAN), 0))
+    path = written(game_of(EVE, JAN, ADA).remove(silent(1)))
+    assert known(nodealer, path)[1] == "stranger"
+    assert "P1: signed nothing here" in nodealer("verify", path).out
+
+
+def test_bots_and_phones_are_shown_with_the_computer_that_knew_their_cards(nodealer, home, written):
+    path = written(won_by(game_of(Home(home).identity(), JAN, EVE, ADA, bots={2: 0}, phones={3: 1}), 0))
+    seats = nodealer("verify", "--json", path).lines[0]["seats"]
+    assert [(each["kind"], each["computer"], each["known"]) for each in seats[2:]] == [
+        ("bot", 0, "you"),
+        ("phone", 1, "stranger"),
+    ]
+    told = nodealer("verify", path).out
+    assert "P2: a bot, whose cards were known to P0's computer" in told
+    assert "P3: a stranger; a phone, whose cards were known to P1's computer" in told
+
+
+def test_a_date_that_no_calendar_has_is_left_out():
+    assert started(SimpleNamespace(started=1_800_000_000)).year == 2027
+    assert started(SimpleNamespace(started=2**63)) is None

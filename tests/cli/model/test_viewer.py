@@ -1,3 +1,4 @@
+from pathlib import Path
 from unittest.mock import Mock
 
 from cli.model.viewer import Viewer
@@ -5,6 +6,7 @@ from engine.contract import Drew
 from engine.spicy.cards import Trait
 from engine.spicy.events import Challenged
 from p2p.config import Control
+from p2p.storage.home import Home
 from tests.cli.model.staging import room_of, started
 from tests.cli.model.test_table import moment
 
@@ -16,7 +18,7 @@ def staged(*notices, control=Control.PERSON, **more):
     def opener(tell):
         for notice in notices:
             tell(notice)
-        return Mock()
+        return Mock(config=Mock(home=Home(Path(__file__).with_name("no home"))))
 
     return Viewer(opener, control, lambda work, delay: posted.append((work, delay)), **more), posted
 

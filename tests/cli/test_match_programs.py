@@ -1,0 +1,109 @@
+import json
+import re
+import socket
+import sys
+from contextlib import suppress
+
+import pytest
+
+from tests.cli.running import DOCS, PATIENCE
+
+pytestmark = pytest.mark.slow
+
+FIRST_MOVE = """
+import json, sys
+with open(__file__ + ".log", "a") as log:
+    for line in sys.stdin:
+        log.write(line)
+        if (message := json.loads(line))["type"] == "ask":
+            print()
+            print(json.dumps({"move": "say hello"}))
+            print(json.dumps({"move": message["moves"][0]}), flush=True)
+"""
+
+
+@pytest.fixture
+def match(nodealer, tmp_path):
+    def run(source, *more, game="spicy", games=2):
+        (path := tmp_path / "my bot.py").write_text(source, "utf-8")
+        program = f'mine="{sys.executable}" "{path}"'
+        return nodealer("match", game, "--levels", "easy,Mine", "--program", program, "--games", games, *more)
+
+    return run
+
+
+def test_a_program_reads_the_lines_of_a_real_table_with_no_hidden_card(match, tmp_path):
+    (result,) = match(FIRST_MOVE, "--json").lines
+    lines = [json.loads(line) for line in (tmp_path / "my bot.py.log").read_text("ascii").splitlines()]
+    assert re.fullmatch(r"(start (event |ask )+event end ){2}", "".join(line["type"] + " " for line in lines))
+    starts, ends = ([line for line in lines if line["type"] == kind] for kind in ("start", "end"))
+    assert [(line["seat"], line["players"]) for line in starts] == [(1, ["easy", "mine"]), (0, ["mine", "easy"])]
+    assert not any("cards" in line for line in lines)
+    assert [line["event"] for line in lines if line["type"] == "event"].count("ended") == 2
+    won = sum(end["winners"] == [start["seat"]] for start, end in zip(starts, ends, strict=True))
+    assert (result["levels"], result["games"], result["wins"][1]) == (["easy", "mine"], 2, won)
+
+
+@pytest.mark.parametrize("game", ["spicy", "ginny-o"])
+def test_the_manuals_program_plays_a_match(match, game):
+    source = re.search(r"```python\n(# mine.py.*?)```", (DOCS / "bots.md").read_text("utf-8"), re.DOTALL)[1]
+    result = match(source, game=game, games=1)
+    assert (result.status, result.err) == (0, "")
+    assert "mine" in result.out
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        ("raise SystemExit(7)", "exited with status 7"),
+        ("print('\\x1b[2Jthinking'); input()", "It answered '^[[2Jthinking'. Answer with one JSON object"),
+        ('print(\'{"move": "play 1-chili as 10-chili"}\')', 'It answered \'{"move": "play 1-chili as 10-chili"}\'.'),
+        ('print(\'{"move": "pass", "id": 9}\')', "There has been no ask 9"),
+        ('print(\'{"move": "leave"}\')', "only moves"),
+        ("while True: print('x' * 1000, end='')", "a line of over"),
+    ],
+)
+def test_a_program_that_fails_is_named_with_the_reason(match, source, why):
+    result = match(source)
+    assert result.status == 1
+    assert result.complaint().startswith("The match stopped in game 1. The program 'mine' failed.")
+    assert why in result.complaint()
+
+
+def test_endless_blank_lines_are_a_stall(match):
+    assert "no move within 1 s" in match("while True: print()", "--move-time", 1).complaint()
+
+
+def test_a_program_that_stalls_is_ended_with_all_that_it_started(match):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(PATIENCE)
+        child = f"import socket; socket.create_connection({server.getsockname()}).recv(1)"
+        result = match(f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])", "--move-time", 3)
+        assert "no move within 3 s" in result.complaint()
+        connection, _address = server.accept()
+        with connection, suppress(ConnectionResetError):
+            connection.settimeout(PATIENCE)
+            assert connection.recv(1) == b""
+
+
+def test_the_games_before_a_failure_still_count(match):
+    result = match("import os\nif os.path.exists(__file__ + '.log'): raise SystemExit(3)" + FIRST_MOVE, "--json")
+    counted, error = result.lines
+    assert (result.status, counted["games"], error["type"]) == (1, 1, "error")
+    assert "game 2" in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("levels", "program", "status", "why"),
+    [
+        ("easy,mine", "mine=no-such-program-here", 1, "cannot be started"),
+        ("easy,mine", "mine", 2, "a one-word name and a command"),
+        ("easy,hard", "hard=x", 2, "is taken"),
+        ("easy,hard", "mine=x", 2, "has no seat"),
+        ("easy,yours", "mine=x", 2, "easy, normal, hard, mine"),
+    ],
+)
+def test_a_wrong_command_line_says_what_is_wrong(nodealer, levels, program, status, why):
+    result = nodealer("match", "spicy", "--levels", levels, "--program", program)
+    assert result.status == status
+    assert why in result.complaint()

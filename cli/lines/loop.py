@@ -129,9 +129,9 @@ class LineFrontEnd(ABC):
     def _follow(self, before: Snapshot, after: Snapshot) -> None:
         if after.open_choice and after.open_choice is not before.open_choice and not self.answers_every_ask:
             self._missed.clear()
-        if not (after.table and after.in_game):
+        if not (after.table and after.in_game) or after.is_away:
             self._missed.clear()
-        elif before.open_choice and not (after.open_choice or after.table.sent or after.is_away):
+        elif before.open_choice and not (after.open_choice or after.table.sent):
             self._missed.append(before.open_choice)
         if after.refusal and after.refusal is not before.refusal:
             self._starting = False

@@ -116,7 +116,7 @@ def spelling(verb: Verb) -> str:
 
 def read_order(line: str, ask: int | None = None, begun: float | None = None) -> Order:
     word, *rest = line.split(maxsplit=1) or [""]
-    if verb := _SPELLINGS.get(fold(word).strip("\"'`“”„.!")):
+    if verb := _SPELLINGS.get(_bare(word)):
         return Order(verb, "".join(rest).strip(), ask, begun)
     return Order(None, line, ask, begun)
 
@@ -140,20 +140,26 @@ def action_of(order: Order, snapshot: Snapshot) -> actions.ViewerAction | None:
             found = find_player(everyone, text)
             return actions.SetFirst((text or None) if found is None else everyone[found])
         case Verb.BOT | Verb.AWAY:
-            level = meaning(fold(text) or "normal", {level: level for level in LEVELS}) or text
+            level = meaning(_bare(text) or "normal", {level: level for level in LEVELS}) or text
             return actions.AddBot(level) if order.verb is Verb.BOT else actions.StepAway(level)
         case Verb.READY | Verb.WATCHERS:
-            if (wanted := _YES_OR_NO.get(fold(text))) is None:
+            if (wanted := _YES_OR_NO.get(_bare(text))) is None:
                 raise Problem("Put yes or no after '{verb}'.", verb=order.verb)
             return actions.SetReady(wanted) if order.verb is Verb.READY else actions.AllowWatching(wanted)
         case Verb.GAME:
-            name, short = re.subn(r"\s+(short|krotka)$", "", fold(text))
+            name, short = re.subn(r"\s+(short|krotka)$", "", _bare(text))
             if not (game := find_name(name, NAMES)):
                 raise Problem("Name one of the games: {names}.", names=", ".join(NAMES))
             return actions.SetGame(GAMES[game], read_pairs(GAMES[game], (), short_game(GAMES[game]) if short else None))
         case Verb.SET:
-            return actions.set_options(snapshot, re.split(r"\s+(?=[a-z-]+=)", text))
+            return actions.set_options(
+                snapshot, re.split(r"\s+(?=[A-Za-z_-]+=)", re.sub(r"\s*=\s*(?![A-Za-z_-]+=)", "=", text))
+            )
     return _BARE.get(order.verb)
+
+
+def _bare(typed: str) -> str:
+    return fold(typed).strip("\"'`“”„.!")
 
 
 def _find(names: Sequence[str], typed: str) -> int:

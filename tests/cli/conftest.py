@@ -26,13 +26,13 @@ def nodealer(home, capsys, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def spicy_sitting():
+def spicy_game():
     return Lockstep("spicy", 2, {"worlds-end": "6", "open-hands": "yes"}).play()
 
 
 @pytest.fixture
-def spicy_file(spicy_sitting, tmp_path):
-    (path := tmp_path / "spicy.nodealer").write_bytes(spicy_sitting.transcript)
+def spicy_file(spicy_game, tmp_path):
+    (path := tmp_path / "spicy.nodealer").write_bytes(spicy_game.transcript)
     return path
 
 

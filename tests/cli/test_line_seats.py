@@ -12,6 +12,7 @@ from cli.jsonl.front_end import JsonFrontEnd
 from cli.lines.loop import Input
 from cli.lines.orders import read_order
 from cli.plain.front_end import PlainFrontEnd
+from cli.table_options import read_pairs
 from cli.text.language import set_language
 from engine.contract import MOVES_LISTED, Drew, View, Wait
 from engine.spicy.cards import DECK, Declaration
@@ -29,6 +30,7 @@ from p2p.commands import (
     Nudge,
     Remove,
     SetFirst,
+    SetGame,
     SetReady,
     SitOut,
     Start,
@@ -40,7 +42,7 @@ from p2p.judge.rounds import Task
 from p2p.judge.verify import Report, Verdict
 from p2p.notices import Asked, AskOver, Finished, Notice, Standing, Started, Stopped, TallyChanged, Waiting
 from p2p.storage.home import Home
-from tests.cli.model.staging import room_of, started
+from tests.cli.model.staging import SPICY, room_of, started
 from tests.p2p.judge.lockstep import Lockstep
 
 HAND = ("7-wasabi", "1-chili")
@@ -228,6 +230,9 @@ def test_an_answer_that_the_end_overtook_does_not_hold_up_later_orders(stage):
         ("nudge j", Nudge("Jan")),
         ("oglądam", SitOut(True)),
         ("sit", SitOut(False)),
+        ("Game “Spicy”.", SetGame(SPICY, read_pairs(SPICY, ()))),
+        ("set Window = 5  Worlds_End=9", SetGame(SPICY, {**read_pairs(SPICY, ()), "window": 5, "worlds-end": 9})),
+        ("set variants= window=5", SetGame(SPICY, {**read_pairs(SPICY, ()), "window": 5})),
         ("ready no", SetReady(False)),
         ("watchers OFF", AllowWatching(False)),
     ],
@@ -240,3 +245,10 @@ def test_an_order_for_the_room_is_read_as_people_type_it(stage, typed, meant):
 def test_a_wrong_order_for_the_room_gets_an_error_and_changes_nothing(stage, typed):
     node, lines = stage(JsonFrontEnd, answer(typed), opening=(room_of("Ola", "Jan"),), stay=True)
     assert (node.sent, lines[-1]["type"]) == ([], "error")
+
+
+def test_an_ask_that_the_bot_answered_does_not_swallow_the_first_move_after_coming_back(stage):
+    room = room_of("P0", "P1")
+    away = replace(room, members=(replace(room.members[0], away=True), room.members[1]))
+    node, _ = stage(JsonFrontEnd, room, ask(1), AskOver(1), away, room, ask(2), answer("pass"), stay=True)
+    assert node.moves == [(2, "pass")]

@@ -43,8 +43,8 @@ def known(nodealer, path):
 
 
 @pytest.fixture
-def cut_file(spicy_sitting, tmp_path):
-    (path := tmp_path / "cut.nodealer").write_bytes(transcript_of(spicy_sitting.records[:4])[:-5])
+def cut_file(spicy_game, tmp_path):
+    (path := tmp_path / "cut.nodealer").write_bytes(transcript_of(spicy_game.records[:4])[:-5])
     return path
 
 
@@ -56,12 +56,12 @@ def cheat_file(tmp_path):
     return path
 
 
-def test_a_finished_game_is_valid_and_needs_no_home(nodealer, spicy_sitting, spicy_file, home):
-    result, report = nodealer("verify", "--json", spicy_file), spicy_sitting.verify()
+def test_a_finished_game_is_valid_and_needs_no_home(nodealer, spicy_game, spicy_file, home):
+    result, report = nodealer("verify", "--json", spicy_file), spicy_game.verify()
     assert result.status == 0
     (line,) = result.lines
     assert line.pop("options")["worlds-end"] == 6
-    keys = [player.entry.identity.hex()[:16] for player in spicy_sitting.header.players]
+    keys = [player.entry.identity.hex()[:16] for player in spicy_game.header.players]
     assert line == {
         "file": str(spicy_file),
         "verdict": "valid",

@@ -48,6 +48,11 @@ class Arguments(argparse.Namespace):
     stay = False
     short = False
     debug = False
+    no_open = False
+    phones: str | None = None  # a port, or empty for the usual one
+    https = False
+    html: str | None = None
+    hands = False
     lang: str | None = None
     levels: Sequence[str] = ()
     programs: Sequence[str] = ()
@@ -113,6 +118,7 @@ def _parser() -> _Parser:
         ("play", _("play against bots"), _add_play),
         ("host", _("open a table for others to join"), _add_host),
         ("join", _("join a table, or list the tables on the LAN"), _add_join),
+        ("web", _("play in your browser"), _add_web),
         ("watch", _("follow a game without a seat"), _add_watch),
         ("resume", _("return to an unfinished game"), _add_resume),
         ("verify", _("check every signature, proof and rule of a transcript"), _add_verify),
@@ -150,6 +156,21 @@ def _add_host(parser: _Parser) -> None:
 def _add_join(parser: _Parser) -> None:
     _add_address(parser)
     _add_player(parser)
+
+
+def _add_web(parser: _Parser) -> None:
+    parser.add_argument("--no-open", action="store_true", help=_("only print the page's address"))
+    parser.add_argument(
+        "--port", type=_number(0, 65535), metavar="N", help=_("the page's port; any free one by default")
+    )
+    _add_name(parser)
+    _add_bind(parser)
+    _add_https(parser)
+    _add_json(parser)
+
+
+def _add_https(parser: _Parser) -> None:
+    parser.add_argument("--https", action="store_true", help=_("serve phones over TLS, with a certificate made now"))
 
 
 def _add_watch(parser: _Parser) -> None:
@@ -285,10 +306,18 @@ def _add_member(parser: _Parser) -> None:
 
 
 def _add_seat(parser: _Parser) -> None:
-    parser.add_argument("--name", metavar=_("NAME"), help=_("your name at the table; it is remembered"))
+    _add_name(parser)
     parser.add_argument(
         "--port", type=_number(0, 65535), metavar="N", help=_("where to listen: 7455 for a host, 0 for any free port")
     )
+    _add_bind(parser)
+
+
+def _add_name(parser: _Parser) -> None:
+    parser.add_argument("--name", metavar=_("NAME"), help=_("your name at the table; it is remembered"))
+
+
+def _add_bind(parser: _Parser) -> None:
     parser.add_argument(
         "--bind", metavar=_("ADDRESS"), help=_("listen only here; 127.0.0.1 keeps all traffic on this computer")
     )

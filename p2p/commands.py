@@ -77,6 +77,13 @@ class SitOut:
 
 
 @dataclass(frozen=True)
+class SetAsleep:
+    """Tells the others that nobody is looking at this seat, as when a phone's page has gone. It changes no game."""
+
+    asleep: bool
+
+
+@dataclass(frozen=True)
 class Nudge:
     name: str
 
@@ -131,6 +138,6 @@ class GiveUpSeat:
 
 
 HostCommand = AddBot | Remove | SetFirst | SetGame | AllowWatching | Start | Shelve | CloseRoom
-MemberCommand = Chat | SetReady | SitOut | Nudge | Leave | Stop
+MemberCommand = Chat | SetReady | SitOut | SetAsleep | Nudge | Leave | Stop
 SeatCommand = Answer | Drop | HandToBot | StepAway | ComeBack | GiveUpSeat
 Command = HostCommand | MemberCommand | SeatCommand

@@ -43,6 +43,7 @@ class RoomMember:
     sits_out: bool = False
     playing: bool = False  # in the game in progress
     away: bool = False  # a bot plays their seat
+    asleep: bool = False  # a phone whose page has gone
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class LobbyChanged:
     watching: tuple[str, ...] = ()  # have no seat in the game in progress, or between games in the next
     watching_allowed: bool = True
     can_shelve: bool = False  # the game in progress is stalled, so the host may put it aside
+    room: bytes = b""  # its id, which lasts the evening
 
     @property
     def hosting(self) -> bool:

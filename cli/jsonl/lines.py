@@ -78,6 +78,7 @@ def _lobby_line(lobby: Lobby) -> Fields:
         "watching": lobby.watching,
         "ready": lobby.ready,
         "away": lobby.away,
+        "asleep": lobby.asleep,
         "in_game": lobby.in_game,
     }
 

@@ -23,6 +23,7 @@ from p2p.commands import (
     MemberCommand,
     Nudge,
     Remove,
+    SetAsleep,
     SetFirst,
     SetGame,
     SetReady,
@@ -35,7 +36,7 @@ from p2p.commands import (
 
 __all__ = [
     "AddBot", "AllowWatching", "Chat", "CloseRoom", "ComeBack", "Drop", "GiveUpSeat", "HandToBot", "Leave", "MakeMove",
-    "Nudge", "Remove", "SetFirst", "SetGame", "SetReady", "Shelve", "SitOut", "Start", "StepAway", "Stop",
+    "Nudge", "Remove", "SetAsleep", "SetFirst", "SetGame", "SetReady", "Shelve", "SitOut", "Start", "StepAway", "Stop",
     "ViewerAction", "allows", "check", "set_options",
 ]  # fmt: skip
 

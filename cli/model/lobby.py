@@ -67,6 +67,7 @@ class Lobby:
     watching: tuple[str, ...]
     watching_allowed: bool
     can_shelve: bool  # the game in progress is stalled
+    room: bytes  # its id
     friends: Friends
 
     @property
@@ -107,6 +108,11 @@ class Lobby:
     @property
     def away(self) -> list[str]:
         return [each.name for each in self.members if each.away]
+
+    @property
+    def asleep(self) -> list[str]:
+        """The phones whose pages have gone."""
+        return [each.name for each in self.members if each.asleep]
 
     @property
     def sits_out(self) -> bool:
@@ -157,6 +163,7 @@ class Lobby:
             _("watches"): member.sits_out,
             _("waits for a seat"): not member.sits_out and name not in self.names,
             _("stepped away"): member.away,
+            _("phone away"): member.asleep,
         }
         known = [describe_known(self.known[name])] if name in self.known else []
         return [*known, *(note for note, applies in notes.items() if applies)]

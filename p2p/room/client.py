@@ -12,6 +12,7 @@ from p2p.commands import (
     Leave,
     Nudge,
     SeatCommand,
+    SetAsleep,
     SetReady,
     SitOut,
     StepAway,
@@ -45,7 +46,7 @@ class RoomClient:
         self.id, self.stays, self._games, self._tally, self._seats, self._tell = id, stays, games, tally, seats, tell
         self.lobby = Lobby(id, games, tally, tell, stays=stays)
         self.snapshot: Snapshot | None = None  # the latest from a host
-        self.ready = self.sits_out = self.had_game = self.leaving = False
+        self.ready = self.sits_out = self.had_game = self.leaving = self._asleep = False
         self.away: str | None = None  # the level of the bot that stands in
         self.seated_at: Header | None = None
         self._table: Header | None = None  # the room's latest
@@ -84,6 +85,7 @@ class RoomClient:
             self._stalled_at < inf,
             self._watching.id if self._watching else b"",
             self._has_records,
+            self._asleep,
         )
 
     def connect(self, channel: Channel | None) -> None:
@@ -117,13 +119,15 @@ class RoomClient:
             case Ring(name):
                 self._tell(Nudged(clean(name[: limits.NAME_LENGTH])))
 
-    def obey(self, command: Chat | SetReady | SitOut | Nudge | Leave | SeatCommand, now: float) -> None:
+    def obey(self, command: Chat | SetReady | SitOut | SetAsleep | Nudge | Leave | SeatCommand, now: float) -> None:
         """Raises `Problem` if it cannot be done."""
         match command:
             case Chat(text):
                 self._chat(text, now)
             case SetReady(ready):
                 self.ready = ready
+            case SetAsleep(asleep):
+                self._asleep = asleep
             case SitOut(out):
                 self.sits_out = out
             case Nudge(name):

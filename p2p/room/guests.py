@@ -259,7 +259,7 @@ class Guests:
         playing = bool(presence.playing) and presence.playing == self._feed.table and self._is_seated(guest)
         member = self.roster.members[guest.id]
         member = replace(member, ready=presence.ready, sits_out=presence.sits_out, away=presence.away)
-        self.roster.update(replace(member, playing=playing, watching=self._is_watcher(guest)))
+        self.roster.update(replace(member, playing=playing, watching=self._is_watcher(guest), asleep=presence.asleep))
 
     def _guest(self, id: bytes) -> _Guest | None:
         return next((guest for guest in self._guests.values() if guest.id == id), None)

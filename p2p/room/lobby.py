@@ -63,7 +63,7 @@ class Lobby:
         def describe(member: Member) -> RoomMember:
             playing = member.key in seated and (member.playing or member.kind is SeatKind.BOT)
             facts = member.name, member.key, member.kind, computers.index(member.computer)
-            return RoomMember(*facts, member.ready, member.sits_out, playing, member.away)
+            return RoomMember(*facts, member.ready, member.sits_out, playing, member.away, member.asleep)
 
         def watches(member: Member) -> bool:
             if is_playing:
@@ -85,8 +85,11 @@ class Lobby:
             tuple(member.name for member in present.values() if member.kind is not SeatKind.BOT and watches(member)),
             snapshot.watching_allowed,
             snapshot.can_shelve,
+            snapshot.room,
         )
 
 
-def _company(notice: LobbyChanged | None) -> tuple[tuple[str, ...], list[str]]:
-    return (notice.watching, [member.name for member in notice.members if member.away]) if notice else ((), [])
+def _company(notice: LobbyChanged | None) -> tuple[tuple[str, ...], list[tuple[str, bool, bool]]]:
+    if not notice:
+        return (), []
+    return notice.watching, [(each.name, each.away, each.asleep) for each in notice.members if each.away or each.asleep]

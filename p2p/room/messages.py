@@ -32,6 +32,7 @@ class Presence:
     stalled: bool = False  # that game waits for someone who is unreachable or overdue
     watching: bytes = b""  # the table whose records it wants
     has_records: bytes = b""  # the table whose records it could supply
+    asleep: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Member:
     away: bool = False
     playing: bool = False  # at the room's table
     watching: bool = False
+    asleep: bool = False
 
     @property
     def is_present(self) -> bool:

@@ -1,0 +1,1 @@
+"""`nodealer web`: the owner's own page, on loopback."""

@@ -1,0 +1,105 @@
+"""The computer's owner, as their pages share them: the name, the room that they are in, and its phones."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from cli.model import actions
+from cli.model.snapshot import Snapshot
+from cli.model.viewer import Opener
+from cli.settings import Settings
+from cli.text.language import _, say, speaking
+from cli.web.blocks import paragraphs
+from cli.web.loop import WebLoop
+from cli.web.phones.desk import PhoneDesk, PhoneWishes
+from cli.web.phones.status import Lending
+from cli.web.tab import Place
+from cli.web.visit import Visit
+from engine.text import Problem, Text
+from p2p.config import NodeConfig
+from p2p.wire.names import checked_name
+
+Remedy = Callable[[Problem], bool]  # whether it has dealt with a node's problem
+
+
+class Owner:
+    """They are in at most one room, and every tab of theirs shows it."""
+
+    def __init__(
+        self, loop: WebLoop, place: Place, config: NodeConfig, settings: Settings, wishes: PhoneWishes
+    ) -> None:
+        self.loop, self._place, self.config, self._settings, self.wishes = loop, place, config, settings, wishes
+        self.stay: tuple[Visit, PhoneDesk] | None = None
+        self.ending: list[tuple[Visit, PhoneDesk]] = []  # they are shown no more, but may still be running
+
+    def rename(self, name: str) -> None:
+        """Raises `Problem` if it is no name."""
+        if (name := checked_name(name)) != self.config.name:
+            self.config, self._settings.name = replace(self.config, name=name), name
+            self._settings.save()
+
+    def enter(self, opener: Opener, remedy: Remedy = lambda problem: False) -> None:
+        if self.stay:
+            raise Problem("You are already at a table. Leave it first.")
+        visit = Visit(self.loop, self._place, opener, self.config.home)
+        desk = PhoneDesk(visit.viewer, self.wishes, self.loop.post, self._phones_changed, self._complain, self.loop)
+        visit.viewer.subscribe(partial(self._follow, remedy, visit))
+        self.stay = visit, desk
+        self._place.refresh()
+
+    def go_to_menu(self) -> None:
+        """Once the node has stopped."""
+        self.ending += [self.stay] if self.stay else []
+        self.stay = None
+        self._close_desks()
+        self._place.refresh()
+
+    def stop(self) -> None:
+        """Games in progress can be resumed."""
+        for visit, desk in [*self.ending, *filter(None, [self.stay])]:
+            if not (visit.snapshot.leaving or visit.snapshot.stopped):
+                visit.viewer.do(actions.Stop())
+            desk.close()
+
+    @property
+    def has_stopped(self) -> bool:
+        stays = [*self.ending, *filter(None, [self.stay])]
+        return all(visit.snapshot.stopped and desk.closed.is_set() for visit, desk in stays)
+
+    def _follow(self, remedy: Remedy, visit: Visit, before: Snapshot, after: Snapshot) -> None:
+        if after.lobby and not before.lobby:
+            for tab in self._place.tabs:
+                tab.close_all()
+        if not after.stopped or before.stopped:
+            return
+        shows_result = after.table and after.table.result and not (visit.has_read_result or after.leaving)
+        if not shows_result:
+            for tab in self._place.tabs if after.lobby or after.table else ():
+                tab.close_all()
+            self.go_to_menu()
+        self._close_desks()
+        if after.problem and not remedy(after.problem):
+            self._complain(after.problem)
+        elif after.farewell and not after.leaving:
+            for tab in self._place.tabs:
+                with speaking(tab.language):
+                    tab.ask(_("The evening is over"), paragraphs([say(after.farewell)]))
+
+    def _close_desks(self) -> None:
+        for visit, desk in [*self.ending, *filter(None, [self.stay])]:
+            if visit.snapshot.stopped and not desk.plays_on:
+                desk.close()
+        self.ending = [(visit, desk) for visit, desk in self.ending if not desk.closed.is_set()]
+
+    def _phones_changed(self, before: Lending | None, after: Lending) -> None:
+        if self.stay and (lender := self.stay[1].lender):
+            lender.followers = [self._place]
+        for name in set(after.claims) - set(before.claims if before else ()):
+            for tab in self._place.tabs:
+                tab.ring(Text("A phone is waiting to be recognised as {name}.", name=name))
+        self._close_desks()
+        self._place.refresh()
+
+    def _complain(self, problem: Problem) -> None:
+        for tab in self._place.tabs:
+            tab.complain(problem)

@@ -1,0 +1,50 @@
+"""The owner's server. It listens on loopback alone, and has one token."""
+
+import asyncio
+
+from cli.settings import Settings
+from cli.text.language import _
+from cli.web import signs
+from cli.web.loop import WebLoop
+from cli.web.own.menu import HomeScreen
+from cli.web.own.owner import Owner
+from cli.web.phones.desk import PhoneWishes
+from cli.web.server import Sign, WebServer
+from cli.web.tab import Place, Screen, Tab
+from cli.web.tokens import is_token, new_token
+from engine.text import Text
+from p2p.config import NodeConfig
+from p2p.net.addresses import LOOPBACK
+from p2p.net.listener import Listener
+
+
+class OwnSite(Place):
+    """It is made, and used, on the web's thread."""
+
+    most_tabs = 8
+
+    def __init__(self, loop: WebLoop, config: NodeConfig, settings: Settings, port: int, wishes: PhoneWishes) -> None:
+        super().__init__()
+        listener, self._token = Listener(LOOPBACK, port), new_token()
+        self.url = f"http://{listener.local_address()}/{self._token}/"
+        self.owner = Owner(loop, self, config, settings, wishes)
+        self._server = WebServer(loop, listener, self)
+
+    def first_screen(self, tab: Tab) -> Screen:
+        return HomeScreen(tab, self.owner)
+
+    def place(self, token: str) -> Place | None:
+        return self if is_token(token, self._token) else None
+
+    def sign(self, typed: str) -> Sign:
+        told = _("Open the whole address that 'nodealer web' printed. It is new at each start.")
+        return Sign(403, signs.sign(_("This page needs its token"), [told]))
+
+    async def close(self) -> None:
+        self.dismiss(
+            Text("nodealer has stopped. 'nodealer web' starts it again, and games in progress can be resumed.")
+        )
+        self.owner.stop()
+        await self._server.close()
+        while not self.owner.has_stopped:
+            await asyncio.sleep(0.02)

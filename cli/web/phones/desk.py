@@ -1,0 +1,165 @@
+"""How a terminal or the owner's page lends seats. The server is loaded only once phones are invited."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from threading import Event
+from typing import TYPE_CHECKING
+
+from cli.model.snapshot import Snapshot
+from cli.model.viewer import Post, Viewer
+from cli.web.phones import saved
+from cli.web.phones.status import Lending
+from engine.text import Problem
+from p2p.errors import CannotListen, PortInUse
+from p2p.net.addresses import DEFAULT_PORT, read_bind
+from p2p.net.listener import Listener
+
+if TYPE_CHECKING:
+    from cli.web.loop import WebLoop
+    from cli.web.phones.lender import Lender
+
+USUAL_PORT = DEFAULT_PORT + 1  # a browser remembers a guest for one address and port
+
+
+@dataclass(frozen=True)
+class PhoneWishes:
+    """What the command line says."""
+
+    at_once: bool = False
+    bind: str | None = None
+    port: int | None = None
+    https: bool = False
+
+    def check(self) -> None:
+        """A port that is taken is better known before anyone has sat down. Raises `Problem`."""
+        if self.at_once and self.port:
+            with closing(_listen(self, None)):
+                pass
+
+
+class PhoneDesk:
+    """The phones of one stay in a room. It is used on its front end's thread, and tells `changed` and `failed` there.
+
+    Seats that were lent in this room before a stop are lent again unasked.
+    """
+
+    def __init__(
+        self,
+        viewer: Viewer,
+        wishes: PhoneWishes,
+        post: Post,
+        changed: Callable[[Lending | None, Lending], object],
+        failed: Callable[[Problem], object],
+        loop: WebLoop | None = None,
+    ) -> None:
+        self._viewer, self._wishes, self._post, self._changed, self._failed = viewer, wishes, post, changed, failed
+        self._loop = loop
+        self.lender: Lender | None = None
+        self.status: Lending | None = None
+        self.closed = Event()
+        self._is_closing = self._has_looked = False
+        viewer.subscribe(self._follow)
+
+    @property
+    def can_invite(self) -> bool:
+        snapshot = self._viewer.snapshot
+        return bool(snapshot.lobby and snapshot.lobby.room and not (snapshot.stopped or snapshot.leaving))
+
+    @property
+    def plays_on(self) -> bool:
+        """The lender has given up their own seat, or never had one, and phones are in mid-game."""
+        return bool(self.lender and self.lender.status.has_players and not self._viewer.snapshot.is_seated)
+
+    def invite(self, *, https: bool = False) -> None:
+        """This and the other orders raise `Problem`."""
+        if self.lender:
+            return
+        if not (self.can_invite and (lobby := self._viewer.snapshot.lobby)):
+            raise Problem("A seat can be lent only from a room.")
+        from cli.web.loop import WebLoop
+        from cli.web.phones.lender import Lender
+
+        path = saved.lending_path(self._viewer.node.config.home, lobby.room)
+        before = None
+        try:
+            before = saved.load_lending(path)
+        except Problem as problem:
+            self._failed(problem)
+        https = https or self._wishes.https or bool(before and before.https)
+        loop, listener = self._loop or WebLoop(), _listen(self._wishes, before)
+        self._loop = loop
+        try:
+            self.lender = loop.call(
+                partial(Lender, loop, self._viewer, listener, path, before, self._hear, https=https)
+            )
+        except Problem:
+            listener.close()
+            raise
+        self._take()
+
+    def renew(self) -> None:
+        self._order(lambda lender: lender.renew())
+
+    def remove(self, name: str) -> None:
+        self._order(lambda lender: lender.remove(name))
+
+    def stand_in(self, name: str, level: str = "normal") -> None:
+        self._order(lambda lender: lender.stand_in(name, level))
+
+    def answer_claim(self, name: str, *, agreed: bool) -> None:
+        self._order(lambda lender: lender.answer_claim(name, agreed=agreed))
+
+    def close(self) -> None:
+        """Stops the phones' nodes and the server. It returns at once, and `closed` is set later."""
+        if self._is_closing:
+            return
+        self._is_closing, lender, loop = True, self.lender, self._loop
+        if lender and loop:
+            loop.post(lambda: loop.start(lender.close()).add_done_callback(lambda _task: self.closed.set()))
+        else:
+            self.closed.set()
+
+    def wait(self) -> None:
+        while not self.closed.wait(0.5):  # on Windows an endless wait would ignore Ctrl-C
+            pass
+
+    def _order(self, order: Callable[[Lender], object]) -> None:
+        if not (self.lender and self._loop):
+            raise Problem("No phones have been invited yet.")
+        self._loop.call(partial(order, self.lender))
+
+    def _follow(self, before: Snapshot, after: Snapshot) -> None:
+        if self.lender and self._loop:
+            self._loop.post(partial(self.lender.follow, after))
+        elif after.lobby and self.can_invite and not self._has_looked:
+            self._has_looked = True
+            try:
+                if self._wishes.at_once or saved.lending_path(self._viewer.node.config.home, after.lobby.room).exists():
+                    self.invite()
+            except Problem as problem:
+                self._failed(problem)
+
+    def _hear(self) -> None:
+        self._post(self._take, 0)
+
+    def _take(self) -> None:
+        if self.lender and (status := self.lender.status) is not self.status:
+            before, self.status = self.status, status
+            self._changed(before, status)
+
+
+def _listen(wishes: PhoneWishes, before: saved.SavedLending | None) -> Listener:
+    bind = before.bind if before and wishes.bind is None else read_bind(wishes.bind)
+    if wishes.port:
+        try:
+            return Listener(bind, wishes.port)
+        except PortInUse:
+            raise Problem("Port {port} is in use. Give --phones another, or none.", port=wishes.port) from None
+    with suppress(PortInUse, CannotListen):
+        if before or wishes.port is None:
+            return Listener(bind, before.port if before else USUAL_PORT)
+    return Listener(bind, 0)

@@ -1,0 +1,54 @@
+"""A lent seat: a node with its own home and keys, and the pages that show it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cli.model import actions
+from cli.model.snapshot import Snapshot
+from cli.model.viewer import Viewer
+from cli.web.loop import WebLoop
+from cli.web.phones.saved import KnownGuest
+from cli.web.phones.status import GuestStatus
+from cli.web.screens.room import RoomScreen
+from cli.web.tab import Place, Screen, Tab
+from cli.web.visit import Visit
+from engine.games import GAMES
+from p2p.start import lend
+from p2p.storage.home import Home
+
+_GRACE = 2.0  # seconds without a page before the table is told, since a reload is no absence
+
+
+class Guest(Place):
+    """Its node runs on while no page is open, so the table never waits for a phone except for its own moves."""
+
+    def __init__(self, loop: WebLoop, lender: Viewer, known: KnownGuest, changed: Callable[["Guest"], object]) -> None:
+        super().__init__()
+        self._loop, self.known, self._changed = loop, known, changed
+        self._is_here, self._comings = True, 0
+        home = Home(known.folder)
+        self.visit = Visit(loop, self, partial(lend, lender.node, home, known.name, GAMES), home)
+        self.visit.on_change(lambda: changed(self))
+        self.tabs_changed()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.visit.snapshot
+
+    @property
+    def status(self) -> GuestStatus:
+        snapshot = self.snapshot
+        name = snapshot.lobby.you if snapshot.lobby else self.known.name
+        return GuestStatus(name, self._is_here, snapshot.is_seated, snapshot.is_seated and snapshot.is_away)
+
+    def first_screen(self, tab: Tab) -> Screen:
+        return RoomScreen(tab, self.visit, is_guest=True)
+
+    def tabs_changed(self) -> None:
+        self._comings += 1
+        self._loop.post(partial(self._settle, self._comings), 0 if self.tabs else _GRACE)
+
+    def _settle(self, comings: int) -> None:
+        if comings == self._comings and self._is_here != bool(self.tabs) and not self.snapshot.stopped:
+            self._is_here = bool(self.tabs)
+            self.visit.viewer.do(actions.SetAsleep(not self._is_here))

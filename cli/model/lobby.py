@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from cli.model.people import describe_known
 from cli.text.game_text import OptionRow
-from cli.text.language import _, plural
+from cli.text.language import _, listed, plural
 from cli.text.options import describe_length, option_rows
+from cli.text.sentences import seat_name
 from engine.contract import Rules, Seat
 from engine.options import Options
 from p2p.judge.header import SeatKind
@@ -174,6 +175,10 @@ class Lobby:
     def describe_length(self) -> str:
         players = min(max(len(self.names), self.rules.players[0]), self.rules.players[-1])
         return _("Length: {time}", time=describe_length(self.rules, self.options, players))
+
+    def describe_seats(self) -> str:
+        seated = [seat_name(each.name, each.kind, self._owner(each.computer)) for each in map(self._member, self.names)]
+        return _("Seated: {names}.", names=listed(seated)) if seated else ""
 
     def describe_members(self) -> list[str]:
         notes = {name: [*self.notes(name), *[_("ready")] * (name in self.ready)] for name in self.everyone}

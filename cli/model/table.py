@@ -15,7 +15,7 @@ from cli.text.sentences import describe, describe_table
 from engine.contract import Card, Event, Move, Priority, Rules, Seat, State, View, Wait
 from engine.text import Problem
 from p2p.judge.events import Moment, Rebuilt
-from p2p.judge.header import Header
+from p2p.judge.header import Header, SeatKind
 from p2p.judge.rounds import Task
 
 REACTION = 0.4  # seconds from deciding on a key or a tap to making it
@@ -95,12 +95,13 @@ class Table:
 
     @property
     def has_company(self) -> bool:
-        """Another computer is at the table."""
-        return any(runner != self.seat for runner in self.header.run_by)
+        """Someone besides us and our own bots is at the table."""
+        return len(self.names) > len(self.own_bots) + (self.seat is not None)
 
     @property
     def own_bots(self) -> list[Seat]:
-        return [seat for seat, runner in enumerate(self.header.run_by) if seat != runner == self.seat]
+        ours = (seat for seat, runner in enumerate(self.header.run_by) if seat != runner == self.seat)
+        return [seat for seat in ours if self.header.players[seat].kind is SeatKind.BOT]
 
     @property
     def awaits_our_move(self) -> bool:

@@ -2,9 +2,8 @@
 
 from cli.model.lobby import Lobby
 from cli.model.people import describe_known
-from cli.text.language import _, listed
+from cli.text.language import _
 from cli.text.options import describe_options
-from cli.text.sentences import seat_names
 
 
 def lobby_lines(before: Lobby | None, now: Lobby) -> list[str]:
@@ -21,7 +20,7 @@ def lobby_lines(before: Lobby | None, now: Lobby) -> list[str]:
             _("{name} is back.", name=name) for name in before.away if name in now.people and name not in now.away
         )
     if not now.in_game and (not before or before.in_game or (before.names, before.host) != (now.names, now.host)):
-        seated = _("Seated: {names}.", names=listed(seat_names(now.names, now.run_by))) if now.names else ""
+        seated = now.describe_seats()
         status = now.status() if now.missing or not now.hosting else ""
         if now.hosting and not now.wanted:
             status = _("Type 'start' when everyone is here, 'bot' to add one, or 'help'.")

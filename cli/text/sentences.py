@@ -1,13 +1,11 @@
 """What happens at any table, in words. Each game's own sentences are in its folder."""
 
-from collections.abc import Sequence
-
 from cli.text.game_text import Names, game_text
 from cli.text.language import _, listed, plural, say
-from engine.contract import Event, Seat
+from engine.contract import Event
 from p2p.judge.blame import DEEDS
 from p2p.judge.events import Reason, Rebuilt, WentOut
-from p2p.judge.header import Header
+from p2p.judge.header import Header, SeatKind
 from p2p.judge.verify import Report, Verdict
 
 
@@ -54,15 +52,19 @@ def describe_verdict(report: Report) -> str:
 
 
 def describe_table(header: Header) -> str:
-    return f"{header.rules.title}: {listed(seat_names(header.names, header.run_by))}."
+    kinds, owners = [player.kind for player in header.players], [header.names[seat] for seat in header.run_by]
+    return f"{header.rules.title}: {listed(map(seat_name, header.names, kinds, owners))}."
 
 
-def seat_names(names: Names, run_by: Sequence[Seat]) -> list[str]:
-    """A bot's cards are known to the computer that runs it, so everyone is told whose it is."""
-    return [
-        name if owner == seat else _("{name} ({owner}'s bot)", name=name, owner=names[owner])
-        for seat, (name, owner) in enumerate(zip(names, run_by, strict=True))
-    ]
+def seat_name(name: str, kind: SeatKind, owner: str) -> str:
+    """The cards of a bot or a phone are known to the computer that runs it, so everyone is told whose that is."""
+    if kind is SeatKind.PERSON:
+        return name
+    if owner == name:  # that computer's owner has no seat
+        return _("{name} (a bot)", name=name) if kind is SeatKind.BOT else _("{name} (on a phone)", name=name)
+    if kind is SeatKind.BOT:
+        return _("{name} ({owner}'s bot)", name=name, owner=owner)
+    return _("{name} (on a phone, through {owner})", name=name, owner=owner)
 
 
 def _went_out(out: WentOut, names: Names) -> str:

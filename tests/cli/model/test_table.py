@@ -12,6 +12,7 @@ from engine.spicy.moves import Challenge
 from engine.spicy.state import SpicyState, Top
 from engine.text import Problem
 from p2p.judge.events import Moment, Rebuilt
+from p2p.judge.header import SeatKind
 from p2p.judge.rounds import Task
 from p2p.judge.verify import Report, Verdict
 from p2p.notices import Asked, AskOver, Finished, Said, Waiting
@@ -127,3 +128,10 @@ def test_an_abandoned_game_has_final_scores_each_with_its_sum():
     ]
     assert (result.headline(0), result.headline(1)) == ("Jan wins!", "You win!")
     assert "abandoned" in result.details()[0]
+
+
+def test_a_phone_is_company_and_is_not_called_a_bot():
+    table = after(started(run_by=(0, 0, 0), lent_to=SeatKind.PHONE)).table
+    assert table.about()[0] == "Spicy: Ola, Jan (on a phone, through Ola) and Eve (on a phone, through Ola)."
+    assert table.has_company
+    assert not after(started(run_by=(0, 0, 0))).table.has_company

@@ -26,9 +26,8 @@ def room_of(*people, bots=(), **more):
 
 def started(names=("Ola", "Jan", "Eve"), run_by=(0, 1, 2), lent_to=SeatKind.BOT):
     header = SimpleNamespace(rules=SPICY, options=read_pairs(SPICY, ()), names=names, run_by=run_by)
-    header.id, header.players = bytes(32), [Mock() for name in names]
     kinds = (SeatKind.PERSON if seat == runner else lent_to for seat, runner in enumerate(run_by))
-    header.players = [SimpleNamespace(kind=kind) for kind in kinds]
+    header.id, header.players = bytes(32), [Mock(kind=kind) for kind in kinds]
     return Started(header, 0, Path("game"))
 
 

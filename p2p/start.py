@@ -85,13 +85,15 @@ def _join(node: Node, address: Address, code: str | None, games: Games) -> None:
 
             async def call() -> None:
                 addresses.extend(await _look_up(address, listener))
+                if before := game_joined_at(config.home, addresses):
+                    runner.machine.client.away = before[1].away
                 await runner.call_host(addresses, address)
 
             runner.run(call)
     except NoTable:
-        if not (saved := game_joined_at(config.home, addresses, games)):
+        if not (before := game_joined_at(config.home, addresses)):
             raise
-        _resume(node, saved.transcript, games, ())  # the host has gone, but the game may not have
+        _resume(node, before[0].transcript, games, ())  # the host has gone, but the game may not have
 
 
 def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[Address]) -> None:

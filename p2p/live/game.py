@@ -53,6 +53,25 @@ class Gate:
             self.is_open = False
 
 
+class Unheard:
+    """The `GameEvents` of seats that nobody follows."""
+
+    def tell(self, notice: Notice) -> None:
+        pass
+
+    def stalled(self, game: Gate, stalled: bool) -> None:
+        pass
+
+    def finished(self, game: Gate, header: Header, notice: Finished) -> None:
+        pass
+
+    def failed(self, error: BaseException) -> None:
+        pass
+
+    def wake(self) -> None:
+        pass
+
+
 def has_result(report: Report) -> bool:
     return report.finished or report.abandoned
 
@@ -76,8 +95,7 @@ class PlayedGame:
         self._is_whole = self._is_stalled = self._has_finished = False
         self._rewrites = 0
         self._stopped: list[Stopped] = []
-        self._path = held[0].saved.transcript
-        self.listener = held[0].listener
+        self.saved, self.listener, self.was_put_aside = held[0].saved, held[0].listener, False
 
         def play(seat: HeldSeat, bots: Sequence[Node] = ()) -> Callable[[Node], None]:
             def run(node: Node) -> None:
@@ -91,7 +109,7 @@ class PlayedGame:
         bots = [
             Node(config.played_by(level), self._hear_bot, play(seat)) for seat in held if (level := seat.saved.level)
         ]
-        self._player = Node(config, self._hear_player, play(held[0], bots)) if self._path else None
+        self._player = Node(config, self._hear_player, play(held[0], bots)) if self.saved.transcript else None
         self._nodes = [*bots, *filter(None, [self._player])]
 
     @property
@@ -113,6 +131,7 @@ class PlayedGame:
     def put_aside(self) -> None:
         if self._gate.is_open:
             self._gate.close(Shelved())
+            self.was_put_aside = self.has_player
             self.stop()
 
     def stop_bots_that_play_alone(self) -> None:

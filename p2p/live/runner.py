@@ -78,7 +78,7 @@ class RoomRunner:
 
     def tell_addresses(self) -> None:
         """Only once for each time that we become the host."""
-        if not self._was_hosting:
+        if not self._was_hosting and (self.machine.profile.stays or not self.machine.client.had_game):
             self._was_hosting, addresses = True, self._listener.addresses()
             self.tell(Listening(addresses, self._code, self.machine.private))
             if not is_loopback(self._listener.bind) and all(is_loopback(each.host) for each in addresses):
@@ -111,6 +111,7 @@ class RoomRunner:
             if game.is_open:
                 game.close(notice)
                 report = notice.report
+                self.seats.complete_seat(header, notice)
                 self.machine.client.game_ended(result_of(header, report.winners) if has_result(report) else None)
 
         self._post(finish)
@@ -128,6 +129,9 @@ class RoomRunner:
         if self.machine.host:
             return None
         return self.machine.host_addresses[:1] if self.machine.is_connected else ()
+
+    def room_id(self) -> bytes:
+        return self.machine.last.room if self.machine.last else b""
 
     def let_in(self, caller: Caller) -> None:
         arrival = Arrival(read_introduction(caller.introduction), caller.key, caller.computer_key, caller.host)
@@ -214,7 +218,7 @@ class RoomRunner:
             if (addresses := self.machine.addresses_to_call()) is None:
                 await asyncio.sleep(_TICK)
                 continue
-            reached = None
+            reached, self._dialler.room = None, self.room_id()
             with suppress(Problem):  # whatever answers there now is not our room
                 reached = await self._dialler.find_host(addresses, pack(self.machine.introduction()), _LATER_CALL)
             if reached:

@@ -10,15 +10,17 @@ from pathlib import Path
 from crypto.hashing import digest
 from crypto.signing import SigningKey
 from engine.contract import Seat
+from engine.text import Problem
 from p2p.commands import ComeBack, Command, HandToBot
 from p2p.computer import Computer
 from p2p.judge.header import Header, SeatKind, vouch
 from p2p.judge.keys import SeatKeys, new_seed
-from p2p.live.game import GameEvents, PlayedGame
+from p2p.live.game import GameEvents, PlayedGame, Unheard, has_result
 from p2p.live.watcher import WatchedGame
 from p2p.net.addresses import Address, with_host
 from p2p.net.listener import Listener
 from p2p.node import Node
+from p2p.notices import Finished
 from p2p.resume import HeldSeat, listen_again, reopen_seats
 from p2p.room.messages import Offer, Records
 from p2p.room.ports import Peers
@@ -166,6 +168,19 @@ class LiveSeats:
     def show(self, records: Records) -> None:
         assert self._watched
         self._watched.show(records)
+
+    def complete_seat(self, header: Header, watched: Finished) -> None:
+        """A seat that was put aside, because it had missed the end, gets that end from the file that we watched."""
+        config = replace(self._node.config, bind=self._lasting.bind, port=None, transcript=None)
+        own = [game for game in self.games if game.was_put_aside and game.saved.header == header.raw]
+        if own and has_result(watched.report):
+            own[0].wait()
+            with ExitStack() as stack, suppress(Problem):  # it can still be resumed by hand
+                journal = stack.enter_context(closing(Journal(own[0].saved.folder)))
+                held = reopen_seats(config, header, own[0].saved, journal, watched.transcript, stack)
+                self.games.insert(
+                    0, PlayedGame(config, header, held, stack.pop_all(), Unheard(), resumed=True, hints=())
+                )
 
     def date(self) -> int:
         return int(time.time())

@@ -51,14 +51,15 @@ def find_place(
     return (saved, journal), None
 
 
-def game_joined_at(home: Home, addresses: Sequence[Address], games: Games) -> SavedSeat | None:
-    """This evening's unfinished game, if we came to it through one of these addresses."""
-    for saved in home.games():
-        is_open = time.time() - saved.started < _EVENING and not saved.is_over
-        if is_open and (room_id := Header(saved.header, games).room.id):
-            for room in saved_rooms(home.folder, room_id):
-                if room.standing is not RoomStanding.LEFT and set(room.joined_at) & set(addresses):
-                    return saved
+def game_joined_at(home: Home, addresses: Sequence[Address]) -> tuple[SavedSeat, SavedRoom] | None:
+    """This evening's unfinished game and its room, if we came to them through one of these addresses."""
+    for room in saved_rooms(home.folder):
+        is_open = time.time() - room.saved_at < _EVENING and room.standing is not RoomStanding.LEFT
+        if is_open and set(room.joined_at) & set(addresses):
+            header = room.read_snapshot().table.header
+            for saved in home.games():
+                if saved.header == header and saved.names[saved.seat] == room.name and not saved.is_over:
+                    return saved, room
     return None
 
 

@@ -15,6 +15,7 @@ from p2p.net.connection import Connection, Gone
 from p2p.net.forwarder import Forwarder
 from p2p.net.handshake import (
     OUR_RELEASE,
+    ROOM_MARK,
     WRONG_CODE,
     ZEROMQ_GREETING,
     Answer,
@@ -55,6 +56,8 @@ class Reception(Protocol):
 
     def host_addresses(self) -> tuple[Address, ...] | None:
         """Where the room's host is, as far as we know. None if we are the host."""
+
+    def room_id(self) -> bytes: ...
 
     def let_in(self, caller: Caller) -> None: ...
 
@@ -165,13 +168,14 @@ class Acceptor:
             raise
 
     async def _shake_hands(self, stranger: _Stranger, connection: Connection, release: bytes) -> bool:
+        room = self._reception.room_id()[:ROOM_MARK]
         if (elsewhere := self._reception.host_addresses()) is not None:
-            connection.write(pack(Greeting(b"", bool(self._code), elsewhere)))
+            connection.write(pack(Greeting(b"", bool(self._code), elsewhere, room)))
             return False
         while not self._greetings.take(monotonic()):
             await asyncio.sleep(0.05)
         channel = open_channel(self._code, host=True)
-        connection.write(greeting := pack(Greeting(channel.opening, bool(self._code), ())))
+        connection.write(greeting := pack(Greeting(channel.opening, bool(self._code), (), room)))
         answer = unpack(Answer, await connection.read(), extensible=True)
         stranger.progress = _Progress.ANSWERED
         while (wait := self._next_guess - monotonic()) > 0:

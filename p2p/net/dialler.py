@@ -51,6 +51,7 @@ class Dialler:
     computer_seed: bytes
     guesses: GuessLimit
     unproven: Callable[[Address], None]
+    room: bytes = b""  # the id of the only room that will do, once we have been in one
 
     async def find_host(self, addresses: Sequence[Address], introduction: bytes, seconds: float) -> Reached | None:
         """Each address has `seconds` to connect. Raises a `Problem` if one answered, and none would do."""
@@ -103,6 +104,8 @@ class Dialler:
                 raise GameInProgress("The game at {address} has started.", address=address)
             check_release(release := await connection.read(first))
             greeting = read_greeting(raw_greeting := await connection.read())
+        if self.room and not self.room.startswith(greeting.room):
+            return
         if not greeting.opening:
             self._elsewhere += dialable(greeting.elsewhere, self.bind)
             return

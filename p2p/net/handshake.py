@@ -24,6 +24,7 @@ from p2p.wire import limits
 from p2p.wire.encoding import Bytes32, Bytes64, Malformed, pack, unpack
 
 VERSION = 2  # of the handshake and of the room's messages
+ROOM_MARK = 8  # bytes
 WRONG_CODE = b"wrong code"
 ZEROMQ_GREETING = b"\xff"
 
@@ -45,6 +46,7 @@ class Greeting:
     opening: bytes  # of SPAKE2; empty if this node is not the host
     has_code: bool
     elsewhere: tuple[Address, ...]  # where such a node has found the host
+    room: bytes  # the start of its id, so that a member who is looking for another room passes by
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from p2p.commands import (
     SitOut,
     StepAway,
 )
-from p2p.judge.header import Games, Header
+from p2p.judge.header import Games, Header, find_rules, read_settings
 from p2p.notices import Notice, Nudged, RoomSaid
 from p2p.room.guests import RESULTS_AT_ONCE
 from p2p.room.lobby import Lobby
@@ -31,9 +31,8 @@ from p2p.wire.names import clean
 from p2p.wire.rate import Allowance
 
 # The room has no power over a game: a seat is put aside only once its own table has been stalled for this long.
-_STALLED_IF_SHELVED = 5.0
-_STALLED_IF_FINISHED = 12.0  # the others linger for ten seconds, to hand over the last signatures
-_STALLED_IF_UNKNOWN = 30.0
+_STALLED_IF_OVER = 5.0
+_STALLED_IF_UNKNOWN = 30.0  # as for a table that began in the other half of a split room
 _RECORDS_WITHIN = 8.0  # for the rest of a game that is over
 
 
@@ -99,9 +98,10 @@ class RoomClient:
         self._begin(header)
 
     def receive(self, message: RoomMessage, now: float) -> None:
-        """Raises `Problem` for a table that we must not sit at, and `Malformed` for what no honest host says."""
+        """Raises `Problem` for a game that we cannot or must not play, and `Malformed` for what no honest host says."""
         match message:
             case Snapshot():
+                read_settings(find_rules(self._games, message.game, message.rules_version), message.settings)
                 if message.table.header != (self._table.raw if self._table else b""):
                     self._table = Header(message.table.header, self._games) if message.table.header else None
                 if message.source != self.id:
@@ -175,6 +175,10 @@ class RoomClient:
         if not self.seated_at:
             self._held = None
             self._seats.discard()
+
+    def forget_room(self) -> None:
+        self.snapshot = None
+        self.stop_watching()
 
     def stop_watching(self, *, at_once: bool = False) -> None:
         """A game whose end has reached us is still checked to that end."""
@@ -267,10 +271,7 @@ class RoomClient:
             ):
                 self.stop_watching()
         elif (ours := self.seated_at) and self.stays and not self._keeps_game and (ours.id != current or is_over):
-            known = self._tally.get(ours.id)
-            patience = (
-                _STALLED_IF_UNKNOWN if not known else _STALLED_IF_FINISHED if known.finished else _STALLED_IF_SHELVED
-            )
+            patience = _STALLED_IF_OVER if self._tally.get(ours.id) else _STALLED_IF_UNKNOWN
             if now >= self._stalled_at + patience:
                 self._has_records = b""
                 self._put_aside()

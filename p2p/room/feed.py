@@ -45,7 +45,8 @@ class Cursor:
         start, data = self.offset, bytes(feed.data[self.offset : self.offset + PIECE_BYTES])
         if self.done or not (data or feed.complete):
             return None
-        self.offset += len(data)
-        more = self.offset < len(feed.data)
-        self.done = feed.complete and not more
-        return Records(feed.table, start, data, more or feed.more, self.done)
+        more = start + len(data) < len(feed.data)
+        return Records(feed.table, start, data, more or feed.more, feed.complete and not more)
+
+    def advance(self, sent: Records) -> None:
+        self.offset, self.done = sent.offset + len(sent.data), sent.last

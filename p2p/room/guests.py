@@ -51,6 +51,7 @@ class _Guest:
     snapshot_sent: Snapshot | None = None
     results_sent: int = 0
     cursor: Cursor = field(default_factory=Cursor)
+    records: Allowance = field(default_factory=lambda: Allowance(limits.FEED_BYTES_A_SECOND, 2 * limits.MIB))
     chats: Allowance = field(default_factory=lambda: Allowance(limits.CHATS_A_SECOND, 4 * limits.CHATS_A_SECOND))
     nudges: Allowance = field(default_factory=lambda: Allowance(1 / limits.NUDGE_INTERVAL, 1))
 
@@ -95,7 +96,9 @@ class Guests:
         self._check_offers(guest, said.presence)
         if before:
             self.dismiss(before.id, Parting.ELSEWHERE, Attendance.LOST)  # a connection that died without a word
-        member = Member(said.id, arrival.key, said.name, said.kind, computer, _as_seen(said.addresses, arrival))
+        member = Member(
+            said.id, arrival.key, said.name, said.kind, computer, _as_seen(said.addresses, arrival)[: limits.OWN_HOSTS]
+        )
         self.roster.enter(member, before and self.roster.members[before.id])
         self._guests[channel] = guest
         return self._take_presence(guest, said.presence)
@@ -194,15 +197,15 @@ class Guests:
         if not last or snapshot.table != last.table or (snapshot != last and self._snapshots.take(now)):
             self._published = snapshot
         for guest in list(self._guests.values()):
-            self._catch_up(guest)
+            self._catch_up(guest, now)
 
-    def close(self, snapshot: Snapshot, reason: Parting) -> None:
+    def close(self, snapshot: Snapshot, reason: Parting, now: float) -> None:
         self._published = snapshot
         for guest in list(self._guests.values()):
-            self._catch_up(guest)
+            self._catch_up(guest, now)
             self.dismiss(guest.id, reason, Attendance.LOST)
 
-    def _catch_up(self, guest: _Guest) -> None:
+    def _catch_up(self, guest: _Guest, now: float) -> None:
         channel, results, snapshot = guest.channel, self._tally.changes, self._published
         while not channel.congested and (batch := results[guest.results_sent :][:RESULTS_AT_ONCE]):
             guest.results_sent += len(batch)
@@ -213,6 +216,9 @@ class Guests:
                 guest.snapshot_sent = snapshot
                 channel.send(snapshot)
         while self._is_watcher(guest) and not channel.congested and (piece := guest.cursor.next_piece(self._feed)):
+            if not guest.records.take(now, len(piece.data)):
+                break
+            guest.cursor.advance(piece)
             channel.send(piece)
 
     def _refusal(self, arrival: Arrival, computer: bytes, before: Member | None) -> Parting | None:

@@ -116,7 +116,7 @@ class RoomHost:
         if self._start and self._start.lineup:
             self._call_off(self._start)
         self._follow_game(now)
-        self.guests.close(self._snapshot(), reason)
+        self.guests.close(self._snapshot(), reason, now)
 
     def check_lineup(self) -> None:
         """Raises `Problem` if the game cannot start with those whose turn it is."""

@@ -7,7 +7,6 @@ from p2p.judge.header import Games, Header, SeatKind, find_rules, read_settings
 from p2p.notices import LobbyChanged, Notice, Remark, RoomMember
 from p2p.room.messages import Member, Snapshot, Stage
 from p2p.room.tally import Tally
-from p2p.wire.encoding import Malformed
 
 
 class Lobby:
@@ -52,8 +51,6 @@ class Lobby:
     def _describe(self, snapshot: Snapshot, table: Header | None, *, busy: bool) -> LobbyChanged:
         rules = find_rules(self._games, snapshot.game, snapshot.rules_version)
         present = {member.id: member for member in snapshot.members if member.is_present}
-        if self._id not in present:
-            raise Malformed
         lineup, stage = [present[id] for id in snapshot.lineup], snapshot.table.stage
         is_playing = stage is Stage.PLAYING and bool(table and table.id not in self._tally.verified)
         seated = {player.entry.identity for player in table.players} if table and is_playing else set()

@@ -218,9 +218,9 @@ class RoomMachine:
         self.client.connect(None)
 
     def _take_snapshot(self, channel: Channel, snapshot: Snapshot, now: float) -> None:
-        sender = snapshot.member(snapshot.host)
+        sender, me = snapshot.member(snapshot.host), snapshot.member(self.profile.id)
         is_our_room = not self.last or snapshot.room == self.last.room
-        if not (sender and sender.key == self._host_key and is_our_room and snapshot.member(self.profile.id)):
+        if not (sender and sender.key == self._host_key and is_our_room and me and me.is_present and me is not sender):
             raise Malformed
         if self.host:
             # Two hosts may have called each other at the same moment. Only one of them may give way.
@@ -234,8 +234,12 @@ class RoomMachine:
         if not self._is_admitted:
             self._is_admitted, self._lost_at, self.bots = True, inf, {}
             self.client.connect(channel)
+        try:
+            self.client.receive(snapshot, now)
+        except Problem as problem:  # it ends our stay in the room, but not a game that we are playing
+            self.close(Parting.LEFT, now)
+            return self._end(problem)
         self.last = snapshot
-        self.client.receive(snapshot, now)
         if is_newcomer and snapshot.table.stage is Stage.PLAYING and self._wants_one_seat():
             self._end(self._game_in_progress())
         return None
@@ -293,7 +297,7 @@ class RoomMachine:
 
     def _end(self, ending: Problem | RoomClosed) -> None:
         self.ending = ending
-        self.client.stop_watching()
+        self.client.forget_room()
 
 
 def _host_lost() -> HostLost:

@@ -148,7 +148,8 @@ def handshake_seeds():
     proof, opening = prove(bytes(32), "guest", bytes(32)), CodeChannel("code", host=True).opening
     yield OUR_RELEASE
     yield from map(
-        pack, (Greeting(opening, True, HERE), Answer(opening, b"x"), Hello(proof, proof, b"x"), Welcome(proof))
+        pack,
+        (Greeting(opening, True, HERE, bytes(8)), Answer(opening, b"x"), Hello(proof, proof, b"x"), Welcome(proof)),
     )
     yield from (b"nodealer join 192.168.1.20:7455 --code a-b", b"tcp://[fd77::1]:9")
 
@@ -165,10 +166,10 @@ def room(data):
         elif data[0] % 3 == 1:
             host.machine.receive(guest.link.far_end, read_room_message(data[1:]), evening.now)
         else:
-            with suppress(Problem):  # the member stops, and says why
-                guest.machine.receive(guest.link, read_room_message(data[1:]), evening.now)
-                guest.machine.work(evening.now)
+            guest.machine.receive(guest.link, read_room_message(data[1:]), evening.now)
     host.machine.work(evening.now)
+    guest.machine.work(evening.now)
+    assert guest.playing
     assert read_room_message(write_room_message(host.machine.last)) == host.machine.last
 
 

@@ -3,7 +3,7 @@
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
-from queue import Empty
+from queue import Empty, SimpleQueue
 from socket import socket
 
 import msgpack
@@ -199,7 +199,7 @@ def test_an_impostor_gets_one_guess_in_two_seconds_from_a_waiting_guest_who_is_t
             channel = open_channel(f"guess-{len(answered_at)}", host=True)
             read_frame(call)
             offered_at = time.monotonic()
-            call.sendall(framed(OUR_RELEASE) + framed(pack(Greeting(channel.opening, True, ()))))
+            call.sendall(framed(OUR_RELEASE) + framed(pack(Greeting(channel.opening, True, (), b""))))
             answer = unpack(Answer, read_frame(call))
             answered_at.append((offered_at, time.monotonic()))
             channel.accept(answer.opening)
@@ -208,3 +208,16 @@ def test_an_impostor_gets_one_guess_in_two_seconds_from_a_waiting_guest_who_is_t
     assert answered_at[2][1] - answered_at[0][0] >= 4
     assert "impostor" in str(guest.next(Remark).text)
     assert not guest.of_kind(Stopped)
+
+
+@pytest.mark.slow
+def test_a_member_who_has_lost_its_host_does_not_try_its_code_on_a_new_room_at_that_address(club, monkeypatch):
+    host = club.hosted(code="tango")
+    club.join(code="tango", sits_out=True).next(LobbyChanged)
+    monkeypatch.setattr("p2p.room.machine.RoomMachine.close", lambda *_: None)
+    host.stop()
+    calls = SimpleQueue()
+    monkeypatch.setattr("p2p.net.acceptor.check_release", calls.put)
+    new = club.hosted(code="panda", me={"port": club.address.port})
+    calls.get(timeout=30), calls.get(timeout=30)
+    assert not any(lobby.wrong_guesses for lobby in new.of_kind(LobbyChanged))

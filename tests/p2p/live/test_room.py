@@ -11,6 +11,7 @@ from p2p.commands import (
     Chat,
     CloseRoom,
     ComeBack,
+    Drop,
     GiveUpSeat,
     HandToBot,
     Leave,
@@ -38,6 +39,7 @@ from p2p.notices import (
     Started,
     Stopped,
     TallyChanged,
+    Waiting,
     Watching,
 )
 
@@ -167,7 +169,7 @@ def test_stepping_away_is_told_survives_a_resume_and_can_be_taken_back(club):
 
 
 def test_a_stalled_game_is_shelved_for_another_and_finished_later(club, monkeypatch):
-    monkeypatch.setattr("p2p.room.client._STALLED_IF_SHELVED", 0)
+    monkeypatch.setattr("p2p.room.client._STALLED_IF_OVER", 0)
     host, guest = club.hosted(players=3, bots=1, me=STAYS), club.join(**STAYS)
     shelved = guest.next(Started).header
     guest.stop()
@@ -229,3 +231,23 @@ def test_a_guest_lends_a_seat_and_the_phone_returns_to_it_when_the_lender_resume
     lender = club.resume("Jan", **STAYS)
     lender.next(LobbyChanged)
     assert club.lend(lender, "Ewa").next(Asked).view.hand == hand
+
+
+def test_one_who_was_voted_out_and_returns_after_the_end_learns_it_and_has_no_game_left(club, monkeypatch):
+    monkeypatch.setattr("p2p.room.client._STALLED_IF_OVER", 0)
+    host, guest = club.hosted(players=3, me=STAYS), club.join(**STAYS)
+    guest.next(LobbyChanged)
+    gone = club.join("Ewa", **STAYS)
+    host.next(Asked)
+    gone.stop()
+    for node in (host, guest):
+        node.next(Waiting, lambda waiting: waiting.removable)
+        node.send(Drop(2, True))
+    let_bots_play(host, guest)
+    end, tally = host.next(Finished), host.next(TallyChanged)
+    back = club.resume("Ewa", **STAYS)
+    assert back.next(Finished, lambda notice: notice.report.finished).report.winners == end.report.winners
+    assert back.next(TallyChanged) == tally
+    back.send(Leave())
+    back.node.wait()
+    assert "no unfinished game" in club.resume("Ewa").problem()

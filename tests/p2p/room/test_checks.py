@@ -14,10 +14,12 @@ from p2p.net.addresses import Address
 from p2p.room.feed import Cursor, Feed
 from p2p.room.messages import (
     Envelope,
+    Goodbye,
     Ping,
     Presence,
     Records,
     Results,
+    Table,
     read_introduction,
     read_room_message,
     write_room_message,
@@ -69,8 +71,8 @@ def test_a_member_sits_only_at_the_table_that_it_was_shown(evening, proposal, ch
     jan, header = evening.nodes[1], Header(proposal.table.header, GAMES)
     check_proposal(rewritten(header), proposal, 2, jan.offered_keys(header))
     forged = replace(proposal, table=replace(proposal.table, header=rewritten(header, **change(header)).raw))
-    with pytest.raises(Problem, match="another table"):
-        jan.machine.receive(jan.link, forged, evening.now)
+    jan.machine.receive(jan.link, forged, evening.now)
+    assert "another table" in str(jan.machine.ending)
     assert not jan.saved_tables
 
 
@@ -83,8 +85,29 @@ def test_a_member_refuses_to_be_credited_with_a_bot_that_it_ran_at_an_earlier_ta
     forged = replace(
         proposal, members=members, table=replace(proposal.table, header=rewritten(header, players=players).raw)
     )
-    with pytest.raises(Problem, match="misstates"):
-        jan.machine.receive(jan.link, forged, evening.now)
+    jan.machine.receive(jan.link, forged, evening.now)
+    assert "misstates" in str(jan.machine.ending)
+    assert not jan.saved_tables
+
+
+@pytest.mark.parametrize(
+    "say",
+    [
+        lambda room: replace(room, game="chess"),
+        lambda room: replace(room, table=replace(room.table, header=b"rubbish")),
+        lambda room: replace(room, table=replace(room.table, stage="over")),
+        lambda room: replace(room, table=Table()),
+        lambda room: Goodbye("removed"),
+        lambda room: Goodbye("closed"),
+    ],
+)
+def test_nothing_that_the_host_says_stops_a_game_in_progress(evening, say):
+    host, jan = evening.nodes
+    host.command(Start())
+    evening.run(2)
+    jan.link.far_end.send(say(host.machine.last))
+    evening.run(8)
+    assert jan.tally.games == 1
 
 
 def test_a_computer_refuses_to_have_one_of_its_seats_credited_to_another(proposal):
@@ -177,10 +200,22 @@ def test_a_watchers_false_result_neither_ends_the_game_nor_stays_in_the_tally(ev
     assert [sum(each.wins for each in node.tally.standings) for node in (host, jan, late)] == [1, 1, 1]
 
 
+def test_a_watcher_that_asks_for_the_game_again_and_again_gets_only_so_much(evening):
+    host, _, ewa = *evening.nodes, evening.join("Ewa", sits_out=True)
+    host.command(Start())
+    evening.run(2)
+    [table] = evening.games
+    host.machine.host.guests.receive(host.machine._to_member, Records(table, 0, bytes(2**20), False, True), evening.now)
+    for watching in (b"", table) * 10:
+        host.machine.receive(ewa.link.far_end, Presence(sits_out=True, watching=watching), evening.now)
+        host.machine.work(evening.now)
+    assert 2**20 < sum(len(data) for _, data in ewa.link.inbox) < 2.1 * 2**20
+
+
 def test_a_feed_from_a_new_source_goes_on_unless_it_differs():
     feed, cursor = Feed(table := bytes(32)), Cursor()
     feed.put(Records(table, 0, b"abc", False, False))
-    assert cursor.next_piece(feed).data == b"abc"
+    cursor.advance(cursor.next_piece(feed))
     feed.put(Records(table, 0, b"abcd", False, False))
     assert cursor.next_piece(feed) == Records(table, 3, b"d", False, False)
     feed.put(Records(table, 0, b"abXd", False, True))

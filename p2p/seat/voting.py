@@ -81,8 +81,8 @@ class Voting:
             if news := message not in self.votes[seat] and not self._history.cross_check(message):
                 self.votes[seat].append(message)
             return news
-        self._history.cross_check(message)
-        held = self.leaves.get(seat)
+        if message != (held := self.leaves.get(seat)):
+            self._history.cross_check(message)
         if news := not message.body and (not held or (judge.is_leave(message) and not judge.is_leave(held))):
             self.leaves[seat] = message
             self._keep(message.raw)
@@ -204,14 +204,16 @@ class Voting:
         sound, final = self.voters - self.proven.keys(), self._history.acknowledged
         for seat in sorted(sound):
             for voters, halt in self.halts.get(seat, {}).items():
+                if voters >= sound:
+                    continue
                 # A wish binds us only until the table has moved on, so nobody can keep one for later.
                 recent = {wish.seat: wish for wish in halt.wishes if wish.height >= final}
                 if _all_wish(sound & voters, sound - voters - self.leaves.keys(), recent):
                     yield sound & voters, halt.wishes
         wanted = sorted(sound.intersection(wishes[self._seat].against)) if self._seat in wishes else []
         for count in range(len(wanted), 0, -1):
-            for voters in (sound.difference(silent) for silent in combinations(wanted, count)):
-                if _all_wish(voters, set(self._history.judge.seats) - voters - self.proven.keys(), wishes):
+            for silent in combinations(wanted, count):
+                if _all_wish(voters := sound.difference(silent), silent, wishes):
                     yield voters, [wishes[seat] for seat in sorted(voters)]
         yield sound, ()
 

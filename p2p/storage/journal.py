@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from io import SEEK_END
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -11,7 +12,8 @@ from engine.text import Problem
 from p2p.judge.records import Damaged, frame, read_records
 from p2p.storage import stored
 
-_OPENING = frame(b"nodealer journal 1")
+_OPENING = frame(b"nodealer journal 2")
+_OPENING_1 = frame(b"nodealer journal 1")  # its records are a subset of those of version 2
 _CHECKSUM = 4
 
 
@@ -36,16 +38,17 @@ class Journal:
         if opening[:-1] == _OPENING[:-1] and opening > _OPENING:
             raise stored.newer(self.path)
         end = 0
-        if opening == _OPENING:
+        if opening in (_OPENING, _OPENING_1):
             end = len(opening)
             for record in read_journal(self._file):
                 end = self._file.tell()
                 yield record
         with stored.writing(self.path):
             self._file.truncate(end)
-            self._file.seek(end)
-            if not end:
+            if opening != _OPENING:
+                self._file.seek(0)
                 stored.write_all(self._file, _OPENING)
+            self._file.seek(0, SEEK_END)
 
     def append(self, record: bytes, *, sync: bool) -> None:
         with stored.writing(self.path):

@@ -42,7 +42,7 @@ def test_a_journal_cut_at_any_byte_keeps_its_whole_records_and_takes_more(tmp_pa
 
 def test_a_newer_journal_is_left_as_it_is(tmp_path):
     reopened(tmp_path, *RECORDS)
-    newer = (tmp_path / "journal").read_bytes().replace(b"journal 1", b"journal 2")
+    newer = (tmp_path / "journal").read_bytes().replace(b"journal 2", b"journal 3")
     (tmp_path / "journal").write_bytes(newer)
     with pytest.raises(Problem, match="newer version"):
         reopened(tmp_path)

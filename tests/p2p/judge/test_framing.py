@@ -8,7 +8,7 @@ import pytest
 from p2p.judge.ballot import Out
 from p2p.judge.events import Reason
 from p2p.judge.judge import Checking, Judge
-from p2p.judge.message import Kind, read_message
+from p2p.judge.message import STEP_KINDS, Kind, read_message
 from p2p.judge.verify import Verdict
 from p2p.wire.encoding import Malformed, pack
 from tests.p2p.judge.lockstep import silent, transcript_of
@@ -55,7 +55,7 @@ def test_rearranged_records_convict_nobody(game):
 
 def test_messages_that_stand_outside_the_steps_are_no_evidence():
     lockstep = short_game("spicy").play(until=at("shuffle"))
-    for kind in (Kind.STATUS, Kind.LEAVE, Kind.VOTE, Kind.REFUSAL):
+    for kind in set(Kind) - STEP_KINDS:
         aside = lockstep.sign(1, kind)
         assert not lockstep.judge.convict([aside])
         assert not lockstep.judge.convict(sorted([aside, lockstep.sign(1, kind, b"other")], key=lambda each: each.raw))

@@ -65,7 +65,7 @@ class Storm:
 
     def __init__(self, seed, *, real):
         dice = self.dice = Random(seed)
-        game = dice.choice(("spicy", "spicy", "ginny-o", *["tiny"] * (0 if real else 27)))
+        game = dice.choice(("spicy", "spicy", "ginny-o", *["tiny"] * (0 if real else 57)))
         seats = dice.choice((2, 3, 3, 4) if game == "ginny-o" else (2, 3, 3, 4, 4, 5, 6))
         options = {"patience": dice.choice(("5", "5", "12")), "open-hands": dice.choice(("no", "no", "yes"))}
         if game == "spicy":

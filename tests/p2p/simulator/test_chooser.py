@@ -3,12 +3,17 @@
 import pytest
 
 from engine.contract import Advice, Wait
+from engine.spicy.cards import Trait
 from engine.spicy.events import Challenged, Passed, Played
+from engine.spicy.moves import Challenge
 from p2p.config import Control
 from p2p.judge.message import Kind
 from p2p.notices import Waiting
+from tests.p2p.simulator.scenes import play
 from tests.p2p.simulator.storm import Scripted, small_world
 from tests.p2p.simulator.world import Weather
+
+pytestmark = pytest.mark.usefixtures("stand_ins")
 
 PERSON, PROGRAM = Control.PERSON, Control.PROGRAM
 
@@ -20,10 +25,6 @@ def after_the_first_card(controls, options=(), **more):
     first.answer(str(first.asked.view.moves()[0]))
     world.run(until=lambda: all(each.shown and isinstance(each.shown[-1], Played) for each in world.nodes))
     return world
-
-
-def play(node):
-    node.answer(str(node.asked.view.moves()[0]))
 
 
 def seats_of(kind, node):
@@ -143,3 +144,26 @@ def test_a_copy_beats_a_turn():
     world.nodes[2].answer(f"copy {world.nodes[2].asked.view.hand[0]}")
     world.wait(0.1)
     assert (seats_of(Played, world.nodes[0]), seats_of(Passed, world.nodes[0])) == ([0, 2], [])
+
+
+def test_a_window_that_a_claim_closed_is_given_back_when_the_claim_comes_to_nothing():
+    world = after_the_first_card([PERSON] * 4)
+    claimer = world.nodes[3]
+    claimer.machine.chooser._claimed_move = lambda asked: None  # it never makes the move
+    claimer.answer("challenge spice")
+    world.wait(4)
+    claimer.leave()
+    assert world.run(5, until=lambda: world.nodes[1].asked and world.nodes[2].asked)
+    play(world.nodes[1])
+    world.wait(2.9)
+    assert seats_of(Played, world.nodes[2]) == [0]
+    world.wait(0.2)
+    assert seats_of(Played, world.nodes[2]) == [0, 1]
+
+
+def test_a_bot_that_has_seen_a_persons_challenge_does_not_overtake_it(monkeypatch):
+    monkeypatch.setattr(Scripted, "choose", lambda self, view: Advice(Challenge(Trait.NUMBER), None))
+    world = after_the_first_card([PERSON, "scripted", PERSON])
+    world.nodes[2].answer("challenge spice")
+    world.wait(0.1)
+    assert seats_of(Challenged, world.nodes[0]) == [2]

@@ -1,9 +1,14 @@
+from io import BytesIO
+
 import pytest
 
 from p2p.config import Control
+from p2p.judge.message import Kind
+from p2p.judge.records import read_records
 from p2p.judge.verify import Verdict
 from p2p.storage.journal import journal_entry
 from tests.p2p.judge.short import kind_of_step
+from tests.p2p.simulator.scenes import PERSON, lose, play, sent, under_way
 from tests.p2p.simulator.storm import small_world
 
 
@@ -72,3 +77,45 @@ def test_a_move_that_was_claimed_before_a_crash_is_the_move_that_is_made():
     played = second.shown[-1]
     assert (played.seat, played.cards, played.declared) == (1, move.cards, move.declared)
     assert sorted([*second.judge.protocol.dealer.known[1], *move.cards]) == sorted(hand)
+
+
+@pytest.mark.parametrize("lie", ["a replayed status", "a fresh status that hides the move"])
+def test_a_home_from_a_backup_does_not_sign_twice_while_an_honest_peer_has_its_last_message(lie):
+    world = under_way([PERSON] * 3)
+    victim, old = world.nodes[0], sent(world, Kind.STATUS, 1)[-1]
+    backup, cheats_backup = victim.disk, world.nodes[2].disk
+    play(victim)
+    world.wait(2)
+    victim.crash()
+    victim.disk, victim.synced, victim.control = backup, len(backup), "normal"
+    if "fresh" in lie:
+        world.nodes[2].crash()
+        world.nodes[2].disk = cheats_backup
+        world.nodes[2].boot()
+    world.split([1] if "fresh" in lie else [0], seconds=2 if "fresh" in lie else 4)
+    victim.boot()
+    world.deliver(2, 0, old.raw)
+    world.wait(10)
+    assert all(len(messages) == 1 for messages in world.signed.values())
+    assert victim.judge.position == world.nodes[1].judge.position
+
+
+def test_a_cheat_that_never_answers_cannot_keep_a_restarted_seat_from_playing():
+    world = under_way([PERSON] * 3)
+    world.nodes[2].machine._reminders.for_peers = lambda peers, now: ()
+    world.nodes[0].crash(down_for=0.1)
+    world.wait(0.2)
+    play(world.nodes[0])
+    world.wait(4.5)
+    assert world.nodes[1].judge.protocol.game.state.stack == 1
+
+
+def test_a_seat_killed_before_the_last_signature_reached_it_finishes_from_the_others_transcript():
+    world = small_world("spicy", ["normal"] * 2)
+    lose(world, Kind.END, [1])
+    assert world.run(until=lambda: world.is_over([1]))
+    whole, node = world.nodes[1].transcript(), world.nodes[0]
+    world.nodes[1].crash()
+    node.crash()
+    node.boot(imported=list(read_records(BytesIO(whole)))[1:])
+    assert node.transcript() == whole

@@ -58,7 +58,7 @@ class SimulatedNode:
     def judge(self):
         return self.machine.judge
 
-    def boot(self):
+    def boot(self, imported=()):
         if self.dead or self.machine:
             return
         world = self.world
@@ -69,7 +69,7 @@ class SimulatedNode:
         self.disk = b"".join(map(journal_entry, records))
         self.synced = min(self.synced, len(self.disk))
         if self.crashed:
-            self.machine.restore(records)
+            self.machine.restore(records, imported=imported)
         self.shown, self.asked, self.alarm = [], None, None
         if self.leaving:
             self.machine.leave()

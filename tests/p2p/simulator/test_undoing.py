@@ -1,0 +1,283 @@
+"""Cheats who try to take a game back, to part the honest seats, or to get one of them voted out."""
+
+from io import BytesIO
+
+import pytest
+
+from engine.ginny_o.events import ShowedRack
+from engine.spicy.events import Played, Revealed
+from p2p.judge.ballot import Out
+from p2p.judge.blame import Offence, is_evidence
+from p2p.judge.compare import compare
+from p2p.judge.events import Reason
+from p2p.judge.message import STEP_KINDS, Kind
+from p2p.judge.records import read_records
+from p2p.judge.verify import Verdict, verify
+from p2p.wire.encoding import pack
+from tests.p2p.judge.lockstep import transcript_of
+from tests.p2p.simulator.mischief import withhold
+from tests.p2p.simulator.scenes import (
+    PERSON,
+    ballot,
+    convicted,
+    drop,
+    halt,
+    hand,
+    hand_to_bots,
+    lose,
+    lose_nothing,
+    outs,
+    play,
+    say,
+    seen,
+    sent,
+    twice,
+    two_moves,
+    under_way,
+    votes,
+    wish,
+)
+from tests.p2p.simulator.storm import small_world
+
+pytestmark = pytest.mark.usefixtures("stand_ins")
+DOUBLE, CONFLICTING = Offence.DOUBLE_SIGNATURE, Offence.CONFLICTING_VOTES
+
+
+def challenged(world, challenger):
+    """Seat 0 lays a card, which is challenged and opened. Returns the position of the race."""
+    play(world.nodes[0])
+    world.wait(0.1)
+    race = world.nodes[0].judge.position
+    world.nodes[challenger].answer("challenge spice")
+    assert world.run(5, until=lambda: all(seen(node, Revealed) for node in world.nodes))
+    return race
+
+
+def test_nothing_is_shown_or_said_at_a_step_until_every_seat_has_acknowledged_it():
+    world = under_way([PERSON] * 3)
+    lose(world, Kind.ACK, [2])
+    play(world.nodes[0])
+    world.wait(3)
+    assert (seen(world.nodes[1], Played), world.nodes[1].asked, world.nodes[1].waiting.awaited) == ([], None, (2,))
+    lose_nothing(world)
+    world.wait(1.1)
+    assert seen(world.nodes[1], Played)
+    assert world.nodes[1].asked
+
+
+def test_a_cheat_cannot_frame_the_speaker_by_withholding_its_acknowledgement_from_it():
+    world = under_way([PERSON, "normal", "normal"], {"patience": "5"}, cheats=[0])
+    world.nodes[0].machine.script = dict.fromkeys(range(999), ((withhold, [1]),))
+    hand_to_bots(world)
+    assert world.run()
+    assert not outs(world.nodes[2])
+
+
+def test_a_cheat_that_will_not_join_the_majoritys_wish_goes_out_too():
+    world = under_way([PERSON, PERSON, *["normal"] * 3])
+    world.nodes[0].crash()
+    assert world.run(until=lambda: world.is_over([2, 3, 4]))
+    assert outs(world.nodes[2]) == [(0, Reason.SILENT), (1, Reason.SILENT)]
+
+
+@pytest.mark.parametrize("back", [1, 5])
+def test_a_winner_that_leaves_at_the_last_signature_is_not_taken_back_to_a_loss(back):
+    world = small_world("spicy", ["normal"] * 2)
+    lose(world, Kind.END, [1])
+    assert world.run(until=lambda: sent(world, Kind.END, 0))
+    winner, result = world.nodes[0], world.nodes[0].judge.protocol.result
+    world.nodes[1].crash()
+    winner.leave()
+    left = Out(0, Reason.LEFT, sent(world, Kind.LEAVE, 0)[0].raw)
+    hand(winner, *votes(world, winner.machine.history.positions[-1 - back], ballot([1], left)))
+    assert (winner.judge.protocol.result, outs(winner)) == (result, [])
+
+
+def test_a_backdated_ballot_convicts_its_voters_and_undoes_nothing():
+    world = under_way([PERSON] * 3)
+    race = challenged(world, 1)
+    for node in world.nodes[1:]:
+        node.crash()
+    hand(world.nodes[0], votes(world, race, ballot([1, 2], 0)))
+    world.wait(0.1)
+    report = world.nodes[0].report()
+    assert convicted(world.nodes[0]) == {1: CONFLICTING, 2: CONFLICTING}
+    assert (report.finished, report.winners, report.steps > race.step + 2) == (True, (0,), True)
+
+
+@pytest.mark.parametrize("kind", sorted(set(Kind) - STEP_KINDS))
+def test_a_message_outside_the_steps_wrapped_as_evidence_hides_no_double_signature(kind):
+    world = under_way([PERSON, "normal", "normal"])
+    for node, move in zip(world.nodes[1:], two_moves(world, 0), strict=True):
+        hand(node, pack([say(world, 0, move.position, kind, b"").raw]), move)
+    assert world.run()
+    assert [(convicted(node), outs(node)) for node in world.nodes[1:]] == [({0: DOUBLE}, [(0, Reason.CONVICTED)])] * 2
+    assert not seen(world.nodes[1], Played) or seen(world.nodes[1], Played)[0].seat != 0
+
+
+def test_two_of_five_cannot_undo_a_challenge_once_the_card_is_shown():
+    world = under_way([PERSON] * 5)
+    race = challenged(world, 3)
+    for node in world.nodes[3:]:
+        node.crash()
+    back = ballot([0, 1, 2, 3], 4, reason=Reason.CONVICTED)
+    for node in world.nodes[:3]:
+        hand(node, twice(world, 4, race), halt(world, 3, [race], back), votes(world, race, back)[3])
+    hand_to_bots(world)
+    assert world.run()
+    for node in world.nodes[:3]:
+        assert any(link[0].kind is Kind.OPEN and link[0].epoch == 0 for link in node.machine.history.links)
+
+
+def test_two_of_four_cannot_reopen_a_game_whose_result_the_honest_seats_have_signed():
+    world = small_world("ginny-o", ["scripted"] * 4, {"first": "P0", "patience": "10"})
+    lose(world, Kind.END, [2, 3])
+    assert world.run(until=lambda: sent(world, Kind.END, 0) and sent(world, Kind.END, 1))
+    scores, racks = world.nodes[0].judge.protocol.result.scores, world.nodes[0].machine.history.positions[-2]
+    back = ballot([0, 1, 2], 3, reason=Reason.CONVICTED)
+    for cheat in world.nodes[2:]:
+        cheat.crash()
+    lose_nothing(world)
+    for node in world.nodes[:2]:
+        hand(node, twice(world, 3, racks), halt(world, 2, [racks], back))
+    world.wait(1)
+    for node in world.nodes[:2]:
+        assert (node.judge.protocol.result.scores, len(seen(node, ShowedRack))) == (scores, 4)
+        assert [vote.position > racks for vote in sent(world, Kind.VOTE, node.seat)] == [True]
+
+
+def test_a_made_up_fork_does_not_cut_off_a_step_that_we_know_to_be_acknowledged():
+    world = under_way([PERSON] * 4)
+    before = world.nodes[0].judge.position
+    play(world.nodes[0])
+    world.wait(0.1)
+    for cheat in world.nodes[:2]:
+        cheat.crash()
+    other = [say(world, 0, before, Kind.MOVE, b"pass")]
+    against = ballot([1, 2, 3], 0, reason=Reason.CONVICTED)
+    for node in world.nodes[2:]:
+        hand(node, other)
+        hand(node, halt(world, 1, [before, before.after_step(other)], against), other)
+    world.wait(3)
+    assert (sent(world, Kind.VOTE, 2), world.nodes[2].waiting.awaited) == ([], (1,))
+
+
+def test_a_wish_cannot_be_kept_as_an_undo_for_later():
+    world = under_way([PERSON] * 3)
+    world.split([2], seconds=5)
+    drop(world, [0], 2)
+    world.wait(4.5)
+    kept = world.nodes[1].machine.peers[0].wish(world.now)
+    drop(world, [0], 2, wanted=False)
+    world.wait(3)
+    challenged(world, 1)
+    world.nodes[1].crash()
+    position = world.nodes[0].judge.position
+    hand(world.nodes[0], halt(world, 1, [position], ballot([0, 1], 2), [kept, wish(world, 1, 2)]))
+    assert kept.against == (2,)
+    assert not sent(world, Kind.HALT, 0)
+
+
+def test_a_halt_is_followed_only_with_every_voters_wish():
+    world = under_way([PERSON] * 4)
+    against, position = ballot([0, 1, 2], 3), world.nodes[0].judge.position
+    world.nodes[1].crash()
+    hand(world.nodes[0], halt(world, 1, [position], against, [wish(world, seat, 3) for seat in (0, 1)]))
+    assert not sent(world, Kind.HALT, 0)
+    hand(world.nodes[2], halt(world, 1, [position], against, [wish(world, seat, 3) for seat in (0, 1, 2)]))
+    assert sent(world, Kind.HALT, 2)
+
+
+def test_a_voter_that_tells_two_seats_of_different_positions_is_convicted_and_they_go_on_together():
+    world = under_way([PERSON] * 4)
+    world.nodes[2].crash()
+    world.nodes[3].leave()
+    world.wait(0.1)
+    [own], positions = sent(world, Kind.HALT, 0), world.nodes[0].machine.history.positions
+    left = ballot([0, 1, 2], Out(3, Reason.LEFT, sent(world, Kind.LEAVE, 3)[0].raw))
+    for node, position in zip(world.nodes, (own.position, positions[-2]), strict=False):
+        hand(node, halt(world, 2, [position], left))
+    hand(world.nodes[0], votes(world, own.position, left)[2])
+    hand_to_bots(world)
+    assert world.run(until=lambda: world.is_over([0, 1]))
+    assert world.nodes[0].transcript() == world.nodes[1].transcript()
+    assert convicted(world.nodes[0]) == {2: CONFLICTING}
+
+
+def two_faced_among_three(*, with_votes):
+    """Seats 1 and 2 cannot hear each other, and seat 0 sides with each against the other."""
+    world = under_way([PERSON] * 3)
+    challenged(world, 1)
+    world.nodes[0].crash()
+    world.split([1])
+    for node, other in ((world.nodes[1], 2), (world.nodes[2], 1)):
+        position, against = node.judge.position, ballot([0, node.seat], other)
+        hand(node, halt(world, 0, [position], against, [wish(world, seat, other) for seat in against.voters]))
+        hand(node, *votes(world, position, against)[: int(with_votes)])
+    world.blocked.clear()
+    return world
+
+
+@pytest.mark.parametrize("with_votes", [False, True])
+def test_a_two_faced_voter_among_three_ends_the_game_and_gains_nothing(with_votes):
+    world = two_faced_among_three(with_votes=with_votes)
+    assert world.run(30)
+    for node in world.nodes[1:]:
+        report = node.report()
+        assert (report.verdict, convicted(node), report.abandoned) == (Verdict.CHEAT, {0: CONFLICTING}, not with_votes)
+        assert report.winners
+        assert 0 not in report.winners
+
+
+def test_the_files_of_two_seats_that_never_meet_again_name_the_two_faced_voter():
+    world = two_faced_among_three(with_votes=True)
+    files = [BytesIO(node.transcript()) for node in world.nodes[1:]]
+    assert compare(*files, {"spicy": world.rules}).cheats == (0,)
+
+
+@pytest.mark.parametrize("offence", [DOUBLE, Offence.MALFORMED])
+def test_a_cheat_that_goes_out_for_another_reason_is_in_the_transcript_and_cannot_be_cut_out(offence):
+    world = under_way([PERSON, "normal", "normal"])
+    honest, position = world.nodes[1], world.nodes[1].judge.position
+    world.nodes[0].crash()
+    hand(honest, say(world, 0, position, Kind.LEAVE))
+    assert world.run(until=lambda: outs(honest))
+    hand(honest, twice(world, 0, position) if offence is DOUBLE else pack([say(world, 0, position, Kind.WAIT).raw]))
+    assert world.run()
+    assert (outs(honest), convicted(honest), convicted(world.nodes[2])) == ([(0, Reason.LEFT)], *[{0: offence}] * 2)
+    cut = transcript_of(record for record in read_records(BytesIO(honest.transcript())) if not is_evidence(record))
+    assert verify(BytesIO(cut), {"spicy": world.rules}).verdict is Verdict.INVALID
+
+
+@pytest.mark.parametrize("back", [0, 1])
+def test_a_majority_cannot_wipe_the_evidence_against_it_by_voting_the_witness_out(back):
+    world = under_way([PERSON] * 3)
+    witness, [move, _] = world.nodes[2], two_moves(world, 0)
+    world.nodes[1].crash()
+    hand(witness, move)
+    hand(witness, say(world, 1, witness.judge.position, Kind.MOVE, b"nonsense"))
+    hand(witness, votes(world, witness.machine.history.positions[-1 - back], ballot([0, 1], 2)))
+    assert 1 in convicted(witness)
+
+
+def test_evidence_that_comes_after_the_end_still_takes_the_win_from_the_cheat():
+    world = small_world("spicy", ["normal"] * 2, seed=1)
+    assert world.run()
+    [winner] = world.nodes[0].report().winners
+    honest = world.nodes[1 - winner]
+    hand(honest, twice(world, winner, honest.machine.history.positions[3]))
+    assert (honest.report().verdict, honest.report().winners) == (Verdict.CHEAT, (honest.seat,))
+
+
+def test_a_convicted_seat_cannot_fill_the_journal_while_its_ballot_waits():
+    world = under_way([PERSON] * 3)
+    honest = world.nodes[2]
+    world.nodes[0].crash(), world.nodes[1].crash()
+    position, sizes = honest.judge.position, []
+    for number in range(50):
+        junk = say(world, 0, position, Kind.MOVE, b"junk %d" % number)
+        hand(
+            honest, junk, [junk], pack([junk.raw]), halt(world, 0, [position._replace(step=number)], ballot([0], 1, 2))
+        )
+        sizes.append(len(honest.disk))
+    assert sizes[3] == sizes[-1]

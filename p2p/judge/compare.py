@@ -39,7 +39,7 @@ def compare(file: BinaryIO, other: BinaryIO, games: Games) -> Conflict | None:
     if all(report.finished or report.abandoned for report in reports):
         differ = len({(report.scores, report.winners) for report in reports}) > 1
     else:
-        # An honest node's unfinished file may end in a few steps that a ballot cut off before they were acknowledged.
+        # A leaver's unfinished file may end in a few steps that a ballot cut off before they were acknowledged.
         steps = [[record for record in each if not is_evidence(record)] for each in records]
         parted_at = _shared(steps)
         beyond = [len({message.position for message in _messages(header, each[parted_at:])}) for each in steps]

@@ -50,7 +50,7 @@ class Judge:
         self.position = self.epoch_start = StepPosition(0, 0, header.id)
         self.heard: dict[Seat, Message] = {}  # in this step
         self.outs: list[WentOut] = []
-        self.on_the_word_of: set[Seat] = set()  # voted a silent seat out before the game was over
+        self.on_the_word_of: set[Seat] = set()  # voted a silent seat out before the game was over, or abandoned it
         self.spoke: set[Seat] = set()
         self.steps = 0  # complete, in all epochs
         self.speakers_at: dict[StepPosition, Sequence[Seat]] = {}  # for every position so far

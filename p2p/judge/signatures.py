@@ -32,11 +32,13 @@ def contradiction(header: Header, one: Message, other: Message) -> Offence | Non
 
 
 def _went_on(header: Header, stop: Message, later: Message) -> bool:
-    """Whether a seat played on past the position at which it left, or at which it voted to end the epoch."""
+    """Whether a seat played on past the position at which it left, abandoned the game, or voted to end the epoch."""
     if later.position.slot <= stop.position.slot:
         return False
     if stop.kind is Kind.LEAVE:
         return later.kind in STEP_KINDS or later.kind is Kind.VOTE
+    if stop.kind is Kind.ABANDON:
+        return later.kind in STEP_KINDS and later.kind not in _UNACKNOWLEDGED
     ballot = _ballot_in(header, stop)
     return bool(
         stop.kind is Kind.VOTE
@@ -62,7 +64,7 @@ class Signatures:
     def __init__(self, header: Header) -> None:
         self._header = header
         self._steps: dict[Seat, dict[Slot, Message]] = defaultdict(dict)
-        self._stops: dict[Seat, dict[object, Message]] = defaultdict(dict)  # votes, halts, and the earliest leave
+        self._stops: dict[Seat, dict[object, Message]] = defaultdict(dict)  # all that ends or cuts short its play
 
     def __contains__(self, message: Message) -> bool:
         return self._steps[message.seat].get(message.position.slot) == message
@@ -79,8 +81,8 @@ class Signatures:
         stops = self._stops[message.seat]
         if message.kind in STEP_KINDS:
             self._steps[message.seat].setdefault(message.position.slot, message)
-        elif message.kind is Kind.LEAVE:
-            stops[Kind.LEAVE] = min(stops.get(Kind.LEAVE, message), message, key=lambda each: each.position)
+        elif message.kind in (Kind.LEAVE, Kind.ABANDON):
+            stops[message.kind] = min(stops.get(message.kind, message), message, key=lambda each: each.position)
         elif version_of(self._header).binds_evidence and (ballot := _ballot_in(self._header, message)):
             stops.setdefault((message.kind, ballot.voters), message)
 

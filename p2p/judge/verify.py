@@ -152,6 +152,7 @@ class TranscriptReader:
             self._count(message)
         elif not judge.heard and judge.may_abandon(message):
             self.abandoned = True
+            judge.on_the_word_of.add(message.seat)
         elif message.kind not in STEP_KINDS:
             raise Malformed
         elif message.position != judge.position or (message.seat,) != judge.awaited[:1]:

@@ -98,6 +98,8 @@ class History:
             self._accuse(evidence)
             return
         [message] = evidence
+        if message.kind not in STEP_KINDS:
+            return
         self.receive(message)
         self.settle()
         height, key = self.heights.get(message.position), (message.position, message.seat)
@@ -197,6 +199,8 @@ class History:
 
     def go_back(self, height: int) -> None:
         if height < len(self.links):
+            self.settle()  # a replay must not meet a false mix
+        if height < len(self.links):
             self._keep(GO_BACK + pack(height))
             self._cut(height, self._replay(height))
 
@@ -210,6 +214,7 @@ class History:
     def abandon(self, message: Message) -> None:
         if self.judge.may_abandon(message):
             self.abandoned = message
+            self.judge.on_the_word_of.add(message.seat)
             self.revision += 1
 
     def _accept(self, message: Message) -> bool:
@@ -240,7 +245,7 @@ class History:
 
     def _carry(self, votes: Link, height: int) -> bool:
         self.settle()
-        if votes[0].position not in self.heights:
+        if votes[0].position not in self.heights or not self._is_worth_a_replay(votes[0], height):
             return False
         judge = self.judge if height == len(self.links) else self._replay(height)
         known = dict(judge.convictions)
@@ -257,6 +262,18 @@ class History:
                 self._evidence_at.setdefault(out.seat, height)
         self._append(votes)
         return True
+
+    def _is_worth_a_replay(self, vote: Message, height: int) -> bool:
+        """What can be checked of a ballot from the tip. Otherwise any seat could keep us replaying the game."""
+        version, seats = self.judge.version, self.seats_at(height)
+        with suppress(Malformed):
+            ballot = version.read_ballot(vote, seats)
+            return (
+                sorted([*ballot.voters, *(out.seat for out in ballot.outs)]) == list(seats)
+                and version.has_quorum(seats, ballot)
+                and (not version.binds_evidence or all(map(self.judge.upholds, ballot.outs)))
+            )
+        return False
 
     def _append(self, link: Link) -> None:
         judge = self.judge

@@ -274,12 +274,14 @@ class SeatMachine:
             or judge.position.slot < self._reminded_of.slot
         ):
             return False
-        speech: Speech | None = voting.next_halt(self._current_wishes(now))
+        speech: Speech | None = voting.next_halt(self._current_wishes(now) if self._wishes.own else {})
         if not speech and voting.halted:
             speech = voting.next_vote() or self._abandonment(now)
         if speech:
             self._say(self.judge.position, speech, now)
         elif self.leaving:
+            if self._wishes.own or now < self._wishes.wished_at + HEARTBEAT / 2:
+                return False  # another seat may be halting on our wish, and would be stranded without our vote
             latest = max(self.judge.position, self._spoke_at, *(vote.position for vote in voting.votes[self.seat]))
             self._say(judge.version.leave_position(latest, self.judge.epoch_start), (Kind.LEAVE,), now)
         elif not voting.halted and self.acks.is_due:
@@ -319,8 +321,6 @@ class SeatMachine:
 
     def _current_wishes(self, now: float) -> dict[Seat, Wish]:
         """Ours, and those that were made at the position that we acknowledged last, or later."""
-        if not self._wishes.own:
-            return {}
         height = max(self.history.acknowledged, 0 if self.voting.halted else self.acks.own_height)
         return {seat: wish for seat, wish in self._wishes.known(now).items() if wish.height >= height}
 
@@ -378,13 +378,16 @@ class SeatMachine:
             return False
         task, seats = awaited(judge.round, history, self.acks, voting)
         wait = voting.voters if voting.halted else judge.position, task
-        if wishes.overdue and (holdouts := voting.holdouts(wishes.overdue.intersection(seats), wishes.known(now))):
+        if wishes.overdue and (holdouts := voting.holdouts(wishes.silent(voting.voters), self._current_wishes(now))):
             task, seats = Task.VOTE, tuple(sorted({*seats, *holdouts}))
         racing = judge.round.ask and len(judge.round.ask.choices) > 1
         wishes.watch(wait, seats, self.header.options["window"] if racing else 0, now)
+        if wishes.lost and not voting.has_quorum(voting.voters - wishes.lost - voting.proven.keys()):
+            wishes.note_isolation(now)
         wished = wishes.current(judge.seats, now, automatic=isinstance(self.chooser.control, str))
-        against = tuple(sorted(wished | set(judge.seats) - voting.voters)) if self._is_playing() else ()
-        if changed := wishes.sign(self._keys.signing, max(len(history.links), self.acks.own_height), against):
+        staying = self._is_playing() and not self.leaving
+        against = tuple(sorted(wished | set(judge.seats) - voting.voters)) if staying else ()
+        if changed := wishes.sign(self._keys.signing, max(len(history.links), self.acks.own_height), against, now):
             self._next_beat = now
         self._reporter.tell_waiting(task, seats, now)
         return changed

@@ -71,6 +71,8 @@ class Reporter:
         if facts != self._facts:
             self._facts = facts
             silent = sorted(wishes.silent(voting.voters - voting.proven.keys()))
+            if voting.halted and not silent and not voting.can_go_on_without(()):
+                silent = list(seats)  # we are bound to voters who have gone
             removable = tuple(seat for seat in silent if voting.can_go_on_without({seat, *lost}))
             waiting = replace(waiting, removable=removable, needed=() if removable else tuple(silent))
             if waiting != self._waiting:

@@ -132,6 +132,7 @@ class Voting:
         history, halts = self._history, self._current_halts()
         self.awaited = tuple(sorted(self.voters - halts.keys()))
         while not self.awaited and not history.is_over:
+            history.settle()
             meeting = find_meeting(history, halts, [at for at in history.side_links if self._has_failed(at)])
             self.awaited = meeting.doubted or tuple(sorted(self.voters & history.convictions.keys()))
             if self._vote and not self.awaited:
@@ -152,14 +153,14 @@ class Voting:
             )
         return None
 
-    def holdouts(self, overdue: Collection[Seat], wishes: Mapping[Seat, Wish]) -> Voters:
+    def holdouts(self, silent: Collection[Seat], wishes: Mapping[Seat, Wish]) -> set[Seat]:
         """Those who do not join a majority's wish. They are awaited, or one of them could stall the table for ever."""
-        others = self.voters.difference(overdue)
-        for seat in overdue:
-            wishers = {wisher for wisher in others if wisher in wishes and seat in wishes[wisher].against}
+        sound, holdouts = self.voters - self.proven.keys(), set[Seat]()
+        for going in (each for count in range(len(silent)) for each in combinations(silent, count + 1)):
+            wishers = {seat for seat in sound.difference(going) if _all_wish([seat], going, wishes)}
             if self.has_quorum(wishers):
-                return self.voters - wishers - {seat}
-        return frozenset()
+                holdouts |= sound.difference(going, wishers)
+        return holdouts
 
     def has_quorum(self, voters: Collection[Seat]) -> bool:
         judge = self._history.judge

@@ -1,11 +1,12 @@
 """Who is silent, and whom our seat asks to go on without. A wish can be taken back until all voters share it."""
 
 from collections.abc import Collection, Mapping
+from math import inf
 
 from crypto.signing import SigningKey
 from engine.contract import Seat
 from p2p.judge.header import Header, SeatKind
-from p2p.seat.status import HEARTBEAT, Peer, Wish
+from p2p.seat.status import HEARTBEAT, SILENCE, Peer, Wish
 
 LEAST_PATIENCE = 5.0  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
 _LAPSE = 30.0  # a seat that moves this long after our player asked to drop it is back, and forgiven
@@ -22,7 +23,7 @@ class Wishes:
         self._silence = dict.fromkeys(peers, 0.0)
         self._excused: set[Seat] = set()  # came back during this wait, and had their time start again
         self._wait: object = None
-        self._then = now
+        self._then, self._calm_until, self.wished_at = now, now, -inf
         self.own: Wish | None = None
         self.lost: frozenset[Seat] = frozenset()
         self.overdue: frozenset[Seat] = frozenset()
@@ -53,13 +54,21 @@ class Wishes:
         patience = max(self._header.options["patience"], LEAST_PATIENCE) + grace
         self.lost, self.overdue = lost, frozenset(seat for seat in self._peers if self._silence[seat] >= patience)
 
+    def note_isolation(self, now: float) -> None:
+        """We hear no majority, so the fault may be our own. When the network is back, it takes a moment to hear all."""
+        self._calm_until = now + 2 * SILENCE
+        for seat in self.lost:
+            self._silence[seat] = 0.0
+
     def known(self, now: float) -> dict[Seat, Wish]:
         """Ours, and those of the seats that we can hear."""
         wishes = self.own, *(peer.wish(now) for peer in self._peers.values())
         return {wish.seat: wish for wish in wishes if wish}
 
-    def sign(self, key: SigningKey, height: int, against: tuple[Seat, ...]) -> bool:
+    def sign(self, key: SigningKey, height: int, against: tuple[Seat, ...], now: float) -> bool:
         """Returns whether our wish has changed."""
+        if self.own:
+            self.wished_at = now
         if (height, against) == ((self.own.height, self.own.against) if self.own else (height, ())):
             return False
         self.own = Wish.signed(key, self._header, self._seat, height, against) if against else None
@@ -71,8 +80,8 @@ class Wishes:
         return silent.difference(seat for seat in self._own_computer if seat in self._bots)
 
     def current(self, seats: Collection[Seat], now: float, *, automatic: bool) -> frozenset[Seat]:
-        if not (silent := self.silent(seats)):
-            return silent
+        if now < self._calm_until or not (silent := self.silent(seats)):
+            return frozenset()
         if self._seat in self._bots and any(seat in seats for seat in {*self._own_computer} - self._bots):
             # A bot has no say. It goes along with the people, all of whom must wish the same before anyone halts.
             wishes = [wish for seat in seats if seat not in self._bots and (wish := self._peers[seat].wish(now))]

@@ -142,6 +142,8 @@ CONVICTING_3 = Kind.VOTE, pack(Ballot((0, 1, 2), (Out(3, Reason.CONVICTED),)))
         ((Kind.VOTE, pack(Ballot((0, 1), (silent(2), silent(3))))), (1, 0), (Kind.MIX, b""), True),
         (CONVICTING_3, (0, 6), (Kind.MIX, b""), False),
         (CONVICTING_3, (0, 6), (Kind.SHARES, b""), True),
+        ((Kind.ABANDON,), (0, 6), (Kind.END, b"", b""), True),
+        ((Kind.ABANDON,), (0, 6), (Kind.MIX, b""), False),
         ((Kind.LEAVE,), (0, 6), (Kind.MIX, b""), True),
         ((Kind.LEAVE,), (1, 0), AGAINST_3, True),
         ((Kind.LEAVE,), (0, 5), AGAINST_3, False),
@@ -192,6 +194,7 @@ def test_only_an_unconvicted_seat_may_abandon_a_game_and_only_while_a_cheat_is_i
     assert report(abandon).verdict is Verdict.INVALID
     lockstep.convicted(*signed_twice(lockstep, 1))
     assert (report(abandon).abandoned, report(abandon).winners, report().winners) == (True, (0, 2), ())
+    assert report(abandon).on_the_word_of == (0,)
     elsewhere = lockstep.sign(0, Kind.ABANDON, position=HERE)
     for messages in ([lockstep.sign(1, Kind.ABANDON)], [elsewhere], [abandon, lockstep.honest(0)]):
         assert report(*messages).verdict is Verdict.INVALID

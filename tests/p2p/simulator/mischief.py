@@ -156,6 +156,21 @@ def wrap_an_aside_and_fork(cheat, message, victims):
 
 
 @trick
+def wrap_an_aside_and_falsify_where_a_ballot_stands(cheat, message, victims):
+    for link in cheat.history.links:
+        if link[0].kind is Kind.VOTE:
+            cheat.post(cheat.peers, pack([cheat.signed(link[0].position, Kind.ACK).raw]))
+            cheat.post(victims, pack([cheat.signed(link[0].position, Kind.SHARES, b"false").raw]), after=0.001)
+
+
+@trick
+@to_all
+def wish_at_an_old_height(cheat, message, victims):
+    sign_wish = cheat._wishes.sign
+    cheat._wishes.sign = lambda key, height, against, now: sign_wish(key, 0, against, now)
+
+
+@trick
 @to_all
 def replay_and_wrap_everything(cheat, message, victims):
     packets = [packet for packet in cheat.world.wire if (sent := cheat.world.wire[packet]) and sent.seat in victims][
@@ -200,7 +215,8 @@ def vote_with_everyone_who_halts(cheat, message, victims):
     def agree():
         halts = [halt for halt in cheat.seen(Kind.HALT, Kind.VOTE) if halt.seat not in cheat.cheats]
         for each in halts:
-            cheat.post([each.seat], cheat.signed(each.position, each.kind, *each.body))
+            if (echo := cheat.signed(each.position, each.kind, *each.body)).raw not in cheat.world.wire:
+                cheat.post([each.seat], echo)
 
     cheat.hoarding = True
     cheat._wishes.current = lambda seats, now, automatic: frozenset(

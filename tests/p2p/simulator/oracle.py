@@ -5,14 +5,17 @@ It has its own idea of a majority and of a rightful stall, and asks the product 
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
+from math import inf
 
 import msgpack
 
+from engine.contract import HandEvent
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.compare import compare
-from p2p.judge.events import Reason
+from p2p.judge.events import Reason, WentOut
 from p2p.judge.judge import Checking, Judge
 from p2p.judge.message import STEP_KINDS, Kind, sign
 from p2p.judge.verify import Verdict, verify
@@ -37,17 +40,38 @@ def voters_in(halt):
     return set(msgpack.unpackb(halt.body[0])[0])
 
 
+def final_chain(node):
+    """Up to the result, since ballots after it may differ."""
+    history = node.machine.history
+    ends = [height for height, link in enumerate(history.links) if link[0].kind is Kind.END]
+    return history.positions[: min([history.acknowledged, *ends]) + 1]
+
+
+def public(event):
+    return (
+        replace(event, cards=())
+        if isinstance(event, HandEvent)
+        else replace(event, offence=None)
+        if isinstance(event, WentOut)
+        else event
+    )
+
+
 class Oracle:
-    """`troubled` must gain every honest seat that is given a reason to be unheard or late."""
+    """Call `trouble` for every honest seat that is given a reason to be unheard or late."""
 
     def __init__(self, world, cheats=()):
-        self.world, self.cheats, self.troubled = world, set(cheats), set()
+        self.world, self.cheats, self.troubled = world, set(cheats), defaultdict(float)
         self.honest = [node for node in world.nodes if node.seat not in self.cheats]
         self.games = {world.rules.name: world.rules}
 
     @property
     def running(self):
         return [node for node in self.honest if node.machine]
+
+    def trouble(self, seats, seconds=inf):
+        for seat in seats:
+            self.troubled[seat] = max(self.troubled[seat], self.world.now + seconds)
 
     def sent(self, *kinds, by=None):
         by = {node.seat for node in self.honest} if by is None else by
@@ -56,10 +80,10 @@ class Oracle:
     def unfinished(self):
         return [node for node in self.running if not (node.leaving or self.world.is_over([node.seat]))]
 
-    def could_go_on(self):
+    def could_go_on(self, *, bound=True):
         """Whether some honest seats that are waiting could carry a ballot, given what they have already signed."""
         waiting = {node.seat: node for node in self.unfinished()}
-        halts = self.sent(Kind.HALT)
+        halts = self.sent(Kind.HALT) if bound else []
         left = {leave.seat for leave in self.sent(Kind.LEAVE) if self.world.nodes[leave.seat].machine}
         for size in range(1, len(waiting) + 1):
             for voters in map(set, combinations(waiting, size)):
@@ -73,6 +97,15 @@ class Oracle:
                     return True
         return False
 
+    def uninformed(self):
+        finished = [node.seat for node in self.running if not node.judge.round and node.seat in node.judge.seats]
+        return [
+            node.seat for node in self.unfinished() if any(self.world.is_connected({node.seat, s}) for s in finished)
+        ]
+
+    def is_owed(self):
+        return self.could_go_on() or self.uninformed()
+
     def check(self):
         transcripts = {node.seat: node.transcript() for node in self.running}
         found = {data: verify(BytesIO(data), self.games, secrets={}) for data in set(transcripts.values())}
@@ -82,7 +115,7 @@ class Oracle:
         self.check_nothing_is_undone(reports, agreed)
         self.check_votes()
         self.check_forgeries()
-        self.check_progress(reports)
+        self.check_progress()
         return reports
 
     def check_signatures(self, reports):
@@ -102,19 +135,18 @@ class Oracle:
         agreed = True
         for one, other in combinations(self.running, 2):
             ours, theirs = reports[one.seat], reports[other.seat]
-            ballots = [[(out.seat, out.step) for out in each.outs] for each in (ours, theirs)]
+            convictions = (*ours.convictions, *theirs.convictions)
             if ours.finished and theirs.finished:
-                same = ours.scores == theirs.scores and (ours.winners == theirs.winners or self.cheats)
+                convicted = {each.seat for each in convictions}
+                winners = {ours.winners, theirs.winners}
+                same = ours.scores == theirs.scores and (len(winners) == 1 or convicted & set().union(*winners))
             else:
-                chains = sorted(
-                    (node.machine.history.positions[: node.machine.history.acknowledged + 1] for node in (one, other)),
-                    key=len,
-                )
-                same = chains[0] == chains[1][: len(chains[0])] or ours.finished or (theirs.finished and ballots)
+                shorter, longer = sorted((final_chain(one), final_chain(other)), key=len)
+                same = shorter == longer[: len(shorter)]
             if not same or ours.abandoned or theirs.abandoned:
                 agreed = False
                 conflict = compare(BytesIO(transcripts[one.seat]), BytesIO(transcripts[other.seat]), self.games)
-                named = {each.seat for each in (*ours.convictions, *theirs.convictions)}
+                named = {each.seat for each in convictions if same or each.offence == "conflicting-votes"}
                 named |= set(conflict.cheats if conflict else ())
                 assert named, f"seats {one.seat} and {other.seat} have parted, and no cheat is named"
                 assert named <= self.cheats, "two transcripts together blame an honest seat"
@@ -123,8 +155,8 @@ class Oracle:
     def check_nothing_is_undone(self, reports, agreed):
         for node in self.running:
             report, history = reports[node.seat], node.machine.history
-            events = [type(moment.event) for moment in report.moments]
-            shown = [type(event) for event in node.shown]
+            events = [public(moment.event) for moment in report.moments]
+            shown = [public(event) for event in node.shown]
             after_the_game = history.judge.protocol.result and shown[: len(events)] == events
             assert shown == events[: len(shown)] or after_the_game, f"seat {node.seat} showed something that was undone"
             for end in self.sent(Kind.END, by={node.seat}):
@@ -149,9 +181,19 @@ class Oracle:
                 assert position in history.heights or result_is_signed, "a step that all acknowledged was undone"
 
     def check_votes(self):
+        """The first halt against an honest seat comes while it is in trouble, or just after."""
+        first = {}
         for halt in self.sent(Kind.HALT):
-            silent = {seat for seat, reason, _ in msgpack.unpackb(halt.body[0])[1] if reason == "silent"}
-            assert silent <= self.cheats | self.troubled, f"seat {halt.seat} voted against a seat that was playing"
+            for seat, reason, _ in msgpack.unpackb(halt.body[0])[1]:
+                if reason == "silent" and seat not in self.cheats:
+                    first.setdefault(seat, (self.world.sent_at[halt.raw], halt.seat))
+        for seat, (when, voter) in first.items():
+            # Cheats can hold the others' wishes until the table moves on, and a seat that is bound elsewhere is late.
+            bound = any(halt.seat == seat for halt in self.sent(Kind.HALT))
+            slack = inf if self.cheats or bound else 5
+            assert self.troubled[seat] and when < self.troubled[seat] + slack, (
+                f"seat {voter} voted against a seat that was playing"
+            )
 
     def check_forgeries(self):
         """At every position, the cheats try a ballot of their own against all the honest seats."""
@@ -188,9 +230,6 @@ class Oracle:
             for message in link if link[0].kind is not Kind.VOTE else ():
                 judge.accept(message)
 
-    def check_progress(self, reports):
+    def check_progress(self):
         assert not self.could_go_on(), "deadlock"
-        finished = [node for node in self.running if reports[node.seat].finished and node.seat in node.judge.seats]
-        for node in self.unfinished():
-            told = any(self.world.is_connected({node.seat, other.seat}) for other in finished)
-            assert not told or node.judge.convictions, f"seat {node.seat} never learns how the game ended"
+        assert not self.uninformed(), f"seats {self.uninformed()} never learn how the game ended"

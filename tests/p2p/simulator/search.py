@@ -27,7 +27,7 @@ def a_victim_crashes(cheat, message, victims):
 
 
 def a_victim_is_cut_off(cheat, message, victims):
-    cheat.oracle.troubled.update(cheat.peers)
+    cheat.oracle.trouble(cheat.peers, LONG)
     cheat.world.split(victims, LONG)
 
 

@@ -2,7 +2,7 @@
 
 python -m tests.p2p.simulator.storm FIRST_SEED COUNT [real]
 
-Without `real` the proofs are stand-ins, and most games are the tiny one.
+Without `real` the proofs are stand-ins, and 29 games in 30 are the tiny one. With it, half are.
 """
 
 import sys
@@ -65,7 +65,7 @@ class Storm:
 
     def __init__(self, seed, *, real):
         dice = self.dice = Random(seed)
-        game = dice.choice(("spicy", "spicy", "ginny-o", *["tiny"] * (0 if real else 57)))
+        game = dice.choice(("spicy", "spicy", "ginny-o", *["tiny"] * (3 if real else 87)))
         seats = dice.choice((2, 3, 3, 4) if game == "ginny-o" else (2, 3, 3, 4, 4, 5, 6))
         options = {"patience": dice.choice(("5", "5", "12")), "open-hands": dice.choice(("no", "no", "yes"))}
         if game == "spicy":
@@ -82,7 +82,7 @@ class Storm:
         length = 8 + seats if game == "tiny" else 40
         self.oracle = Oracle(world, self.plant_cheats(game, length, real=real) if dice.random() < 0.55 else ())
         if weather.loss:
-            self.oracle.troubled.update(range(seats))
+            self.oracle.trouble(range(seats))
         kinds = [self.crash] * 4 + [self.split] * 2 + [self.leave, self.leave, self.die, self.blackout]
         self.mishaps = [
             (dice.randrange(length), dice.randrange(seats), dice.choice(kinds)) for _ in range(dice.randrange(5))
@@ -99,7 +99,7 @@ class Storm:
         if world.header.version == 1 or (real and dice.random() < 0.3):
             if not real or (world.header.version == 1 and len(cheats) > 1):
                 return ()
-            cheat = dice.choice([cheat for cheat in ANYWHERE if cheat.game == game])
+            cheat = dice.choice([cheat for cheat in ANYWHERE if cheat.game == game.replace("tiny", "spicy")])
             world.nodes[cheats[0]].make = partial(Cheater, offence=cheat.offence, speak=cheat.speak)
             return cheats
         singles = [each for each in self.computers if len(each) == 1 and each != cheats]
@@ -122,7 +122,7 @@ class Storm:
         one, other = self.dice.sample(self.computers, 2)
         self.world.blocked += [(a, b) for a in one for b in other]
         self.world.blocked += [(b, a) for a in one for b in other if self.dice.random() < 0.5]
-        self.oracle.troubled.update(one + other)
+        self.oracle.trouble(one + other)
 
     def strike(self, node):
         for mishap in list(self.mishaps):
@@ -134,35 +134,38 @@ class Storm:
 
     def crash(self, nodes):
         down_for = self.dice.choice((0.1, 2, 8, 20))
-        self.oracle.troubled.update(node.seat for node in nodes)
+        self.oracle.trouble((node.seat for node in nodes), down_for + 3)
         for node in nodes:
             node.crash_after, node.down_for = self.dice.randrange(12), down_for
 
     def blackout(self, nodes):
         for node in self.world.nodes:
-            self.oracle.troubled.add(node.seat)
+            self.oracle.trouble([node.seat], 6)
             if node.machine:
                 node.crash(self.dice.uniform(0, 6))
 
     def split(self, nodes):
         side = self.dice.sample(self.computers, self.dice.randint(1, max(1, len(self.computers) - 1)))
-        self.oracle.troubled.update(range(len(self.world.nodes)))
-        self.world.split([seat for computer in side for seat in computer], self.dice.choice((1, 4, 7, 15)))
+        seconds = self.dice.choice((1, 4, 7, 15))
+        self.oracle.trouble(range(len(self.world.nodes)), seconds)
+        for part in self.computers if self.dice.random() < 0.25 else [[seat for computer in side for seat in computer]]:
+            self.world.split(part, seconds)
 
     def leave(self, nodes):
         for node in nodes[: self.dice.choice((1, len(nodes)))]:
-            self.oracle.troubled.add(node.seat)
+            self.oracle.trouble([node.seat])
             self.world.later(0, node.leave)
 
     def die(self, nodes):
         for node in nodes:
-            self.oracle.troubled.add(node.seat)
+            self.oracle.trouble([node.seat])
             node.die()
 
     def play(self):
         self.world.run_out(self.oracle)
         reports = self.oracle.check().values()
-        self.seen["rightly waiting" if self.oracle.unfinished() else "ended"] += 1
+        stall = "waiting: bound by a halt" if self.oracle.could_go_on(bound=False) else "waiting: no majority"
+        self.seen[stall if self.oracle.unfinished() else "ended"] += 1
         self.seen.update({f"out: {out.reason}" for report in reports for out in report.outs})
         self.seen.update({each.offence.value for report in reports for each in report.convictions})
         self.seen["abandoned"] += any(report.abandoned for report in reports)

@@ -15,7 +15,7 @@ from p2p.judge.records import read_records
 from p2p.judge.verify import Verdict, verify
 from p2p.wire.encoding import pack
 from tests.p2p.judge.lockstep import transcript_of
-from tests.p2p.simulator.mischief import withhold
+from tests.p2p.simulator.mischief import wish_at_an_old_height, withhold
 from tests.p2p.simulator.scenes import (
     PERSON,
     ballot,
@@ -37,6 +37,7 @@ from tests.p2p.simulator.scenes import (
     votes,
     wish,
 )
+from tests.p2p.simulator.stand_ins import proved
 from tests.p2p.simulator.storm import small_world
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
@@ -281,3 +282,51 @@ def test_a_convicted_seat_cannot_fill_the_journal_while_its_ballot_waits():
         )
         sizes.append(len(honest.disk))
     assert sizes[3] == sizes[-1]
+
+
+def test_a_wrapped_acknowledgement_does_not_make_a_seat_deaf_to_evidence_at_a_ballots_position():
+    world = under_way([PERSON] * 4, cheats=[0])
+    position = world.nodes[0].judge.position
+    world.nodes[3].leave()
+    world.wait(1)
+    hand(world.nodes[1], pack([say(world, 0, position, Kind.ACK).raw]))
+    hand(world.nodes[2], pack([say(world, 0, position, Kind.WAIT).raw]))
+    world.wait(2)
+    assert convicted(world.nodes[1]) == {0: Offence.MALFORMED}
+
+
+def test_a_wish_at_an_old_height_does_not_stall_the_majority():
+    world = under_way([PERSON, *["normal"] * 4], cheats=[1])
+    wish_at_an_old_height(world.nodes[1].machine, None, None)
+    world.nodes[1].machine.voting.next_halt = lambda wishes: None
+    world.nodes[0].crash()
+    assert world.run(100, until=lambda: world.is_over([2, 3, 4]))
+
+
+def test_a_halted_seat_does_not_follow_a_trail_over_a_false_mix():
+    world = small_world("spicy", [PERSON] * 4)
+    lose(world, Kind.MIX, [0])
+    world.wait(0.1)
+    world.nodes[0].crash()
+    honest, start = world.nodes[2], world.nodes[2].judge.position
+    hand(honest, leave := say(world, 1, start, Kind.LEAVE))
+    world.wait(0.1)
+    hand(world.nodes[3], leave)
+    world.wait(0.1)
+    order = bytes(range(len(honest.judge.protocol.game.deck)))
+    false = say(world, 0, start, Kind.MIX, proved(b"another context", order))
+    then = start.after_step([false])
+    hand(honest, false, say(world, 1, then, Kind.MIX, proved(then.context(world.header.id, 1), order)))
+    hand(honest, halt(world, 0, [start, then], ballot([0, 2, 3], Out(1, Reason.LEFT, leave.raw))))
+    assert convicted(honest)[0] is Offence.FALSE_MIX
+
+
+def test_a_ballot_with_no_majority_costs_no_replay(monkeypatch):
+    world = under_way([PERSON] * 3)
+    honest, position = world.nodes[1], world.nodes[1].judge.position
+    lose(world, Kind.ACK, [2])
+    play(world.nodes[0])
+    world.wait(0.1)
+    monkeypatch.setattr(honest.machine.history, "_replay", lambda height: pytest.fail("replayed"))
+    hand(honest, votes(world, position, ballot([2], 0, 1)))
+    assert not outs(honest)

@@ -222,3 +222,25 @@ def test_a_version_1_game_keeps_its_own_majority():
     assert world.run(until=lambda: world.is_over([0, 1]))
     report = world.nodes[0].report()
     assert (report.verdict, report.header.version, outs(world.nodes[0])) == (Verdict.VALID, 1, [(2, LEFT), (3, SILENT)])
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+@pytest.mark.parametrize("control", ["normal", PERSON])
+def test_nobody_is_voted_out_when_the_whole_network_comes_back_one_link_at_a_time(seats, control):
+    world = under_way([control] * seats, {"patience": "5"})
+    for seat in range(seats):
+        world.split([seat], seconds=12 + 0.7 * seat)
+        drop(world, [seat], *(set(range(seats)) - {seat}))
+    world.wait(17)
+    assert not any(sent(world, Kind.HALT, seat) for seat in range(seats))
+
+
+def test_a_seat_that_leaves_first_gives_the_vote_that_it_wished_for():
+    world = under_way([PERSON] * 3)
+    world.weather.delay = 0.1
+    world.nodes[2].crash()
+    drop(world, [1], 2)
+    world.wait(5)
+    drop(world, [0], 2)
+    world.nodes[1].leave()
+    assert world.run(5, until=lambda: world.is_over([0]))

@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from itertools import chain, count
 from unittest.mock import patch
@@ -51,7 +52,7 @@ class SimulatedNode:
         self.crash_after = None  # so many more things from the outbox
         self.down_for = 0.0
         self.notices, self.shown, self.asked = [], [], None
-        self.alarm = self.waiting = None
+        self.alarm = self.waiting = self.woken_at = None
         self.leaving = self.crashed = self.dead = False
 
     @property
@@ -94,6 +95,10 @@ class SimulatedNode:
         if self.machine:
             self.machine.leave()
             self.run()
+
+    def wake(self):
+        self.woken_at = None
+        self.run()
 
     def run(self):
         world, machine = self.world, self.machine
@@ -163,6 +168,7 @@ class World:
         self.blocked = []  # of (sender, receiver) pairs, once for each cause
         self.signed = defaultdict(set)  # what has been on the wire, by seat and slot
         self.troubled_until = 0.0  # when the last split ends, and the last crashed node is back
+        self.sent_at = {}
         self.wire = {}  # every packet that was sent, and the message that it is, if it is one
         self.on_work = lambda node: None
         self.tamper = lambda sender, receiver, packet: packet
@@ -182,6 +188,7 @@ class World:
     def send(self, sender, receiver, packet):
         if packet not in self.wire:
             message = self.wire[packet] = message_in(packet)
+            self.sent_at[packet] = self.now
             if message and message.kind in STEP_KINDS:
                 self.signed[message.seat, message.position.slot].add(message)
         weather, packet = self.weather, self.tamper(sender, receiver, packet)
@@ -189,8 +196,16 @@ class World:
             return
         for _ in range(1 + (self.dice.random() < weather.duplicates)):
             self.later(
-                weather.delay + weather.jitter * self.dice.random(), lambda: self.deliver(sender, receiver, packet)
+                weather.delay + weather.jitter * self.dice.random(), partial(self._arrive, sender, receiver, packet)
             )
+
+    def _arrive(self, sender, receiver, packet):
+        """As a real node does, it reads all that has come before it acts."""
+        node = self.nodes[receiver]
+        self.deliver_quietly(sender, receiver, packet)
+        if node.machine and node.woken_at != self.now:
+            node.woken_at = self.now
+            self.later(0, node.wake)
 
     def deliver(self, sender, receiver, packet):
         if (node := self.nodes[receiver]).machine:
@@ -210,18 +225,18 @@ class World:
         return reached == set(seats)
 
     def run_out(self, oracle):
-        """Until every honest node is done, or the table has stood still for longer than anyone's patience."""
+        """Until every honest node is done, or the table has stood still for longer than anyone's patience.
+
+        While the oracle still expects progress, it waits ten times as long.
+        """
         still_for = max(self.header.options["patience"], 5) + self.header.options["window"] + 4.5
         state, since = None, 0.0
         while self.now < 900:
             self.wait(0.5)
             now = [(len(node.machine.history.links), node.machine.voting.voters) for node in oracle.running]
             state, since = now, max(since if now == state else self.now, self.troubled_until)
-            if self.now > since + (1.4 if not oracle.unfinished() else still_for) and (
-                not oracle.unfinished()
-                or self.now > since + 8 * still_for
-                or not (self.weather.loss or oracle.could_go_on())
-            ):
+            still = self.now - since
+            if still > (still_for if oracle.unfinished() else 1.4) and (still > 10 * still_for or not oracle.is_owed()):
                 return
 
     def run(self, seconds=600.0, until=None):

@@ -99,6 +99,7 @@ def words() -> dict[str, str]:
         "exchange": _("Exchange"),
         "choose discard": _("Choose one tile to discard. It goes back into the box, unseen."),
         "choose exchange": _("Choose the tiles to exchange. That is your whole turn."),
+        "mayTry": _("While you wait, you can try tiles on the board."),
         "chooseSquare": _("Now tap a square for it."),
         "chooseTiles": _("Tap tiles to lay them along the arrow. Tap the arrow to turn it."),
     }

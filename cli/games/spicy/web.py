@@ -67,7 +67,7 @@ def words() -> dict[str, str]:
         "declare": _("What do you say it is?"),
         "lay": _("Lay {card} and say “{declared}”.", card="{card}", declared="{declared}"),
         "sayIt": _("Say “{declared}”", declared="{declared}"),
-        "slip": _("Slip cards under it"),
+        "slip": _("Slip under"),
         "maySlip": _("You may slip up to two more cards under the 5, and draw as many."),
         "slipped": _("Slip under it: {cards}.", cards="{cards}"),
     }

@@ -82,3 +82,12 @@ export function picture(name) {
   const layers = Object.entries(PICTURES[name] ?? {}).map(([layer, d]) => h("path", { class: layer, d }));
   return h("svg.art", { key: name, class: `art-${name}`, viewBox: "0 0 100 100", "aria-hidden": true }, layers);
 }
+
+/**
+ * Print on a card or a tile. It is part of the picture, which has a name of its own, so it is not in the page's text.
+ * @param {string} selector
+ * @param {string} text
+ */
+export function lettering(selector, text) {
+  return h(selector, { "data-lettering": text });
+}

@@ -148,7 +148,7 @@ function drawMoves({ verbs }, draft, verdict) {
           redrawing(() => draft.sort()),
           { key: "sort" },
         );
-  return [tool, buttons];
+  return [tool, buttons.length > 0 ? buttons : h("p", {}, word("mayTry"))];
 }
 
 /** @param {Draft} draft @param {GinnyOVerdict | null} verdict */

@@ -1,6 +1,6 @@
 // Ginny-O's tiles. A suit has both a sign and a colour.
 
-import { picture } from "./art.js";
+import { lettering, picture } from "./art.js";
 import { h } from "./dom.js";
 import { word } from "./page.js";
 
@@ -31,7 +31,7 @@ export function drawTile(tile) {
       role: "img",
       "aria-label": tileName(tile),
     },
-    face && [h("b", {}, face.slice(0, -1)), picture(face.slice(-1))],
+    face && [lettering("b", face.slice(0, -1)), picture(face.slice(-1))],
     card === JOKER && picture("star"),
   );
 }

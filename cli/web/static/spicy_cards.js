@@ -1,6 +1,6 @@
 // Spicy's cards. A spice has a picture, a colour and a name, so that any one of them is enough.
 
-import { picture } from "./art.js";
+import { lettering, picture } from "./art.js";
 import { h } from "./dom.js";
 import { word } from "./page.js";
 
@@ -11,14 +11,14 @@ export function spicyCard(card) {
   const [number, spice] = card.split("-");
   const props = { key: card, role: "img", "aria-label": word(card) };
   if (number !== "wild") {
-    const corner = h("span.corner", {}, h("b", {}, number), picture(spice));
-    return h("span.card", { ...props, class: spice }, corner, picture(spice), h("span.band", {}, word(spice)));
+    const corner = h("span.corner", {}, lettering("b", number), picture(spice));
+    return h("span.card", { ...props, class: spice }, corner, picture(spice), lettering("span.band", word(spice)));
   }
   const [corner, middle] =
     spice === "number"
-      ? [h("span.corner.range", {}, h("b", {}, "1"), h("b", {}, "10")), h("b.any", {}, "?")]
+      ? [h("span.corner.range", {}, lettering("b", "1"), lettering("b", "10")), lettering("b.any", "?")]
       : [h("span.corner", {}, SPICES.map(picture)), picture("star")];
-  return h("span.card.wild", props, corner, middle, h("span.band", {}, `${word("wild")} ${word(spice)}`));
+  return h("span.card.wild", props, corner, middle, lettering("span.band", `${word("wild")} ${word(spice)}`));
 }
 
 export function cardBack() {
@@ -31,12 +31,17 @@ export function claimedCard(declared) {
   return h(
     "span.card.back.claimed",
     { class: spice, role: "img", "aria-label": word(declared) },
-    h("span.claim", {}, h("b", {}, number), picture(spice), h("span", {}, word(spice))),
+    h("span.claim", {}, lettering("b", number), picture(spice), lettering("span", word(spice))),
   );
 }
 
 /** A card's number and picture, small enough for a line. @param {string} card */
 export function cardChip(card) {
   const [number, spice] = card.split("-");
-  return h("span.chip", { class: spice, role: "img", "aria-label": word(card) }, h("b", {}, number), picture(spice));
+  return h(
+    "span.chip",
+    { class: spice, role: "img", "aria-label": word(card) },
+    lettering("b", number),
+    picture(spice),
+  );
 }

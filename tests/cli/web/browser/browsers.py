@@ -67,7 +67,7 @@ def flaws(page):
             const wide = [...document.querySelectorAll("html, main, .content, .sheet-body")]
                 .filter((each) => each.scrollWidth > each.clientWidth + 1);
             return [
-                ...serious.flatMap((each) => each.nodes.map((node) => `${each.id}: ${node.html} ${node.failureSummary}`)),
+                ...serious.flatMap(({ id, nodes }) => nodes.map((at) => `${id}: ${at.html} ${at.failureSummary}`)),
                 ...wide.map((each) => `too wide: ${each.tagName} ${each.className}`),
             ];
         }"""

@@ -5,7 +5,7 @@ import { drawChart } from "./chart.js";
 import { act, drawAvatar, drawButton } from "./controls.js";
 import { h } from "./dom.js";
 
-const SEGMENTED = { options: 4, letters: 30 }; // the most that fit side by side on a phone
+const SEGMENTED = { options: 5, letters: 30 }; // the most that fit side by side on a phone
 
 /** @typedef {Event & {target: HTMLInputElement}} InputChange */
 

@@ -1,5 +1,6 @@
 // The log and the chat.
 
+import { picture } from "./art.js";
 import { act, drawButton, iconButton } from "./controls.js";
 import { h } from "./dom.js";
 import { withSuits } from "./ginny_o_tiles.js";
@@ -30,7 +31,11 @@ export function drawChat(lines, chat, afterRemark) {
   return h(
     "div.chat",
     {},
-    h("div.scroll", { tabindex: 0, role: "group", "aria-label": word("log") }, h("ol.lines", {}, drawLines(lines))),
+    h(
+      "div.scroll",
+      { tabindex: 0, role: "group", "aria-label": word("log") },
+      lines.length > 0 ? h("ol.lines", {}, drawLines(lines)) : picture("chat"),
+    ),
     chat && h("div.quick", { onclick: afterRemark }, chat.quick.map(drawButton)),
     chat && drawForm(chat),
   );

@@ -4,6 +4,9 @@ import { picture } from "./art.js";
 import { h } from "./dom.js";
 import { page } from "./page.js";
 
+/** @type {WeakMap<Element, Element | null>} */
+const openers = new WeakMap();
+
 /**
  * Asks the server to do what a control stands for, with the text of the fields around it.
  * @param {Event} event
@@ -47,7 +50,7 @@ export function drawSheet({ key, title, closeLabel, close }, ...children) {
   const props = {
     key,
     "aria-label": title,
-    made: (/** @type {HTMLDialogElement} */ dialog) => queueMicrotask(() => dialog.isConnected && dialog.showModal()),
+    made: (/** @type {HTMLDialogElement} */ dialog) => queueMicrotask(() => dialog.isConnected && open(dialog)),
     onclose: close,
     onclick: (/** @type {Event} */ event) => event.target === event.currentTarget && close(event),
   };
@@ -59,8 +62,20 @@ export function drawSheet({ key, title, closeLabel, close }, ...children) {
   );
 }
 
+/** @param {HTMLDialogElement} dialog */
+function open(dialog) {
+  openers.set(dialog, document.activeElement);
+  dialog.showModal();
+}
+
+/** What had the focus before the sheet around this element opened, if it is still there. @param {Element} element */
+export function openerOf(element) {
+  const opener = openers.get(element.closest("dialog") ?? element);
+  return opener instanceof HTMLElement && opener.isConnected ? opener : null;
+}
+
 /** @param {string} name @param {Seat} seat */
 export function drawAvatar(name, seat) {
-  const initial = [...name][0]?.toUpperCase();
+  const initial = (name.match(/[\p{L}\p{N}]/u) ?? [...name])[0]?.toUpperCase();
   return h("span.avatar", { class: `seat-${seat}`, "aria-hidden": true, "data-initial": initial });
 }

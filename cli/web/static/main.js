@@ -1,6 +1,7 @@
 // The live page. The server sends a whole `State` on every change, and this draws the latest.
 
 import { announce, ring, toast } from "./alerts.js";
+import { openerOf } from "./controls.js";
 import { patch } from "./dom.js";
 import { page, recall, remember, word } from "./page.js";
 import { drawScreen } from "./screen.js";
@@ -19,8 +20,8 @@ page.redraw = () => {
   document.documentElement.classList.toggle("television", television);
   const focused = document.activeElement;
   patch(root, drawScreen(state, isOffline));
-  // A keyboard's user carries on from the prompt when the button that they pressed has gone.
-  if (focused && !focused.isConnected) focus(".prompt");
+  // A keyboard's user carries on nearby when what they pressed has gone.
+  if (focused && !focused.isConnected) focus(openerOf(focused) ?? root.querySelector(".prompt"));
 };
 
 page.send = connect({
@@ -54,12 +55,12 @@ function show(next) {
   page.redraw();
   if (next.toast && isNewToast) toast(next.toast.text, next.toast.tone);
   if (!before) return;
-  if (next.screen !== before.screen && !document.activeElement?.matches("input")) focus("h1");
+  if (next.screen !== before.screen && !document.activeElement?.matches("input")) focus(root.querySelector("h1"));
   if (next.rings > before.rings) ring();
   announce(before, next);
 }
 
-/** @param {string} selector */
-function focus(selector) {
-  /** @type {HTMLElement | null} */ (root.querySelector(selector))?.focus({ preventScroll: true });
+/** @param {HTMLElement | null} element */
+function focus(element) {
+  element?.focus({ preventScroll: true });
 }

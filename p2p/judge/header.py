@@ -142,6 +142,7 @@ class Header:
         self.raw, self.id, self.version = raw, digest("table", raw), fields.version
         self.players, self.computers = fields.players, fields.computers
         self.started, self.room, self.additions = fields.started, fields.room, fields.additions
+        self.bots = frozenset(seat for seat, player in enumerate(self.players) if player.kind is SeatKind.BOT)
         self.names = tuple(clean(player.name) for player in self.players)
         self.rules = find_rules(games, fields.game, fields.rules_version)
         self.options = read_settings(self.rules, fields.settings)

@@ -9,9 +9,11 @@ from functools import lru_cache
 from engine.contract import Seat
 
 
-def is_majority(computer_of: Sequence[int], seats: Collection[Seat], voters: Collection[Seat]) -> bool:
+def is_majority(
+    computer_of: Sequence[int], seats: Collection[Seat], voters: Collection[Seat], bots: Collection[Seat] = ()
+) -> bool:
     """`seats` were in at the epoch's start. It takes over half of their computers, or half with most of the seats."""
-    return _is_majority(tuple(computer_of), tuple(seats), frozenset(voters))
+    return _is_majority(tuple(computer_of), tuple(seats), frozenset(voters), frozenset(bots))
 
 
 def dominant_computer(computer_of: Sequence[int]) -> int | None:
@@ -25,13 +27,18 @@ def dominant_computer(computer_of: Sequence[int]) -> int | None:
 
 
 @lru_cache(256)  # a stalled seat asks the same few questions at every packet
-def _is_majority(computer_of: tuple[int, ...], seats: tuple[Seat, ...], voters: frozenset[Seat]) -> bool:
-    computers = {computer_of[seat] for seat in seats}
-    votes = sum(_votes([seat for seat in seats if computer_of[seat] == computer], voters) for computer in computers)
-    return 2 * votes > len(computers) or (2 * votes == len(computers) and 2 * len(voters) > len(seats))
+def _is_majority(
+    computer_of: tuple[int, ...], seats: tuple[Seat, ...], voters: frozenset[Seat], bots: frozenset[Seat]
+) -> bool:
+    computers = [
+        {seat for seat in seats if computer_of[seat] == each} for each in {computer_of[seat] for seat in seats}
+    ]
+    voting = [own for own in computers if _votes(own - bots or own, voters)]
+    weight = sum(len(own & voters) for own in voting)
+    return 2 * len(voting) > len(computers) or (2 * len(voting) == len(computers) and 2 * weight > len(seats))
 
 
-def _votes(own: Sequence[Seat], voters: Collection[Seat]) -> bool:
-    """A computer's one vote goes where most of its seats go, and its last seat breaks a tie."""
-    voting = sum(seat in voters for seat in own)
-    return 2 * voting > len(own) or (2 * voting == len(own) and max(own) in voters)
+def _votes(people: set[Seat], voters: frozenset[Seat]) -> bool:
+    """A computer's one vote goes where most of its people go, and the last breaks a tie. Bots count only if alone."""
+    voting = len(people & voters)
+    return 2 * voting > len(people) or (2 * voting == len(people) and max(people) in voters)

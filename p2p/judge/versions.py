@@ -17,9 +17,11 @@ from p2p.wire.encoding import pack, unpack
 
 class Version2:
     binds_evidence = True  # votes can be evidence, a seat that is out can be convicted, and `end` names the convicted
+    always_acknowledged = True  # a seat's own message or transcript shows that all had acknowledged that position
 
     def __init__(self, header: Header) -> None:
         self._computer_of = [player.computer for player in header.players]
+        self._bots = header.bots
 
     def write_shares(self, key: CardKey, context: bytes, cards: Sequence[Locked]) -> bytes:
         return key.shares(context, cards)
@@ -34,7 +36,7 @@ class Version2:
         return read_ballot(vote.parts(Kind.VOTE, 1)[0], len(self._computer_of))
 
     def has_quorum(self, seats: Sequence[Seat], ballot: Ballot) -> bool:
-        return not ballot.gives(Reason.SILENT) or is_majority(self._computer_of, seats, ballot.voters)
+        return not ballot.gives(Reason.SILENT) or is_majority(self._computer_of, seats, ballot.voters, self._bots)
 
     def epoch_after(self, epoch: int, ballot: Ballot) -> int:
         """The number of seats that are out, so that a message's epoch tells which ballots came before it."""
@@ -55,6 +57,7 @@ class BallotV1:
 
 class Version1:
     binds_evidence = False  # and a ballot quotes the evidence that it rests on
+    always_acknowledged = False  # the first release had no acknowledgements
 
     def write_shares(self, key: CardKey, context: bytes, cards: Sequence[Locked]) -> bytes:
         return b"".join(key.shares(context, [card]) for card in cards)

@@ -72,6 +72,8 @@ class Gossip:
     def _lacking(self, peer: Peer, status: Status) -> Iterator[Message | Link]:
         history, judge = self._history, self._history.judge
         assert peer.position
+        if not judge.round and peer.position not in history.heights:
+            yield history.links[-1]  # the last step counts even where a ballot has cut it short
         if peer.position in history.heights:
             yield from history.links[history.heights[peer.position] :]
         elif peer.position.slot > judge.position.slot and peer.seat in judge.seats and not history.is_over:

@@ -8,7 +8,7 @@ from p2p.judge.blame import Cheating, Conviction, Unproven, pair
 from p2p.judge.events import Reason
 from p2p.judge.header import Header
 from p2p.judge.judge import BatchFailed, Checking, Judge
-from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition
+from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition, read_message
 from p2p.judge.signatures import Signatures
 from p2p.seat.packets import GO_BACK, Link, is_ballot, write_link
 from p2p.wire import limits
@@ -211,6 +211,12 @@ class History:
             self._find_false_mix()
         self._note_checked()
 
+    def trust_signed_links(self) -> None:
+        """A position is final once every seat has spoken at it or above it, with or without acknowledgements."""
+        self.settle()
+        last = {message.seat: height for height, link in enumerate(self.links) for message in link}
+        self.acknowledged = max(self.acknowledged, min(last.get(seat, 0) for seat in self.judge.seats))
+
     def abandon(self, message: Message) -> None:
         if self.judge.may_abandon(message):
             self.abandoned = message
@@ -230,10 +236,13 @@ class History:
             return self.judge.position == message.position and self._accept(message)
         self._keep(message.raw)
         self._signatures.add(message)
-        if message.seat in self._secrets and round.needs_acks:  # we spoke only once we had every acknowledgement
-            self.acknowledged = max(self.acknowledged, len(self.links))
+        if message.seat in self._secrets and round.needs_acks and self.judge.version.always_acknowledged:
+            self.acknowledged = max(self.acknowledged, len(self.links))  # or we would not have spoken
         if step:
             self._append(step)
+        for each in step:
+            if each.kind is Kind.YIELD:  # its quote may be a second claim, or one that was never sent
+                self.cross_check(read_message(self.header, each.body[0]))
         return True
 
     def _would_accept(self, step: Link, height: int) -> bool:

@@ -23,21 +23,19 @@ from p2p.judge.message import STEP_KINDS, Kind, Message, StepPosition, read_mess
 from p2p.judge.rounds import Round, Speaker, Speech, Task
 from p2p.judge.verify import Report, report_on
 from p2p.net.addresses import Address
-from p2p.notices import Notice, Said
+from p2p.notices import Notice
 from p2p.seat.acks import Acks
+from p2p.seat.chat import Chat
 from p2p.seat.chooser import Chooser, Intent
 from p2p.seat.gossip import Gossip
 from p2p.seat.history import History
-from p2p.seat.packets import GO_BACK, LINK, read_link
+from p2p.seat.packets import GO_BACK, LINK, Link, read_link, write_link
 from p2p.seat.reminders import Reminders
 from p2p.seat.reporter import Reporter, awaited
-from p2p.seat.status import CHAT_LINES, HEARTBEAT, Line, Mark, Status, Wish, read_status
+from p2p.seat.status import HEARTBEAT, Mark, Status, Wish, read_status
 from p2p.seat.voting import Voting
 from p2p.seat.wishes import LEAST_PATIENCE, Wishes
-from p2p.wire import limits
 from p2p.wire.encoding import Malformed, pack, unpack
-from p2p.wire.names import clean
-from p2p.wire.rate import Allowance
 
 _INTENT = pack(Intent(0, 0, ""))[:1]
 _log = logging.getLogger(__name__)
@@ -81,8 +79,7 @@ class SeatMachine:
         self._reminded_of = self._spoke_at  # and the same, if only a peer knew of it
         self._run, self._beats, self._next_beat = random.randbytes(32), 0, now
         self._hopeless_since = inf
-        self._chat: deque[Line] = deque(maxlen=CHAT_LINES)
-        self._chat_allowance = Allowance(limits.CHATS_A_SECOND, CHAT_LINES)
+        self._chat = Chat(seat, self.outbox.append)
 
     @property
     def judge(self) -> Judge:
@@ -112,12 +109,10 @@ class SeatMachine:
             while self._catch_up(from_journal=True):
                 pass
         self.outbox.clear()
-        if (last := self._read_transcript(own)) and not history.convictions:  # it then holds only final links
-            history.settle()
-            if (
-                height := history.heights.get(last.position, history.checked)
-            ) < history.checked and last in history.links[height]:
-                history.acknowledged = max(history.acknowledged, height + 1)
+        last = self._read_transcript(own)
+        history.trust_signed_links()
+        if last and not history.convictions and self.judge.version.always_acknowledged:  # it held only final links
+            history.acknowledged = max(history.acknowledged, history.heights.get(history.position_after(last), 0))
         self._read_transcript(imported)
         self._reminders.ask_everyone()
 
@@ -146,13 +141,7 @@ class SeatMachine:
         return False
 
     def chat(self, text: str, now: float) -> None:
-        if len(text) > limits.CHAT_LENGTH or len(text := clean(text)) > limits.CHAT_LENGTH:
-            raise Problem("A line of chat has at most {limit} characters.", limit=limits.CHAT_LENGTH)
-        if not self._chat_allowance.take(now):
-            raise Problem("That is too much chat at once. Wait a second.")
-        if text:
-            self._chat.append(Line(self._chat[-1].number + 1 if self._chat else 1, text))
-            self.outbox.append(Said(self.seat, text))
+        if self._chat.say(text, now):
             self._beat(now)
 
     def drop(self, seat: Seat, wanted: bool, now: float) -> None:
@@ -189,16 +178,21 @@ class SeatMachine:
             self._take(message)
         self.acks.update()
 
-    def _read_transcript(self, records: Iterable[bytes]) -> Message | None:
-        """Its records are trusted no more than a peer's packets. Returns its last message."""
-        last = None
+    def _read_transcript(self, records: Iterable[bytes]) -> Link:
+        """Its records are trusted no more than a peer's packets. Returns its last link, if that is on our chain."""
+        last: list[Message] = []
         with suppress(Malformed):
             for record in records:
-                last = None if is_evidence(record) else read_message(self.header, record)
                 self._take_packet(record, None, 0)
+                if not is_evidence(record):
+                    message = read_message(self.header, record)
+                    last = [*(each for each in last if each.position == message.position), message]
                 while self._catch_up():
                     pass
-        return last
+            if last:
+                self._take_packet(write_link(last), None, 0)  # it may end the game where a ballot of ours stands
+                return last if self.history.link_is_on(last) else ()
+        return ()
 
     def _take_packet(self, packet: bytes, sender: Seat | None, now: float) -> None:
         if is_evidence(packet):
@@ -255,9 +249,7 @@ class SeatMachine:
                     self._take_packet(raw, None, now)
                 self._reminders.unanswered.discard(peer.seat)
         self.gossip.repair(peer, now, new_link=not before)
-        last_line = before.chat[-1].number if before and before.chat else 0
-        lines = (line for line in status.chat if line.number > last_line and peer.chats.take(now))
-        self.outbox.extend(Said(peer.seat, clean(line.text)) for line in lines)
+        self._chat.hear(peer, status, before, now)
         return True
 
     def _catch_up(self, *, from_journal: bool = False) -> bool:
@@ -312,7 +304,7 @@ class SeatMachine:
         """If a cheat has bound the others to ballots that we can never share, the game ends as it stands."""
         judge = self.judge
         accused = judge.version.binds_evidence and judge.convictions.keys() & {*judge.seats}
-        hopeless = accused and not self.voting.can_go_on_without(())
+        hopeless = accused and self.seat not in judge.convictions and not self.voting.can_go_on_without(())
         self._hopeless_since = min(self._hopeless_since, now) if hopeless else inf
         if now - self._hopeless_since < LEAST_PATIENCE:  # time for the evidence to spread, and a ballot to arrive
             return None
@@ -357,12 +349,12 @@ class SeatMachine:
             addresses=self.addresses,
             person=self.chooser.control is Control.PERSON,
             over=self.over,
-            chat=tuple(self._chat),
+            chat=tuple(self._chat.lines),
         )
         raw = sign(self._keys.signing, self.header.id, judge.position, self.seat, Kind.STATUS, pack(status)).raw
         self.outbox.extend(Send(seat, raw) for seat in self.peers)
         self.gossip.spread_evidence(now)
-        for item in self.voting.open_packets() if not history.is_over else ():
+        for item in self.voting.open_packets() if judge.round else ():
             self.gossip.broadcast(item, now)
 
     def _report(self, now: float) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from engine.contract import Priority, Seat
-from p2p.judge.header import SeatKind
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Round, Task
 from p2p.notices import CheckWords, Notice, Waiting
@@ -83,7 +82,7 @@ class Reporter:
         judge = self._history.judge
         wishers: dict[Seat, tuple[Seat, ...]] = {}
         for wisher, wish in self._wishes.known(now).items():
-            if wisher in judge.seats and judge.header.players[wisher].kind is not SeatKind.BOT:
+            if wisher in judge.seats and wisher not in judge.header.bots:
                 for seat in wish.against:
                     if seat in judge.seats and seat not in self._voting.leaves and seat not in judge.convictions:
                         wishers[seat] = (*wishers.get(seat, ()), wisher)

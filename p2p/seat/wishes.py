@@ -1,11 +1,11 @@
-"""Who is silent, and whom our seat asks to go on without. A wish can be taken back until all voters share it."""
+"""Who is silent, and whom we ask to go on without. Taking a wish back stops only halts that have yet to start."""
 
 from collections.abc import Collection, Mapping
 from math import inf
 
 from crypto.signing import SigningKey
 from engine.contract import Seat
-from p2p.judge.header import Header, SeatKind
+from p2p.judge.header import Header
 from p2p.seat.status import HEARTBEAT, SILENCE, Peer, Wish
 
 LEAST_PATIENCE = 5.0  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
@@ -18,7 +18,7 @@ class Wishes:
     def __init__(self, header: Header, seat: Seat, peers: Mapping[Seat, Peer], now: float) -> None:
         self._header, self._seat, self._peers = header, seat, peers
         self._own_computer = header.seats_on(header.players[seat].computer)
-        self._bots = {seat for seat, player in enumerate(header.players) if player.kind is SeatKind.BOT}
+        self._bots = header.bots
         self._typed: dict[Seat, float] = {}
         self._silence = dict.fromkeys(peers, 0.0)
         self._excused: set[Seat] = set()  # came back during this wait, and had their time start again

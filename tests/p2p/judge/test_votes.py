@@ -31,7 +31,8 @@ pytestmark = pytest.mark.usefixtures("stand_ins")
         ("00012", "012", False),  # a host and its bots are one computer of three
         ("001", "01", True),  # half of the computers, with most of the seats
         ("001", "2", False),
-        ("001", "12", True),  # the bot's computer still votes when its person is the silent one
+        ("001", "12", True),  # of two people on one computer, the last breaks the tie
+        ("001", "02", False),
         ("00000", "012", True),
         ("00000", "01", False),
     ],
@@ -40,10 +41,16 @@ def test_a_majority_counts_computers(computers, voters, passes):
     assert is_majority(list(map(int, computers)), range(len(computers)), list(map(int, voters))) is passes
 
 
-def test_any_two_majorities_share_a_seat():
+def test_a_bot_casts_its_computers_vote_only_when_no_person_is_left_on_it():
+    assert not is_majority([0, 0, 1], seats=[0, 1, 2], voters=[1, 2], bots=[1])
+    assert is_majority([0, 0, 1, 2], seats=[1, 2, 3], voters=[1, 2], bots=[1])
+
+
+@pytest.mark.parametrize("bots", [(), (1, 4)])
+def test_any_two_majorities_share_a_seat(bots):
     for computers in product(range(3), repeat=5):
         sets = [set(each) for size in range(1, 5) for each in combinations(range(5), size)]
-        majorities = [voters for voters in sets if is_majority(computers, range(5), voters)]
+        majorities = [voters for voters in sets if is_majority(computers, range(5), voters, bots)]
         assert all(one & other for one, other in combinations(majorities, 2))
 
 

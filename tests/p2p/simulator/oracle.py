@@ -28,12 +28,14 @@ def is_majority(header, seats, voters):
     computers = defaultdict(list)
     for seat in seats:
         computers[header.players[seat].computer].append(seat)
-    # The last seat of a computer weighs a little more than its others.
-    weights = [
-        [(1 + (seat == own[-1]) / 2) * (1 if seat in voters else -1) for seat in own] for own in computers.values()
-    ]
-    tally = Counter(sum(each) > 0 for each in weights)
-    return (tally[True], 2 * len(voters)) > (tally[False], len(seats))
+    votes, weight = Counter(), 0
+    for own in computers.values():
+        people = [seat for seat in own if header.players[seat].kind != "bot"] or own
+        # The last of them weighs a little more than the others.
+        in_favour = sum((1.5 if seat == people[-1] else 1) * (1 if seat in voters else -1) for seat in people) > 0
+        votes[in_favour] += 1
+        weight += in_favour * len(set(own) & set(voters))
+    return (votes[True], 2 * weight) > (votes[False], len(seats))
 
 
 def voters_in(halt):

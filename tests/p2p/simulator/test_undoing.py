@@ -330,3 +330,25 @@ def test_a_ballot_with_no_majority_costs_no_replay(monkeypatch):
     monkeypatch.setattr(honest.machine.history, "_replay", lambda height: pytest.fail("replayed"))
     hand(honest, votes(world, position, ballot([2], 0, 1)))
     assert not outs(honest)
+
+
+def test_a_seat_that_was_away_learns_that_the_game_was_abandoned():
+    world = under_way([PERSON] * 3)
+    bound, position, against = world.nodes[1], world.nodes[1].judge.position, ballot([0, 1], 2)
+    world.nodes[0].crash(), world.nodes[2].crash()
+    hand(bound, halt(world, 0, [position], against, [wish(world, seat, 2) for seat in (0, 1)]))
+    hand(bound, twice(world, 0, position))
+    assert world.run(10)
+    world.nodes[2].boot()
+    assert world.run(20, until=lambda: world.is_over([2]))
+    assert world.nodes[2].report().winners == bound.report().winners == (1, 2)
+
+
+def test_a_claim_that_is_quoted_only_inside_a_link_convicts_the_seat_that_waited():
+    world = under_way([PERSON] * 3)
+    play(world.nodes[0])
+    world.wait(0.1)
+    honest, race = world.nodes[0], world.nodes[0].judge.position
+    quote = say(world, 2, race, Kind.CLAIM, b"\3")
+    hand(honest, [say(world, 1, race, Kind.YIELD, quote.raw), say(world, 2, race, Kind.WAIT)])
+    assert convicted(honest) == {2: DOUBLE}

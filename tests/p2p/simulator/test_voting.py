@@ -1,9 +1,12 @@
 """Going on without a seat, when nobody cheats."""
 
+from io import BytesIO
+
 import pytest
 
 from p2p.judge.events import Reason
 from p2p.judge.message import Kind
+from p2p.judge.records import read_records
 from p2p.judge.rounds import Task
 from p2p.judge.verify import Verdict
 from tests.p2p.simulator.scenes import PERSON, drop, hand_to_bots, lose, lose_nothing, outs, play, sent, under_way
@@ -112,13 +115,12 @@ def test_a_hosts_bots_never_vote_of_their_own_accord():
     assert outs(world.nodes[0]) == [(3, SILENT)]
 
 
-def test_a_hosts_bot_lets_a_guest_drop_the_host_once_it_is_overdue():
-    world = under_way([PERSON, "normal", PERSON], bots=[1])
-    drop(world, [2], 0)
-    world.wait(9)
-    assert not outs(world.nodes[2])
-    world.wait(3)
-    assert outs(world.nodes[2]) == [(0, SILENT)]
+@pytest.mark.parametrize(("guests", "out"), [([2], []), ([2, 3], [(0, SILENT)])])
+def test_a_hosts_bot_neither_helps_nor_hinders_guests_who_drop_the_host(guests, out):
+    world = under_way([PERSON, "normal", *[PERSON] * len(guests)], bots=[1])
+    drop(world, guests, 0)
+    world.wait(13)
+    assert outs(world.nodes[2]) == out
 
 
 @pytest.mark.parametrize("leavers", [[], [1]], ids=["one of two", "two of four, counting a leaver"])
@@ -244,3 +246,37 @@ def test_a_seat_that_leaves_first_gives_the_vote_that_it_wished_for():
     drop(world, [0], 2)
     world.nodes[1].leave()
     assert world.run(5, until=lambda: world.is_over([0]))
+
+
+@pytest.mark.parametrize("from_a_file", [False, True])
+def test_a_seat_that_voted_at_the_last_step_still_learns_the_ending_from_one_that_finished(from_a_file):
+    world = small_world("spicy", ["normal"] * 3, {"patience": "5"})
+    lose(world, Kind.END, [1])
+    finished, waiting = world.nodes[1:]
+    assert world.run(until=lambda: world.is_over([1]))
+    world.split([1])
+    lose(world, Kind.END, [0, 1])
+    assert world.run(until=lambda: waiting.judge.position.epoch and sent(world, Kind.END, 2)[1:])
+    world.nodes[0].die()
+    lose_nothing(world)
+    if from_a_file:
+        waiting.crash()
+        waiting.boot(imported=list(read_records(BytesIO(finished.transcript())))[1:])
+    else:
+        world.blocked.clear()
+    assert world.run(5)
+    assert waiting.transcript() == finished.transcript()
+
+
+def test_a_seat_of_version_1_that_moved_unheard_is_told_that_it_is_out():
+    world = under_way([PERSON, "normal", "normal"], version=1)
+    cut_off = world.nodes[0]
+    world.split([0])
+    play(cut_off)
+    assert world.run(until=lambda: world.is_over([1, 2]))
+    own = list(read_records(BytesIO(cut_off.transcript())))[1:]  # the first release wrote every step at once
+    cut_off.crash()
+    world.blocked.clear()
+    cut_off.boot(own=own)
+    world.wait(3)
+    assert outs(cut_off) == [(0, SILENT)]

@@ -59,7 +59,7 @@ class SimulatedNode:
     def judge(self):
         return self.machine.judge
 
-    def boot(self, imported=()):
+    def boot(self, own=(), imported=()):
         if self.dead or self.machine:
             return
         world = self.world
@@ -70,7 +70,7 @@ class SimulatedNode:
         self.disk = b"".join(map(journal_entry, records))
         self.synced = min(self.synced, len(self.disk))
         if self.crashed:
-            self.machine.restore(records, imported=imported)
+            self.machine.restore(records, own, imported)
         self.shown, self.asked, self.alarm = [], None, None
         if self.leaving:
             self.machine.leave()

@@ -141,14 +141,14 @@ class Lobby:
             told.append(
                 plural("{count} wrong guess at the code so far.", "{count} wrong guesses at the code so far.", count)
             )
+        computers = [self._member(name).computer for name in self.names]
+        if (computer := dominant_computer(computers)) is not None:
+            told.append(_("{name}'s computer has enough seats to vote the others out.", name=self._owner(computer)))
         told += (
             _("You know the name {name}, but under another key. Ask who that is.", name=name)
             for name, known in self.known.items()
             if known is Known.NAMESAKE
         )
-        computers = [self._member(name).computer for name in self.names]
-        if (computer := dominant_computer(computers)) is not None:
-            told.append(_("{name}'s computer has enough seats to vote the others out.", name=self._owner(computer)))
         return told
 
     def notes(self, name: str) -> list[str]:

@@ -54,17 +54,22 @@ def explain(report: Report, friends: Friends) -> list[str]:
 def caveats(report: Report) -> list[str]:
     """Why the result is not simply that of a game played to its end."""
     names, lines = report.header.names if report.header else (), []
-    if report.on_the_word_of:
-        silent = [out.seat for out in report.outs if out.reason is Reason.SILENT]
+    trusted = set(report.on_the_word_of)
+    if silent := [out for out in report.outs if out.reason is Reason.SILENT and trusted.issuperset(out.voters)]:
         lines.append(
             _(
                 "The result rests on the word of {voters} that nothing came from {names}. No proof can show that.",
-                voters=listed(names[seat] for seat in report.on_the_word_of),
-                names=listed(names[seat] for seat in silent),
+                voters=listed(names[seat] for seat in sorted({seat for out in silent for seat in out.voters})),
+                names=listed(names[out.seat] for out in silent),
             )
         )
     if report.abandoned:
-        lines.append(_("The game was abandoned, as a cheat made agreement impossible. The scores stand as they were."))
+        lines.append(
+            _(
+                "The game was abandoned after the cheating, on the word of {names}. The scores stand as they were.",
+                names=listed(names[seat] for seat in report.on_the_word_of),
+            )
+        )
     return lines
 
 

@@ -17,7 +17,7 @@ from cli.text.phrase import parts_of
 from engine.contract import Seat
 
 _CONFETTI = "★ · ● ▲ · ■ ★ ·"
-_BELOW_STORY = 7  # lines that the story leaves for the tally, the verdict, the transcript and the chat
+_BELOW_STORY = 6  # lines that the story leaves for the tally, the verdict, the transcript and the chat
 
 
 class ResultPage(LivePage):

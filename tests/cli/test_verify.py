@@ -5,11 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from cli.commands import verify
-from cli.model.verdict import caveats, started
+from cli.model.verdict import started
 from p2p.judge.judge import Checking, Judge
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Task
-from p2p.judge.verify import Report, Verdict
 from p2p.storage.home import Home
 from tests.cli.homes import ADA, EVE, JAN, game_of, keep, won_by
 from tests.p2p.judge.lockstep import Lockstep, silent, transcript_of
@@ -142,8 +141,16 @@ def test_a_result_that_rests_on_the_voters_word_says_so(nodealer, written):
     assert "rests on the word of P0 and P2 that nothing came from P1" in nodealer("verify", path).out
 
 
-def test_an_abandoned_game_says_so():
-    assert "abandoned" in caveats(Report(Verdict.CHEAT, abandoned=True))[0]
+def test_an_abandoned_game_says_on_whose_word_and_calls_nobody_silent(nodealer, written):
+    lockstep = game_of(JAN, EVE, ADA)
+    lockstep.step()
+    lockstep.convicted(lockstep.sign(0, Kind.MIX, b"no proof"))
+    lockstep.records.append(lockstep.sign(2, Kind.ABANDON).raw)
+    result = nodealer("verify", path := written(lockstep))
+    assert result.status == 4
+    assert "abandoned after the cheating, on the word of P2." in result.out
+    assert "nothing came" not in result.out
+    assert nodealer("verify", "--json", path).lines[0]["abandoned"]
 
 
 def test_only_a_file_of_format_1_is_told_what_it_cannot_rule_out(nodealer, spicy_file):

@@ -4,12 +4,14 @@ import pytest
 
 from cli.model.actions import Start, allows, set_options
 from cli.model.lobby import Invitation
+from cli.model.snapshot import Snapshot
 from cli.table_options import read_pairs
 from cli.text.options import describe_length, describe_options, short_game
 from engine.games import GAMES
 from engine.ginny_o.board import read_board, write_board
 from p2p.net.addresses import Address
 from p2p.notices import Shelved, Watching
+from p2p.storage.friends import Friends
 from tests.cli.model.staging import SPICY, after, room_of, started
 
 
@@ -66,3 +68,11 @@ def test_each_game_has_a_short_form(game, full, short):
 def test_the_short_games_board_is_one_that_every_node_accepts():
     board = short_game(GAMES["ginny-o"])["board"]
     assert read_board(write_board(board)) == board
+
+
+def test_each_other_person_is_marked_by_their_key_and_a_namesake_is_a_warning():
+    friends = Friends(names={b"Jan": ("Jan",), b"the real Eve": ("Eve",)})
+    lobby = after(room_of("Ola", "Jan", "Eve", "Kim", bots=["Basil"]), snapshot=Snapshot(friends=friends)).lobby
+    assert lobby.known == {"Jan": "friend", "Eve": "namesake", "Kim": "stranger"}
+    assert lobby.notes("Jan") == ["a friend"]
+    assert lobby.warnings() == ["You know the name Eve, but under another key. Ask who that is."]

@@ -11,6 +11,7 @@ from cli.screen.kit.keys import Key, key
 from cli.screen.kit.page import Page
 from cli.screen.navigator import Navigator
 from cli.screen.replay import open_replay
+from cli.screen.stats import open_stats
 from cli.text.language import _, say
 from engine.games import GAMES
 from p2p.start import resume
@@ -61,4 +62,5 @@ class PastGamesPage(Page):
             return [back]
         game = self._games[self._form.place]
         again = [key("r", _("resume"), partial(return_to, self._app, game.saved, self))] * game.can_resume
-        return [*self._form.keys(_("watch again")), *again, back]
+        record = key("s", _("statistics"), partial(open_stats, self._app))
+        return [*self._form.keys(_("watch again")), *again, record, back]

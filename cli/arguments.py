@@ -53,6 +53,7 @@ class Arguments(argparse.Namespace):
     https = False
     html: str | None = None
     hands = False
+    watch = False
     lang: str | None = None
     levels: Sequence[str] = ()
     programs: Sequence[str] = ()
@@ -94,12 +95,18 @@ def _is_rest_of_code(code: str, extra: Sequence[str], arguments: Sequence[str]) 
 
 
 def _with_bare_options(arguments: Sequence[str]) -> list[str]:
-    """`--auto` and `--code` may stand alone, and must not swallow a game, an address or a file that follows."""
+    """`--auto`, `--code` and `--phones` may stand alone, and must not swallow a following game, address or file."""
     result = list(arguments)
     for place, following in enumerate(arguments[1:]):
         is_game = find_name(following, games.NAMES) is not None and len(following) > 1
         is_place = re.search(r"[./\\:0-9]|^localhost$", following)
-        if (result[place] == "--auto" and (is_game or is_place)) or (result[place] == "--code" and is_game):
+        is_number = re.fullmatch(r"\s*-?[0-9]+\s*", following)
+        is_not_its_value = {
+            "--auto": is_game or is_place,
+            "--code": is_game,
+            "--phones": is_game or (is_place and not is_number),
+        }
+        if is_not_its_value.get(result[place]):
             result[place] += "="
     return result
 
@@ -150,11 +157,14 @@ def _add_host(parser: _Parser) -> None:
         "--code", nargs="?", const="", metavar=_("WORDS"), help=_("close the table with a code, a new one by default")
     )
     _add_table(parser, _("how many bots to seat"))
+    parser.add_argument("--watch", action="store_true", help=_("take no seat yourself"))
+    _add_phones(parser)
     _add_player(parser)
 
 
 def _add_join(parser: _Parser) -> None:
     _add_address(parser)
+    _add_phones(parser)
     _add_player(parser)
 
 
@@ -169,12 +179,25 @@ def _add_web(parser: _Parser) -> None:
     _add_json(parser)
 
 
+def _add_phones(parser: _Parser) -> None:
+    parser.add_argument(
+        "--phones",
+        nargs="?",
+        const="",
+        type=lambda text: text and str(_number(0, 65535)(text)),
+        metavar="PORT",
+        help=_("lend seats to phones, and show a QR code"),
+    )
+    _add_https(parser)
+
+
 def _add_https(parser: _Parser) -> None:
     parser.add_argument("--https", action="store_true", help=_("serve phones over TLS, with a certificate made now"))
 
 
 def _add_watch(parser: _Parser) -> None:
     _add_address(parser)
+    _add_phones(parser)
     _add_member(parser)
 
 
@@ -194,6 +217,7 @@ def _add_resume(parser: _Parser) -> None:
         metavar=_("ADDRESS"),
         help=_("where another player is now, if every address has changed"),
     )
+    _add_phones(parser)
     _add_player(parser)
 
 
@@ -211,6 +235,8 @@ def _add_verify(parser: _Parser) -> None:
 
 def _add_replay(parser: _Parser) -> None:
     _add_past_game(parser)
+    parser.add_argument("--html", metavar=_("FILE"), help=_("write the game as one page, to send to friends"))
+    parser.add_argument("--hands", action="store_true", help=_("with --html, show the hidden cards that you know"))
     _add_json(parser)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cli import console
 from cli.arguments import Arguments
 from cli.commands import wants_full_screen
-from cli.commands.player import read_player, run_front_end
+from cli.commands.player import read_phones, read_player, run_front_end
 from cli.text.language import _, plural
 from engine.games import GAMES
 from engine.text import Problem
@@ -33,7 +33,7 @@ def run(arguments: Arguments) -> int:
     if wants_full_screen(arguments):
         from cli.screen import run_join
 
-        return run_join(config, settings, code)
+        return run_join(config, settings, code, read_phones(arguments, config))
     tables = _find_tables(config.bind)
     if config.sits_out and len(tables) == 1:
         return run_front_end(arguments, partial(join, config, tables[0].address, code, GAMES), config, settings)

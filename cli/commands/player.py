@@ -9,6 +9,7 @@ from cli.commands import home_of, wants_full_screen
 from cli.files import typed_path
 from cli.model.viewer import Opener
 from cli.settings import Settings
+from cli.web.phones.desk import PhoneWishes
 from p2p.config import Control, NodeConfig
 from p2p.net.addresses import read_bind
 from p2p.wire.names import checked_name
@@ -29,27 +30,42 @@ def read_player(arguments: Arguments) -> tuple[NodeConfig, Settings]:
     transcript = typed_path(arguments.transcript) if arguments.transcript else None
     config = NodeConfig(home, settings.name, control, bind, arguments.port, transcript)
     stay, named = arguments.stay or wants_full_screen(arguments), arguments.name is not None
-    return replace(config, stay=stay, sits_out=arguments.command == "watch", name_is_given=named), settings
+    sits_out = arguments.command == "watch" or arguments.watch
+    return replace(config, stay=stay, sits_out=sits_out, name_is_given=named, help_page=_help_page), settings
+
+
+def read_phones(arguments: Arguments, config: NodeConfig) -> PhoneWishes:
+    port = int(arguments.phones) if arguments.phones else None
+    wishes = PhoneWishes(arguments.phones is not None, config.bind, port, arguments.https)
+    wishes.check()
+    return wishes
+
+
+def _help_page(request: bytes) -> bytes:
+    from cli.web.signs import help_page
+
+    return help_page(request)
 
 
 def run_front_end(arguments: Arguments, opener: Opener, config: NodeConfig, settings: Settings) -> int:
     """Each interface is imported only when it is used: a program's node is spared prompt_toolkit's memory."""
     stand_in = arguments.level if arguments.command == "play" else None
     starts_by_hand = arguments.command == "host" and arguments.players is None
+    phones = read_phones(arguments, config)
     if arguments.json:
         from cli.jsonl.front_end import JsonFrontEnd
 
-        return JsonFrontEnd(config, stand_in).run(opener)
+        return JsonFrontEnd(config, stand_in).run(opener, phones)
     if wants_full_screen(arguments):
         from cli.screen import run_table
 
-        return run_table(opener, config, settings)
+        return run_table(opener, config, settings, phones)
     if console.can_draw() and (arguments.auto is None or starts_by_hand or config.stay):
         from cli.plain.interactive import InteractiveFrontEnd
 
         seat = InteractiveFrontEnd(config)
         seat.bell = settings.bell
-        return seat.run(opener)
+        return seat.run(opener, phones)
     from cli.plain.front_end import PlainFrontEnd
 
-    return PlainFrontEnd(config, stand_in).run(opener)
+    return PlainFrontEnd(config, stand_in).run(opener, phones)

@@ -4,25 +4,31 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from cli import console
-from cli.arguments import Arguments
+from cli.arguments import Arguments, Usage
 from cli.commands import home_of, wants_full_screen
 from cli.commands.games import find_transcript
-from cli.files import open_file
+from cli.files import open_file, typed_path
 from cli.jsonl import lines as json_lines
-from cli.model.recording import read_recording
+from cli.model.recording import Recording, read_recording
 from cli.model.snapshot import Snapshot
 from cli.plain import lines as plain_lines
 from cli.progress import Progress
 from cli.text.language import _
 from engine.text import Problem
 from p2p.storage.home import Home
+from p2p.storage.stored import writing
+from p2p.wire.names import clean
 
 
 def run(arguments: Arguments) -> int:
+    if arguments.hands and arguments.html is None:
+        raise Usage("--hands goes with --html FILE.")
     home = home_of(arguments)
     path = find_transcript(home, arguments.file) if arguments.file else _latest(home)
     with open_file(path), Progress(_("Verifying"), path.stat().st_size) as progress:
         recording = read_recording(home, path, progress.reach)
+    if arguments.html is not None:
+        return _write_page(recording, typed_path(arguments.html), arguments)
     if wants_full_screen(arguments):
         from cli.screen import run_replay
 
@@ -33,6 +39,23 @@ def run(arguments: Arguments) -> int:
                 console.write_json(line)
         else:
             console.show(*plain_lines.changes(before, after))
+    return 0
+
+
+def _write_page(recording: Recording, path: Path, arguments: Arguments) -> int:
+    from cli.web.export import export, is_export
+
+    if arguments.hands and not recording.known_hands:
+        raise Problem("No hand of this game is known here. Leave out --hands.")
+    page = export(recording, hands=arguments.hands)
+    with writing(path):
+        if path.is_file() and path.stat().st_size and not is_export(path):
+            raise Problem("{path} already exists, and is not a replay. Give --html another name.", path=path)
+        path.write_bytes(page.encode())
+    if arguments.json:
+        console.write_json({"type": "html", "file": str(path)})
+    else:
+        console.show(_("The game is in {path}. Any browser opens it.", path=clean(str(path))))
     return 0
 
 

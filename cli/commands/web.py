@@ -8,18 +8,17 @@ from threading import Event, Thread
 
 from cli import console
 from cli.arguments import Arguments
-from cli.commands.player import read_player
+from cli.commands.player import read_phones, read_player
 from cli.text.language import _
 from cli.web.loop import WebLoop
 from cli.web.own.site import OwnSite
-from cli.web.phones.desk import PhoneWishes
 from p2p.config import Control
 
 
 def run(arguments: Arguments) -> int:
     config, settings = read_player(arguments)
     config = replace(config, control=Control.PERSON, port=None, stay=True)  # --port is the page's
-    loop, wishes = WebLoop(), PhoneWishes(bind=config.bind, https=arguments.https)
+    loop, wishes = WebLoop(), read_phones(arguments, config)
     site = loop.call(partial(OwnSite, loop, config, settings, arguments.port or 0, wishes))
     try:
         if arguments.json:

@@ -8,6 +8,7 @@ from cli.lines.orders import Order
 from cli.model.actions import MakeMove
 from cli.model.snapshot import Snapshot
 from cli.text.remedies import explain
+from cli.web.phones.status import Lending
 from engine.text import Problem
 
 
@@ -17,6 +18,13 @@ class JsonFrontEnd(LineFrontEnd):
     def show(self, before: Snapshot, after: Snapshot) -> None:
         for line in changes(before, after, stay=self.config.stay):
             write_json(line)
+
+    def show_phones(self, before: Lending | None, after: Lending) -> None:
+        if not (before and before.url == after.url):
+            addresses = {"url": after.url, "short": after.short_addresses[0], "television": after.television_url}
+            write_json({"type": "phones", **addresses, "fingerprint": after.fingerprint})
+        for name in after.new_claims(before):
+            write_json({"type": "claim", "name": name})
 
     def remark(self, sentence: str) -> None:
         write_json({"type": "note", "text": sentence})

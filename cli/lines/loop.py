@@ -10,12 +10,15 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 from cli.lines.orders import BETWEEN_GAMES, URGENT, Order, Verb, action_of
+from cli.lines.phones import obey
 from cli.lines.reader import input_lines
 from cli.model.actions import HandToBot, Start, Stop
 from cli.model.snapshot import Snapshot
 from cli.model.table import Choice
 from cli.model.viewer import Opener, Viewer
 from cli.text.language import _
+from cli.web.phones.desk import PhoneDesk, PhoneWishes
+from cli.web.phones.status import Lending, describe_playing_on
 from engine.text import Problem
 from p2p.config import Control, NodeConfig
 
@@ -32,6 +35,7 @@ class LineFrontEnd(ABC):
     """With `bot_if_no_input`, a bot of that level takes the seat if the input closes without a single line."""
 
     viewer: Viewer
+    desk: PhoneDesk
     answers_every_ask = False  # even one that went by before the next came
 
     def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None) -> None:
@@ -45,6 +49,9 @@ class LineFrontEnd(ABC):
 
     @abstractmethod
     def show(self, before: Snapshot, after: Snapshot) -> None: ...
+
+    @abstractmethod
+    def show_phones(self, before: Lending | None, after: Lending) -> None: ...
 
     @abstractmethod
     def remark(self, sentence: str) -> None: ...
@@ -67,12 +74,18 @@ class LineFrontEnd(ABC):
     def snapshot(self) -> Snapshot:
         return self.viewer.snapshot
 
-    def run(self, opener: Opener) -> int:
-        self.viewer = Viewer(opener, self.config.control, lambda work, _delay: self.inbox.put(work), paced=False)
+    def run(self, opener: Opener, phones: PhoneWishes) -> int:
+        self.viewer = Viewer(opener, self.config.control, self._post, paced=False)
         self.viewer.subscribe(self._follow)
+        self.desk = PhoneDesk(self.viewer, phones, self._post, self.show_phones, self.refuse)
         try:
             self.listen()
             while not self.snapshot.stopped:
+                self._step()
+            result = self.snapshot.table and self.snapshot.table.result
+            if self.desk.plays_on and not (result and result.is_final):
+                self.remark(describe_playing_on())
+            while self.desk.plays_on:
                 self._step()
         except KeyboardInterrupt as interruption:
             if self.snapshot.is_seated and not self.snapshot.leaving:
@@ -80,6 +93,8 @@ class LineFrontEnd(ABC):
             raise
         finally:
             self.viewer.abandon()
+            self.desk.close()
+            self.desk.wait()
         if self.snapshot.problem:
             raise self.snapshot.problem
         return 0
@@ -90,6 +105,10 @@ class LineFrontEnd(ABC):
 
     def keep_for_next_ask(self, order: Order) -> None:
         self._backlog.appendleft(order)
+
+    def _post(self, work: Callable[[], object], delay: float) -> None:
+        """Nothing here is paced, so nothing asks for a delay."""
+        self.inbox.put(work)
 
     def _read_input(self) -> None:
         for line in input_lines():
@@ -173,6 +192,10 @@ class LineFrontEnd(ABC):
 
     def _try(self, order: Order) -> None:
         try:
+            if order.verb is Verb.PHONES:
+                if obey(self.desk, order.text) and self.desk.status:
+                    self.show_phones(None, self.desk.status)
+                return None
             if not (action := action_of(order, self.snapshot)):
                 return self.answer(order)
             if action == Stop() and self.snapshot.is_seated and not self.snapshot.leaving:

@@ -46,10 +46,11 @@ class Verb(StrEnum):
     WATCHERS = "watchers"
     SHELVE = "shelve"
     CLOSE = "close"
+    PHONES = "phones"
 
 
 # These never queue behind a move, since its ask may never come.
-URGENT = (Verb.LEAVE, Verb.FORFEIT, Verb.DROP, Verb.KEEP, Verb.AWAY, Verb.BACK, Verb.NUDGE, Verb.SHELVE)
+URGENT = (Verb.LEAVE, Verb.FORFEIT, Verb.DROP, Verb.KEEP, Verb.AWAY, Verb.BACK, Verb.NUDGE, Verb.SHELVE, Verb.PHONES)
 BETWEEN_GAMES = (Verb.START, Verb.BOT, Verb.FIRST, Verb.GAME, Verb.SET, Verb.CLOSE)
 WITH_NAME = (Verb.DROP, Verb.KEEP, Verb.REMOVE, Verb.FIRST, Verb.NUDGE)
 
@@ -80,6 +81,7 @@ _POLISH = {
     Verb.WATCHERS: "widzowie",
     Verb.SHELVE: "wstrzymaj",
     Verb.CLOSE: "zamknij",
+    Verb.PHONES: "telefony",
 }
 _ALSO = {Verb.TABLE: "board hand rack", Verb.HELP: "?", Verb.QUIT: "exit"}
 _SPELLINGS = {

@@ -13,9 +13,11 @@ from cli.model.status import TableStatus
 from cli.model.table import Choice, Table
 from cli.plain.help import help_lines, moves_lines
 from cli.plain.lines import changes, choice_lines
+from cli.plain.phones import phone_lines
 from cli.text.language import _
 from cli.text.remedies import explain
 from cli.text.rulebook import rules_text
+from cli.web.phones.status import Lending
 from engine.contract import Priority, Wait
 from engine.text import Problem
 from p2p.config import NodeConfig
@@ -40,6 +42,10 @@ class PlainFrontEnd(LineFrontEnd):
 
     def show_choice(self, table: Table, choice: Choice) -> None:
         self.write(*choice_lines(table, choice))
+
+    def show_phones(self, before: Lending | None, after: Lending) -> None:
+        if lines := phone_lines(before, after):
+            self.write(*lines)
 
     def remark(self, sentence: str) -> None:
         self.write(sentence)

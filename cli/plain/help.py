@@ -45,6 +45,9 @@ def help_lines(snapshot: Snapshot, *, stay: bool) -> list[str]:
     lines |= {
         "watch, sit": _("sit the next games out, or take a seat again"),
         "say TEXT": _("chat with the other players"),
+        "phones [https]": _("lend seats to phones, and show a QR code"),
+        "phones renew": _("replace the phones' invitation"),
+        "phones remove NAME": _("take a lent seat back"),
         "who": _("list who is here"),
         "rules": _("read the rules"),
         "quit": _("stop for now, and resume later"),
@@ -58,7 +61,7 @@ def help_lines(snapshot: Snapshot, *, stay: bool) -> list[str]:
 def _in_readers_words(order: str) -> str:
     words = {verb.value: spelling(verb) for verb in Verb}
     words |= {"NAME": _("NAME"), "TEXT": _("TEXT"), "LEVEL": _("LEVEL"), "GAME": _("GAME")}
-    words |= {"KEY=VALUE": _("KEY=VALUE"), "yes": _("yes"), "no": _("no")}
+    words |= {"KEY=VALUE": _("KEY=VALUE"), "yes": _("yes"), "no": _("no"), "renew": _("renew")}
     return re.sub(r"[\w=]+", lambda word: words.get(word[0], word[0]), order)
 
 

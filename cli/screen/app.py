@@ -1,5 +1,6 @@
 """What all pages share: the terminal, who is playing, and the rooms that they have been in."""
 
+import time
 from dataclasses import replace
 
 from cli import console
@@ -10,6 +11,8 @@ from cli.screen.kit.shell import Shell
 from cli.settings import Settings
 from cli.text.language import _, say
 from cli.text.remedies import explain
+from cli.web.phones.desk import PhoneDesk, PhoneWishes
+from cli.web.phones.status import describe_playing_on
 from engine.text import Problem
 from p2p.config import NodeConfig
 from p2p.wire.names import checked_name
@@ -18,18 +21,27 @@ FAILED = 1
 
 
 class App:
-    def __init__(self, config: NodeConfig, settings: Settings) -> None:
+    def __init__(self, config: NodeConfig, settings: Settings, phones: PhoneWishes | None = None) -> None:
         self.shell = Shell()
         self.config = config
         self.settings = settings
         self.viewers: list[Viewer] = []
+        self.phones = phones or PhoneWishes(bind=config.bind)
+        self.desks: list[PhoneDesk] = []
 
     def run(self, start: Action, *, forgiving: bool = False) -> int:
         """With `forgiving`, a problem that the player has read and gone on from is no failure."""
         try:
-            status = self.shell.run(start)
+            try:
+                status = self.shell.run(start)
+            finally:
+                self._say_last_words()
+            if not status:
+                self._wait_for_phones()
         finally:
-            self._say_last_words()
+            for desk in self.desks:
+                desk.close()
+                desk.wait()
         problem = self.viewers[-1].snapshot.problem if self.viewers else None
         if problem:
             console.warn(explain(problem))
@@ -58,6 +70,12 @@ class App:
 
     def complain(self, problem: Problem) -> None:
         self.shell.open(Dialog(self.shell, _("That did not work"), say(problem.text)))
+
+    def _wait_for_phones(self) -> None:
+        if any(desk.plays_on for desk in self.desks):
+            console.show(describe_playing_on())
+        while any(desk.plays_on for desk in self.desks):
+            time.sleep(0.5)
 
     def _say_last_words(self) -> None:
         for viewer in self.viewers:

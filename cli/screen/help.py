@@ -81,6 +81,7 @@ def _table_keys() -> dict[str, str]:
         "PgUp PgDn": _("scroll the log"),
         "B": _("turn the bell on your turn off or on"),
         "V": _("vote to go on without a player who does not answer"),
+        "F6": _("lend seats to phones, and look after them"),
         "Q": _("leave, for a while or for good"),
         _("mouse"): _("click cards, tiles, squares, and the keys at the bottom"),
     }

@@ -13,7 +13,9 @@ from cli.screen.kit.field import Field
 from cli.screen.kit.keys import Key, key, paging
 from cli.screen.kit.page import Page
 from cli.screen.log import Log
+from cli.screen.phones import open_phones
 from cli.text.language import _, say
+from cli.web.phones.desk import PhoneDesk
 from engine.text import Problem
 from p2p.wire import limits
 
@@ -26,6 +28,7 @@ class Visit:
 
     app: App
     viewer: Viewer
+    desk: PhoneDesk
     chat: Field | None = None
 
 
@@ -70,6 +73,10 @@ class LivePage(Page):
 
     def talk_key(self) -> Key:
         return key("t /", _("talk"), self._begin_chat)
+
+    def phones_key(self, names: str, *, shown: bool = True) -> list[Key]:
+        desk = self.visit.desk
+        return [key(names, _("phones") * shown, partial(open_phones, self.app, desk))] * desk.can_invite
 
     def field(self) -> Field | None:
         return self.visit.chat

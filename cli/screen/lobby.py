@@ -71,6 +71,7 @@ class LobbyPage(LivePage):
         allow = partial(self.do, actions.AllowWatching(not lobby.watching_allowed))
         return [
             *[key("b", _("I am back"), partial(self.do, actions.ComeBack()))] * self.snapshot.is_away,
+            *self.phones_key("p f6"),
             key("? f1", _("help"), self._help),
             self.talk_key(),
             key("q escape", _("leave"), self._ask_to_leave),
@@ -92,6 +93,9 @@ class LobbyPage(LivePage):
         else:
             told = _("You are at {host}'s table.", host=self._lobby.host)
             y = area.paragraph(0, "" if self._lobby.hosting else told, styles.STRONG, centred=True)
+        if lending := self.visit.desk.status:
+            told = _("Phones type {address}, or scan the code that P shows.", address=lending.short_addresses[0])
+            y = area.paragraph(y, told, centred=True)
         for text in self._lobby.warnings():
             y = area.paragraph(y, text, styles.BAD, centred=True)
         return y

@@ -11,9 +11,12 @@ from cli.screen.kit.dialogs import Busy, Dialog
 from cli.screen.kit.page import Page
 from cli.screen.live import LivePage, Visit
 from cli.screen.lobby import LobbyPage
+from cli.screen.phones import PhonesPage
 from cli.screen.result import ResultPage
 from cli.screen.table import TablePage
 from cli.text.language import _, say
+from cli.web.phones.desk import PhoneDesk
+from cli.web.phones.status import Lending
 from engine.text import Problem
 
 
@@ -35,7 +38,9 @@ class Navigator:
         app.shell.open(self._page)
         self._viewer = Viewer(opener, app.config.control, app.shell.post, paced=True)
         self._viewer.subscribe(self._follow)
-        self._visit = Visit(app, self._viewer)
+        desk = PhoneDesk(self._viewer, app.phones, app.shell.post, self._follow_phones, app.complain)
+        self._visit = Visit(app, self._viewer, desk)
+        app.desks.append(desk)
         app.viewers.append(self._viewer)
 
     def _follow(self, before: Snapshot, after: Snapshot) -> None:
@@ -61,6 +66,19 @@ class Navigator:
             self._to_lobby()
         elif isinstance(page, LivePage):
             page.changed(before, after)
+
+    def _follow_phones(self, before: Lending | None, after: Lending) -> None:
+        """Seats that come back by themselves after a resume need no QR code."""
+        shell, page = self._app.shell, self._page
+        if not before and not after.guests and shell.is_on_top(page):
+            shell.open(PhonesPage(self._app, self._visit.desk))
+        news = [
+            *(_("{name}'s phone is away. F6 lets a bot stand in.", name=name) for name in after.newly_away(before)),
+            *(_("A phone says that it is {name}. F6 answers.", name=name) for name in after.new_claims(before)),
+        ]
+        if news and isinstance(page, LivePage):
+            page.warning = news[-1]
+            self._app.ring()
 
     def _to_lobby(self) -> None:
         self._turn_to(LobbyPage(self._visit))

@@ -65,7 +65,11 @@ class ResultPage(LivePage):
         ]
 
     def own_side_keys(self) -> list[Key]:
-        return [] if self.snapshot.stopped else [self.talk_key(), paging("", self.log.page)]
+        return (
+            []
+            if self.snapshot.stopped
+            else [self.talk_key(), *self.phones_key("f6", shown=False), paging("", self.log.page)]
+        )
 
     def _again(self) -> None:
         """With nobody to wait for, the host's next game starts at once."""

@@ -223,3 +223,10 @@ def picker(
 
 def paragraphs(texts: Iterable[str], tone: Tone = "") -> list[Block]:
     return [Words(text, tone) for text in texts if text]
+
+
+def as_text(thing: object) -> str:
+    """The encoder takes no subclass of `str`, which a `Phrase` is."""
+    if not isinstance(thing, str):
+        raise NotImplementedError(type(thing))
+    return "".join(thing)

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from cli.text.language import LANGUAGES, _, say, speaking
 from cli.web import limits
-from cli.web.blocks import Act, Action, Block, Button, Meter, Popup, Sheet, Toast, Tone, button, paragraphs
+from cli.web.blocks import Act, Action, Block, Button, Meter, Popup, Sheet, Toast, Tone, as_text, button, paragraphs
 from cli.web.loop import WebLoop, as_problem
 from cli.web.words import words
 from engine.text import Problem, Text
@@ -307,10 +307,3 @@ class Farewell(Screen):
 
     def draw(self) -> Sheet:
         return Sheet("gone", "nodealer", blocks=paragraphs([say(self._why)], "lead"))
-
-
-def as_text(thing: object) -> str:
-    """The encoder takes no subclass of `str`, which a `Phrase` is."""
-    if not isinstance(thing, str):
-        raise NotImplementedError(type(thing))
-    return "".join(thing)

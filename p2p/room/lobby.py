@@ -40,7 +40,8 @@ class Lobby:
         if self._stays and self._host not in (b"", snapshot.host):
             self._tell(Remark(Text("{name} is the host now.", name=notice.host)))
         self._host = snapshot.host
-        if self._stays or not had_game:
+        may_lend = not self.told and any(member.kind is SeatKind.PHONE for member in snapshot.members)
+        if self._stays or not had_game or may_lend:  # a lender that resumes needs to know its room
             is_news = notice != self.told
         else:  # a node that is here for one game hears only who watches it, and who has stepped away
             is_news = busy and snapshot.table.stage is Stage.PLAYING and _company(notice) != _company(self.told)

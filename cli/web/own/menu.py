@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cli.model.past_games import past_games
+from cli.model.stats import read_stats
 from cli.text.language import _
 from cli.web.blocks import Act, Action, Block, Button, Buttons, ButtonTone, File, Sheet, TextBox, button
 from cli.web.own.join import JoinScreen
@@ -11,9 +12,11 @@ from cli.web.own.new_table import NewTableScreen
 from cli.web.own.owner import Owner
 from cli.web.own.past_games import PastGamesScreen, return_to
 from cli.web.own.room import OwnRoomScreen
+from cli.web.own.stats import StatsScreen
 from cli.web.screens.rules import RulesScreen
 from cli.web.tab import Screen, Tab
 from engine.games import GAMES, NAMES
+from engine.text import Text
 from p2p.wire.limits import NAME_LENGTH
 
 
@@ -49,6 +52,8 @@ class HomeScreen(Screen):
 
         against_bots, hosting = partial(NewTableScreen, hosting=False), partial(NewTableScreen, hosting=True)
         rules = partial(tab.open, RulesScreen(GAMES[NAMES[0]]))
+        reading = Text("Reading your games.")
+        stats = partial(tab.wait_for, reading, partial(read_stats, owner.config.home), StatsScreen)
         tiles = [
             tile("play", _("Play against bots"), _("The quickest way to learn."), to(against_bots), "primary"),
             tile("host", _("Host a table"), _("Friends join from their phones or their computers."), to(hosting)),
@@ -59,6 +64,7 @@ class HomeScreen(Screen):
                 to(JoinScreen),
             ),
             tile("past", _("Past games"), _("See the results, and watch a game again."), to(PastGamesScreen)),
+            tile("stats", _("Statistics"), _("Your record in each game, and against each friend."), stats),
             tile("rules", _("How to play"), _("The rules of each game, in short and in full."), rules),
         ]
         if game := next((game for game in past_games(owner.config.home) if game.can_resume), None):

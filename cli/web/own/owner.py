@@ -49,9 +49,8 @@ class Owner:
 
     def go_to_menu(self) -> None:
         """Once the node has stopped."""
-        self.ending += [self.stay] if self.stay else []
+        self.ending = [stay for stay in (*self.ending, self.stay) if stay and not stay[1].closed.is_set()]
         self.stay = None
-        self._close_desks()
         self._place.refresh()
 
     def stop(self) -> None:
@@ -77,7 +76,6 @@ class Owner:
             for tab in self._place.tabs if after.lobby or after.table else ():
                 tab.close_all()
             self.go_to_menu()
-        self._close_desks()
         if after.problem and not remedy(after.problem):
             self._complain(after.problem)
         elif after.farewell and not after.leaving:
@@ -85,19 +83,12 @@ class Owner:
                 with speaking(tab.language):
                     tab.ask(_("The evening is over"), paragraphs([say(after.farewell)]))
 
-    def _close_desks(self) -> None:
-        for visit, desk in [*self.ending, *filter(None, [self.stay])]:
-            if visit.snapshot.stopped and not desk.plays_on:
-                desk.close()
-        self.ending = [(visit, desk) for visit, desk in self.ending if not desk.closed.is_set()]
-
     def _phones_changed(self, before: Lending | None, after: Lending) -> None:
         if self.stay and (lender := self.stay[1].lender):
             lender.followers = [self._place]
-        for name in set(after.claims) - set(before.claims if before else ()):
+        for name in after.new_claims(before):
             for tab in self._place.tabs:
                 tab.ring(Text("A phone is waiting to be recognised as {name}.", name=name))
-        self._close_desks()
         self._place.refresh()
 
     def _complain(self, problem: Problem) -> None:

@@ -8,6 +8,7 @@ from cli.web import signs
 from cli.web.loop import WebLoop
 from cli.web.own.menu import HomeScreen
 from cli.web.own.owner import Owner
+from cli.web.own.verdict import examine
 from cli.web.phones.desk import PhoneWishes
 from cli.web.server import Sign, WebServer
 from cli.web.tab import Place, Screen, Tab
@@ -28,6 +29,7 @@ class OwnSite(Place):
         listener, self._token = Listener(LOOPBACK, port), new_token()
         self.url = f"http://{listener.local_address()}/{self._token}/"
         self.owner = Owner(loop, self, config, settings, wishes)
+        self.take_file = lambda tab, path, name: examine(tab, config.home, path, name)
         self._server = WebServer(loop, listener, self)
 
     def first_screen(self, tab: Tab) -> Screen:

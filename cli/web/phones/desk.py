@@ -44,7 +44,8 @@ class PhoneWishes:
 class PhoneDesk:
     """The phones of one stay in a room. It is used on its front end's thread, and tells `changed` and `failed` there.
 
-    Seats that were lent in this room before a stop are lent again unasked.
+    Seats that were lent in this room before a stop are lent again unasked. It closes once the lender's node has
+    stopped, unless phones play on.
     """
 
     def __init__(
@@ -72,10 +73,13 @@ class PhoneDesk:
     @property
     def plays_on(self) -> bool:
         """The lender has given up their own seat, or never had one, and phones are in mid-game."""
-        return bool(self.lender and self.lender.status.has_players and not self._viewer.snapshot.is_seated)
+        has_players = self.lender and self.lender.status.has_players
+        return bool(has_players and not (self._viewer.snapshot.is_seated or self._is_closing))
 
     def invite(self, *, https: bool = False) -> None:
         """This and the other orders raise `Problem`."""
+        if self.status and https and not self.status.fingerprint:
+            raise Problem("Phones have already been invited without HTTPS. To change that, open another room.")
         if self.lender:
             return
         if not (self.can_invite and (lobby := self._viewer.snapshot.lobby)):
@@ -128,7 +132,7 @@ class PhoneDesk:
             pass
 
     def _order(self, order: Callable[[Lender], object]) -> None:
-        if not (self.lender and self._loop):
+        if self._is_closing or not (self.lender and self._loop):
             raise Problem("No phones have been invited yet.")
         self._loop.call(partial(order, self.lender))
 
@@ -142,6 +146,11 @@ class PhoneDesk:
                     self.invite()
             except Problem as problem:
                 self._failed(problem)
+        self._close_if_done()
+
+    def _close_if_done(self) -> None:
+        if self._viewer.snapshot.stopped and not self.plays_on:
+            self.close()
 
     def _hear(self) -> None:
         self._post(self._take, 0)
@@ -150,6 +159,7 @@ class PhoneDesk:
         if self.lender and (status := self.lender.status) is not self.status:
             before, self.status = self.status, status
             self._changed(before, status)
+            self._close_if_done()
 
 
 def _listen(wishes: PhoneWishes, before: saved.SavedLending | None) -> Listener:

@@ -13,6 +13,7 @@ from cli.web.screens.room import RoomScreen
 from cli.web.tab import Place, Screen, Tab
 from cli.web.visit import Visit
 from engine.games import GAMES
+from engine.text import Text
 from p2p.start import lend
 from p2p.storage.home import Home
 
@@ -43,6 +44,16 @@ class Guest(Place):
 
     def first_screen(self, tab: Tab) -> Screen:
         return RoomScreen(tab, self.visit, is_guest=True)
+
+    def see_off(self, why: Text) -> None:
+        """A result that is on the screen stays there, to be read."""
+        table = self.snapshot.table
+        if not (table and table.result) or self.visit.has_read_result or self.snapshot.leaving:
+            self.dismiss(why)
+        for tab in list(self.tabs):
+            tab.close_all()
+            tab.toast(why)
+            tab.dismiss(None)
 
     def tabs_changed(self) -> None:
         self._comings += 1

@@ -155,7 +155,8 @@ class Lender:
 
     def remove(self, name: str) -> None:
         guest = self._named(name)
-        self._part(guest, Text("{name} has taken back the seat that you were lent.", name=self.lobby.you))
+        guest.dismiss(Text("{name} has taken back the seat that you were lent.", name=self.lobby.you))
+        self._part(guest)
         guest.visit.viewer.do(actions.Leave())
         guest.known.set_token(None)
 
@@ -172,10 +173,12 @@ class Lender:
         self._is_closed, guests = True, [*self._guests, *self._gone]
         if not self.status.has_players:
             saved.forget_lending(self._path)
-            for place in (*self._guests, self._television, self._welcome):
-                has_result = isinstance(place, Guest) and place.snapshot.table and not place.visit.has_read_result
-                for tab in list(place.tabs):
-                    tab.dismiss(None if has_result else Text("{name} has stopped lending seats.", name=self.lobby.you))
+            why = Text("{name} has stopped lending seats.", name=self.lobby.you)
+            for guest in self._guests:
+                guest.see_off(why)
+            for tab in list(self._television.tabs):
+                tab.dismiss(None if self._snapshot.table else why)
+            self._welcome.dismiss(why)
         for guest in self._guests:
             guest.visit.viewer.do(actions.Stop() if guest.snapshot.is_seated else actions.Leave())
         await self._server.close()
@@ -201,15 +204,15 @@ class Lender:
             return
         if (snapshot := guest.snapshot).stopped and guest in self._guests:
             why = _for_guest(snapshot.problem) if snapshot.problem else snapshot.farewell
-            self._part(guest, why or Text("You have left. To come back, scan the QR code again."))
+            guest.see_off(why or Text("You have left. To come back, scan the QR code again."))
+            self._part(guest)
         for place in (self._television, *self.followers):
             place.refresh()
         self._publish()
 
-    def _part(self, guest: Guest, why: Text) -> None:
+    def _part(self, guest: Guest) -> None:
         self._guests.remove(guest)
         self._gone = [each for each in (*self._gone, guest) if not each.snapshot.stopped]
-        guest.dismiss(why)
         self._save()
         self._publish()
 

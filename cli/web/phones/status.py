@@ -38,6 +38,13 @@ class Lending:
     def has_players(self) -> bool:
         return any(guest.is_playing for guest in self.guests)
 
+    def newly_away(self, before: "Lending | None") -> list[str]:
+        known = [guest.name for guest in before.guests if guest.needs_stand_in] if before else []
+        return [guest.name for guest in self.guests if guest.needs_stand_in and guest.name not in known]
+
+    def new_claims(self, before: "Lending | None") -> list[str]:
+        return [name for name in self.claims if not (before and name in before.claims)]
+
     def describe_privacy(self) -> str:
         if self.fingerprint:
             return _(
@@ -55,3 +62,7 @@ class Lending:
 
 def describe_claim(name: str) -> str:
     return _("Someone says that they are {name}, on a phone that this computer does not recognise.", name=name)
+
+
+def describe_playing_on() -> str:
+    return _("The phones play on, and nodealer ends when they have finished. Ctrl-C stops them too.")

@@ -5,6 +5,7 @@ from functools import partial
 from math import inf
 
 from cli.model.recording import Recording
+from cli.text.game_story import game_story
 from cli.text.language import _
 from cli.web.blocks import Act, Block, Sheet, Slider, button, paragraphs, picker
 from cli.web.screens.result import draw_result
@@ -41,7 +42,9 @@ class ReplayScreen(Screen):
             button("run", _("Pause") if self._running else _("Run by itself"), self._run_or_pause, "primary"),
             button("next", _("Next"), partial(self._step_to, shown + 1), enabled=shown < self._total),
         ]
+        highlight = game_story(whole.rules.name).highlight_name()
         menu = [
+            button("jump", highlight.capitalize(), lambda: self._step_to(self._recording.jump(shown))),
             button("result", _("The result"), self._show_result),
             button("rules", _("How to play"), lambda: self._tab.open(RulesScreen(whole.rules, whole.about()))),
         ]

@@ -15,6 +15,7 @@ def draw_result(table: Table, result: GameResult, seat: Seat | None) -> list[Blo
     return [
         Words(result.headline(seat), "lead"),
         *paragraphs([" ".join(result.details())]),
+        *paragraphs([" ".join(result.story())]),
         *scores,
         Words(f"{'✓' if result.is_sound else '✗'} {result.verdict()}", "good" if result.is_sound else "bad"),
     ]

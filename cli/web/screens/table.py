@@ -16,7 +16,12 @@ LOG_LINES = 30
 
 
 def draw_table(
-    snapshot: Snapshot, table: Table, now: float, draft: object = None, advice: Advice | None = None
+    snapshot: Snapshot,
+    table: Table,
+    now: float,
+    draft: object = None,
+    advice: Advice | None = None,
+    lines: int = LOG_LINES,
 ) -> TableView:
     choice, status, settled = table.open_choice, table.status, table.settled(now)
     scene = WebScene(table, now, draft, advice.move if advice else None)
@@ -33,7 +38,7 @@ def draw_table(
         yours=bool(choice and choice.holds_table_up),
         choice=_countdown(table, now),
         shuffle=None if table.moments else _shuffle(table),
-        log=log_lines(snapshot.log(now)),
+        log=log_lines(snapshot.log(now), lines),
         data=web_game(table.rules.name).draw(scene) if table.moments else None,
     )
 
@@ -48,8 +53,8 @@ def next_change(snapshot: Snapshot, table: Table, now: float) -> float | None:
     return min(times, default=None)
 
 
-def log_lines(newest_first: Iterable[LogEntry]) -> list[LogLine]:
-    return [LogLine(entry.parts, entry.kind) for entry in islice(newest_first, LOG_LINES)][::-1]
+def log_lines(newest_first: Iterable[LogEntry], most: int = LOG_LINES) -> list[LogLine]:
+    return [LogLine(entry.parts, entry.kind) for entry in islice(newest_first, most)][::-1]
 
 
 def _seat(snapshot: Snapshot, table: Table, seat: Seat, now: float) -> SeatView:

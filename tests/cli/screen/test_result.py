@@ -20,7 +20,7 @@ CONVICTION = Path(__file__).parents[2] / "fixtures" / "v1" / "conviction.nodeale
 def test_the_result_names_a_cheat_and_the_deed_once(home):
     set_language("en")
     recording, canvas = read_recording(Home(home), CONVICTION), Canvas(80, 21, 0, plain=False)
-    visit = Visit(Mock(), Mock(snapshot=Snapshot()))
+    visit = Visit(Mock(), Mock(snapshot=Snapshot()), Mock(status=None, can_invite=False))
     ResultPage(visit, recording.result, 1, Mock()).draw(canvas.whole)
     text = "".join(text for y in range(21) for _, text in canvas.line(y))
     assert "P0 cheated: played a card that it did not hold" in text

@@ -36,13 +36,13 @@ def lobby_page(*more):
     )
     tally = TallyChanged(3, 1, tuple(Standing(name, b"", 3, 1) for name in NAMES[:3]))
     listening = Listening((Address("192.168.1.20", 7455), Address("10.8.0.2", 7455)), "red-fox-jumps")
-    return LobbyPage(Visit(Mock(), Mock(snapshot=after(listening, room, tally, *more))))
+    return LobbyPage(Visit(Mock(), Mock(snapshot=after(listening, room, tally, *more)), Mock(status=None, can_invite=False)))
 
 
 def table_page(*news):
     state = replace(FACING, playing=tuple(range(6)), hands=(2,) * 6, won=(0,) * 6, trophies=(0,) * 6)
     snapshot = after(room_of(*NAMES), started(NAMES, range(6)), moment(Played(1, TWO), state), *news)
-    page = TablePage(Visit(Mock(), Mock(snapshot=snapshot)), snapshot.table.cut(0))
+    page = TablePage(Visit(Mock(), Mock(snapshot=snapshot), Mock(status=None, can_invite=False)), snapshot.table.cut(0))
     page.changed(Snapshot(), snapshot)
     return page
 

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 PATIENCE = 60  # seconds; only a hang takes this long
+_readers = set()  # a loop keeps no task alive
 
 
 @cache
@@ -66,24 +67,27 @@ def harmless_move(state):
 
 
 class WebPage:
-    def __init__(self, url, lang="en", guest=None, origin=None):
+    def __init__(self, url, lang="en", guest=None, origin=None, answers_pings=True):
         self.url, self.token, self.close_code = url, None, None
         self.received, self.states, self.times = [], [], []
         self._news, self._pongs, self._choose, self._answered = Condition(), 0, None, None
-        _run(self._connect(origin or origin_of(url)))
+        _run(self._connect(origin or origin_of(url), answers_pings))
         self.send(type="hello", lang=lang, guest=guest)
 
-    async def _connect(self, origin):
+    async def _connect(self, origin, answers_pings):
         self._session = aiohttp.ClientSession()
         try:
-            self._socket = await self._session.ws_connect(self.url + "socket", origin=origin, ssl=False)
+            self._socket = await self._session.ws_connect(self.url + "socket", origin=origin, ssl=False, autoping=answers_pings)
         except Exception:
             await self._session.close()
             raise
-        self._reader = asyncio.create_task(self._read())
+        _readers.add(reader := asyncio.create_task(self._read()))
+        reader.add_done_callback(_readers.discard)
 
     async def _read(self):
         async for frame in self._socket:
+            if frame.type is not aiohttp.WSMsgType.TEXT:
+                continue
             with self._news:
                 self.received.append(frame.data)
                 match json.loads(frame.data):
@@ -159,6 +163,12 @@ class WebPage:
 
     def expect_text(self, text):
         return self.expect(lambda state: text in shown(state))
+
+    def stop_reading(self):
+        _loop().call_soon_threadsafe(self._socket._response.connection.transport.pause_reading)
+
+    def read_again(self):
+        _loop().call_soon_threadsafe(self._socket._response.connection.transport.resume_reading)
 
     def wait_closed(self):
         with self._news:

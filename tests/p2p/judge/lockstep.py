@@ -32,7 +32,7 @@ from p2p.wire.encoding import pack
 SMALL = {"spicy": {"worlds-end": "3"}, "ginny-o": {"stall-rounds": "1", "first": "P0"}}
 
 
-def make_header(rules, keys, options, version=2, bots=(), phones=(), identities=None):
+def make_header(rules, keys, options, version=2, bots=(), phones=(), identities=None, names=None):
     """`bots` and `phones` map seats to the seats whose computers run them. A list means that seat 0's does."""
     bots, phones = (each if isinstance(each, dict) else dict.fromkeys(each, 0) for each in (bots, phones))
     options, seats = read_options(all_options(rules), options), range(len(keys))
@@ -47,7 +47,7 @@ def make_header(rules, keys, options, version=2, bots=(), phones=(), identities=
     for seat, owner in enumerate(run_by):
         kind = SeatKind.BOT if seat in bots else SeatKind.PHONE if seat in phones else SeatKind.PERSON
         voucher = vouch(identities[owner], kind, entries[seat])
-        players.append(Player(f"P{seat}", kind, owners.index(owner), entries[seat], voucher))
+        players.append(Player(names[seat] if names else f"P{seat}", kind, owners.index(owner), entries[seat], voucher))
     computers = [entries[owner].identity for owner in owners]
     return Header(write_header(rules, options, players, computers, started=0), {rules.name: rules})
 

@@ -1,0 +1,61 @@
+"""The owner's site in this process, on loopback, with the phones that it invites."""
+
+import logging
+from functools import partial
+from threading import Event
+
+from cli.settings import Settings
+from cli.web.loop import WebLoop
+from cli.web.own.site import OwnSite
+from cli.web.phones.desk import PhoneWishes
+from p2p.config import Control, NodeConfig
+from p2p.storage.home import Home
+from tests.cli.web.pages import PATIENCE, WebPage, sit_down
+
+SHORT = "worlds-end=6 window=1"
+
+
+class Hosting:
+    def __init__(self, folder):
+        self.folder, self.loop, self._sites = folder, WebLoop(), []
+        self.site = self.start("Ola")
+
+    def start(self, name):
+        home = Home(self.folder / name)
+        config = NodeConfig(home, name, Control.PERSON, "127.0.0.1", 0, stay=True)
+        wishes = PhoneWishes(bind="127.0.0.1", port=0)
+        self._sites.append(self.loop.call(partial(OwnSite, self.loop, config, Settings(home), 0, wishes)))
+        return self._sites[-1]
+
+    @property
+    def lending(self):
+        return self.site.owner.stay[1].status
+
+    def open_room(self, invite="invite", options=SHORT, **choices):
+        """Returns the owner's page, in the lobby."""
+        page = WebPage(self.site.url).press("host")
+        for name, value in choices.items():
+            page.press(name, value)
+        page.press("open", options=options).expect("lobby")
+        return page.press(invite) if invite else page
+
+    def deal(self, *names, **how):
+        """The owner's page and each guest's, with their first hands."""
+        owner = self.open_room(**how)
+        pages = [owner, *(sit_down(self.lending.url, name) for name in names)]
+        owner.expect_text(names[-1])
+        owner.press("start")
+        for page in pages:
+            page.expect(lambda state: state["table"] and state["table"]["data"] and state["table"]["status"])
+        return pages
+
+    def stop(self, site):
+        closed = Event()
+        self._sites.remove(site)
+        self.loop.post(lambda: self.loop.start(site.close()).add_done_callback(lambda _task: closed.set()))
+        assert closed.wait(PATIENCE)
+
+    def close(self):
+        for site in self._sites[:]:
+            self.stop(site)
+        self.loop.close()

@@ -11,7 +11,6 @@ import msgspec
 
 from cli.model.recording import Recording
 from cli.model.snapshot import Snapshot
-from cli.model.verdict import explain
 from cli.text.language import _, current_language
 from cli.web.assets import assets
 from cli.web.blocks import Group, TableView, as_text, paragraphs
@@ -19,7 +18,6 @@ from cli.web.screens.result import draw_result
 from cli.web.screens.table import draw_table
 from cli.web.signs import hash_source
 from cli.web.words import words
-from p2p.storage.friends import Friends
 
 _START = "<!doctype html>\n<!-- nodealer replay -->\n"
 _IMPORT = re.compile(r'(?m)^((?:import|export|\}).* from )"\./([\w.]+)"')

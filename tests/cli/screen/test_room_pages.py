@@ -36,7 +36,9 @@ def lobby_page(*more):
     )
     tally = TallyChanged(3, 1, tuple(Standing(name, b"", 3, 1) for name in NAMES[:3]))
     listening = Listening((Address("192.168.1.20", 7455), Address("10.8.0.2", 7455)), "red-fox-jumps")
-    return LobbyPage(Visit(Mock(), Mock(snapshot=after(listening, room, tally, *more)), Mock(status=None, can_invite=False)))
+    return LobbyPage(
+        Visit(Mock(), Mock(snapshot=after(listening, room, tally, *more)), Mock(status=None, can_invite=False))
+    )
 
 
 def table_page(*news):

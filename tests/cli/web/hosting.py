@@ -1,6 +1,5 @@
 """The owner's site in this process, on loopback, with the phones that it invites."""
 
-import logging
 from functools import partial
 from threading import Event
 

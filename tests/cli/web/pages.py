@@ -77,7 +77,9 @@ class WebPage:
     async def _connect(self, origin, answers_pings):
         self._session = aiohttp.ClientSession()
         try:
-            self._socket = await self._session.ws_connect(self.url + "socket", origin=origin, ssl=False, autoping=answers_pings)
+            self._socket = await self._session.ws_connect(
+                self.url + "socket", origin=origin, ssl=False, autoping=answers_pings
+            )
         except Exception:
             await self._session.close()
             raise

@@ -67,7 +67,10 @@ def test_web_prints_its_address_and_a_join_address_helps_a_browser(room):
 def test_phones_come_back_to_their_hands_when_a_killed_lender_resumes(room):
     lender, phones = lend(room, "--players", "3", "--set", "first=P0")
     lender.expect("ask")
-    hands = [page.expect(lambda state: state["table"]["status"] == "Waiting for P0 to move.") and page.hand for page in phones]
+    hands = [
+        page.expect(lambda state: state["table"]["status"] == "Waiting for P0 to move.") and page.hand
+        for page in phones
+    ]
     lender.kill()
     assert all(page.wait_closed() != 4000 for page in phones)
     resumed = room.resume(lender)
@@ -123,7 +126,9 @@ def test_a_replay_holds_hidden_cards_only_if_its_author_asks(nodealer, spicy_fil
 
 def test_a_name_stays_text_in_a_replay(nodealer, tmp_path):
     name = "</script><img src=x>"
-    (path := tmp_path / "game").write_bytes(Lockstep("spicy", 2, {"worlds-end": "6"}, names=[name, "Jan"]).play().transcript)
+    (path := tmp_path / "game").write_bytes(
+        Lockstep("spicy", 2, {"worlds-end": "6"}, names=[name, "Jan"]).play().transcript
+    )
     nodealer("replay", path, "--html", page := tmp_path / "game.html")
     assert "<img" not in page.read_text("utf-8") and name in recorded(page)["title"]
 

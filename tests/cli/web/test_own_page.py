@@ -5,9 +5,9 @@ import tempfile
 
 import pytest
 
+from cli.text.options import dials
 from cli.web import server
 from engine.games import GAMES, NAMES
-from cli.text.options import dials
 from tests.cli.web.hosting import SHORT
 from tests.cli.web.pages import WebPage, acts, fetch, origin_of, shown, within
 

@@ -2,7 +2,6 @@
 
 import re
 import ssl
-import time
 from hashlib import sha256
 from urllib.parse import urlsplit
 

@@ -10,8 +10,8 @@ import pytest
 from aiohttp import WSServerHandshakeError
 
 from cli.web import limits
-from cli.web.own.menu import HomeScreen
 from cli.web.blocks import Sheet
+from cli.web.own.menu import HomeScreen
 from tests.cli.web.pages import PATIENCE, WebPage, fetch, origin_of
 
 
@@ -53,7 +53,9 @@ def test_a_request_for_another_host_is_refused(hosting, host):
     assert fetch(hosting.site.url, Host="localhost:1234").status == 200
 
 
-@pytest.mark.parametrize("origin", ["http://127.0.0.2:{port}", "http://127.0.0.1:1", "https://127.0.0.1:{port}", "null"])
+@pytest.mark.parametrize(
+    "origin", ["http://127.0.0.2:{port}", "http://127.0.0.1:1", "https://127.0.0.1:{port}", "null"]
+)
 def test_another_origin_gets_no_socket_even_with_the_token(hosting, origin):
     origin = origin.format(port=urlsplit(hosting.site.url).port)
     with pytest.raises(WSServerHandshakeError, match="403"):

@@ -26,6 +26,7 @@ from p2p.storage.journal import Journal
 from p2p.storage.transcript import Transcript, salvage
 from p2p.wire.encoding import Malformed
 
+_BUSY_SPELL = 0.01
 _LINGER = 10.0  # at most, for peers that may lack the last signatures
 _FAREWELL = 3.0  # at most, for the others to take in that we leave, and again for them to sign the result
 
@@ -75,8 +76,7 @@ class SeatRunner:
     def _loop(self) -> None:
         machine, links = self._machine, self._links
         while True:
-            busy = machine.work(monotonic())
-            self._flush()
+            busy = self._work_a_while()
             if not busy and self._is_done(monotonic()):
                 return
             ready = links.wait(0 if busy else machine.wake_at - monotonic())
@@ -90,6 +90,15 @@ class SeatRunner:
                     self._node.tell(Refused(problem))
             if now >= self._tidy_at:
                 self._tidy(now)
+
+    def _work_a_while(self) -> bool:
+        """Returns whether there is more to do. Most work takes less time than a look at the sockets."""
+        until = monotonic() + _BUSY_SPELL
+        while True:
+            busy = self._machine.work(monotonic())
+            self._flush()
+            if not busy or monotonic() > until:
+                return busy
 
     def _flush(self) -> None:
         outbox, now = self._machine.outbox, monotonic()

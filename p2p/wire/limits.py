@@ -11,7 +11,7 @@ OWN_HOSTS = 6  # of this computer's interfaces that a node names to others
 ADDRESSES = 2 * OWN_HOSTS  # that one seat advertises: its own port, and the node's lasting one
 
 MESSAGE_BYTES = 64 * KIB
-PACKET_BYTES = 768 * KIB  # a vote may quote two messages against each of five seats
+PACKET_BYTES = 768 * KIB  # a vote of version 1 may quote two messages against each of five seats
 LINK_FRAME_BYTES = 16 * KIB  # the most that a stranger can make ZeroMQ hold for one connection
 HANDSHAKE_FRAME_BYTES = 4 * KIB
 ROOM_FRAME_BYTES = 64 * KIB
@@ -27,7 +27,6 @@ PACKETS_A_SECOND = 1000  # from one seat
 BYTES_A_SECOND = 8 * MIB
 QUEUED_PACKETS = 16  # inside ZeroMQ, for one connection
 STATUSES_A_SECOND = 10
-BALLOTS_A_SECOND = 2
 CHATS_A_SECOND = 2
 CONNECTIONS_A_SECOND = 2  # by one seat
 HANDSHAKE_CONNECTIONS = 32

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -13,6 +14,7 @@ import psutil
 
 from tests.benchmark.unit import M, Row, Timing, cost, in_M, percentile_99, repeated
 from tests.cli.running import NODEALER
+from tests.processes.namespaces import Lan
 from tests.processes.nodes import Room
 
 
@@ -36,7 +38,7 @@ class Table:
                 return Timing(max(filter(None, found)) - start, unit)
             time.sleep(0.02)
 
-    def asks(self):
+    def asks(self, still=0.06):
         """Waits until the table is still, as it is while people think. Nothing once the game is over."""
         count = None
         while not self.nodes[0].of_type("end"):
@@ -44,7 +46,7 @@ class Table:
             before, count = count, sum(len(node.lines) for node in self.nodes)
             if asks and count == before:
                 return asks
-            time.sleep(0.06)
+            time.sleep(still)
         return {}
 
 
@@ -53,10 +55,10 @@ def event(*names):
 
 
 @contextmanager
-def lobby(game, players):
+def lobby(game, players, places=None):
     with TemporaryDirectory() as folder, closing(Room(Path(folder))) as room:
-        table = Table(room.table((game,), *[()] * (players - 1)))
-        time.sleep(0.5)
+        table = Table(room.table((game,), *[()] * (players - 1), places=places))
+        time.sleep(2 if places else 0.5)
         yield table
 
 
@@ -64,8 +66,8 @@ def start(table):
     return table.time({table.nodes[0]: "start"}, event("began"))
 
 
-def spicy_moves(table, dice):
-    while asks := table.asks():
+def spicy_moves(table, dice, still=0.06):
+    while asks := table.asks(still):
         moves = {
             node: "wait" if "wait" in ask["moves"] else dice.choice(ask["moves"][:-2] or ["pass"])
             for node, ask in asks.items()
@@ -92,6 +94,15 @@ def idle(node, seconds=5):
     return 100 * (sum(process.cpu_times()[:2]) - before) / seconds
 
 
+def over_slow_links():
+    """Needs network namespaces."""
+    with closing(Lan(6, delay=0.15)) as lan, lobby("spicy", 6, lan.hosts) as table:
+        start(table)
+        moves = list(islice(spicy_moves(table, Random(0), still=0.4), 15))
+    work = f"a Spicy move on all six screens, with 150 ms of delay each way, median of {len(moves)}"
+    return Row(work, median(move.seconds for move in moves), "s")
+
+
 def rows():
     starts, moves, rebuilds, megabytes, waiting = [], [], [], [], []
     for seed in range(4):
@@ -105,12 +116,13 @@ def rows():
             waiting.append(idle(table.nodes[0]))
             rebuilds.append(table.time({table.nodes[5]: "leave"}, event("rebuilt"), table.nodes[:5]))
             megabytes += [node.peak_megabytes() for node in table.nodes[:5]]
-    yield in_M(f"six seats, from the start to every hand shown, median of {len(starts)}", starts, 15_000)
+    yield in_M(f"six seats, from the start to every hand shown, median of {len(starts)}", starts, 13_000)
     yield in_M(
         f"a Spicy move or reveal on all six screens, 99th percentile of {len(moves)}", moves, 1100, percentile_99
     )
     yield in_M("the same, median", moves)
-    yield in_M(f"rebuilding the pile with five seats left, median of {len(rebuilds)}", rebuilds, 45_000)
+    yield over_slow_links()
+    yield in_M(f"rebuilding the pile with five seats left, median of {len(rebuilds)}", rebuilds, 31_000)
 
     with lobby("ginny-o", 4) as table:
         start(table)

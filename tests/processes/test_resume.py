@@ -1,4 +1,5 @@
 import shutil
+import signal
 import socket
 import stat
 import sys
@@ -108,3 +109,22 @@ def test_a_write_that_fails_stops_the_node_and_leaves_a_journal_that_resumes(roo
     guest = room.start(*arguments, transcript=path, inside=("prlimit", "--fsize=15000"))
     assert "journal cannot be written" in guest.failure()
     room.agree(host, room.resume(guest, *AUTO))
+
+
+@posix_only
+def test_a_game_stopped_as_it_ends_is_finished_by_resuming_it(room):
+    node = room.sit("play", *SHORT["spicy"], "--bots", 3, *AUTO)
+    node.expect("event", event="ended")
+    node.process.send_signal(signal.SIGINT)
+    node.wait()
+    room.agree(room.resume(node, node.transcript, *AUTO))
+
+
+def test_a_player_who_was_voted_out_learns_it_from_anothers_transcript_when_all_have_gone(room):
+    host, silent, guest = room.table((*SHORT["spicy"], "--players", 3, "--set", "patience=5", *AUTO), (), AUTO)
+    silent.hold_at_ask(1)
+    silent.kill()
+    report, theirs = room.agree(host, guest), guest.transcript.read_bytes()
+    back = room.resume(silent, guest.transcript)
+    assert (back.expect("end")["winners"], back.wait()) == (report["winners"], 0)
+    assert silent.transcript.read_bytes() == guest.transcript.read_bytes() == theirs

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cli.model.people import describe_known
 from cli.text.game_text import OptionRow
-from cli.text.language import _, listed, plural
+from cli.text.language import _, listed, plural, say
 from cli.text.options import describe_length, option_rows
 from cli.text.sentences import seat_name
 from engine.contract import Rules, Seat
@@ -149,7 +149,7 @@ class Lobby:
             for name, known in self.known.items()
             if known is Known.NAMESAKE
         )
-        return told
+        return told + ([say(self.friends.problem.text)] if self.friends.problem else [])
 
     def notes(self, name: str) -> list[str]:
         """What is worth knowing about a member. Whoever runs a bot or a phone could look at its cards."""

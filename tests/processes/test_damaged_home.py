@@ -19,6 +19,8 @@ SEAT_FILES = ("seat.json", "journal", "lock")
 FILES = [
     "identity.json",
     "settings.json",
+    "friends.json",
+    "old 0 summary.json",
     *(f"{game} transcript" for game in ("old", "new")),
     *(f"new {seat} {name}" for seat in "01" for name in SEAT_FILES),
     *(f"rooms/*/{name}" for name in ("room.json", "journal", "lock")),
@@ -82,7 +84,9 @@ def test_one_damaged_file_costs_only_itself(whole_home, tmp_path, nodealer, file
 
         listing = nodealer("games", "--json", "--home", home)
         assert len(listing.lines) == 2 - file.endswith("0 seat.json")
-        assert (str(path) in listing.err) == (path.suffix == ".json" and path.stem not in ("identity", "room"))
+        assert (str(path) in listing.err) == (path.name in ("settings.json", "seat.json", "outcome.json"))
+        if file == "friends.json":
+            assert str(path) in nodealer("verify", "2", "--home", home).err
 
         if number and not file.startswith(("new 0 journal", "new 1 journal", "new transcript")):
             continue  # only these can be of use in part, so a whole game for each other damage would show nothing new

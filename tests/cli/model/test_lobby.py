@@ -12,6 +12,7 @@ from engine.ginny_o.board import read_board, write_board
 from p2p.net.addresses import Address
 from p2p.notices import Shelved, Watching
 from p2p.storage.friends import Friends
+from p2p.storage.stored import damaged
 from tests.cli.model.staging import SPICY, after, room_of, started
 
 
@@ -76,3 +77,9 @@ def test_each_other_person_is_marked_by_their_key_and_a_namesake_is_a_warning():
     assert lobby.known == {"Jan": "friend", "Eve": "namesake", "Kim": "stranger"}
     assert lobby.notes("Jan") == ["a friend"]
     assert lobby.warnings() == ["You know the name Eve, but under another key. Ask who that is."]
+
+
+def test_a_list_of_friends_that_cannot_be_read_is_named():
+    friends = Friends(problem=damaged("friends.json"))
+    (warning,) = after(room_of("Ola", "Jan"), snapshot=Snapshot(friends=friends)).lobby.warnings()
+    assert warning.startswith("friends.json is damaged.")

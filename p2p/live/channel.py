@@ -12,7 +12,7 @@ from p2p.wire import limits
 from p2p.wire.encoding import Malformed
 from p2p.wire.rate import Allowance
 
-PING = 2.0
+PING = 3.0
 SILENCE = 12.0  # seconds, after which the other side counts as lost
 _log = logging.getLogger(__name__)
 _write_for_many = lru_cache(maxsize=4)(write_room_message)  # a host sends the same message to one member after another

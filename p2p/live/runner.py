@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from p2p.net.discovery import Announcement
 
 _TICK = 0.2  # seconds; also how often a player's new records go to the watchers
+_IDLE_TICK = 1.0
 _FIRST_CALL = 7.0
 _STILL_OPENING = 2.0  # for so long a refused call is tried again, as host and guest are often started together
 _LATER_CALL = 2.5
@@ -61,7 +62,9 @@ class RoomRunner:
         self._acceptor = Acceptor(listener, code, seed, self, self._tasks)
         self._channels: set[RoomChannel] = set()
         self._announcement: Announcement | None = None
-        self._was_hosting = False
+        self._was_hosting = self._is_idle = False
+        self._active_at = 0.0
+        self._may_search = asyncio.Event()
         self._error: BaseException | None = None
         self._remarks = Allowance(1 / 10, 2)
         self._warmed_up_for: object = None
@@ -102,6 +105,10 @@ class RoomRunner:
 
     def tell(self, notice: Notice) -> None:
         self._node.tell(notice)
+        if self.machine.client.owes_records:  # the transcript is about to grow
+            self._active_at = monotonic()
+            if self._is_idle:
+                self.wake()
 
     def stalled(self, game: Gate, stalled: bool) -> None:
         self._post(lambda: self.machine.client.game_stalled(stalled, monotonic()) if game.is_open else None)
@@ -169,9 +176,7 @@ class RoomRunner:
             entering.add_done_callback(lambda _: self._news.set())
             await asyncio.sleep(0)
             while not self._step(monotonic()):
-                timer = self._loop.call_later(_TICK, self._news.set)
-                await self._news.wait()
-                timer.cancel()
+                await self._wait_for_news()
             on_purpose = True
         finally:
             self._loop.remove_reader(self._node.wakeup)
@@ -185,6 +190,17 @@ class RoomRunner:
             await self._let_channels_close()
             await self._tasks.cancel_all()
             self.seats.close()
+
+    async def _wait_for_news(self) -> None:
+        """Whatever has just happened may have left work behind, such as a snapshot that was held back."""
+        is_behind = any(channel.congested for channel in self._channels)
+        self._is_idle = monotonic() > self._active_at + 1.5 * _TICK and not is_behind
+        timer = self._loop.call_later(_IDLE_TICK if self._is_idle else _TICK, self._news.set)
+        await self._news.wait()
+        if self._loop.time() < timer.when() - 0.02:
+            self._active_at = monotonic()
+        self._is_idle = False
+        timer.cancel()
 
     def _step(self, now: float) -> bool:
         """Returns whether the node is done."""
@@ -209,6 +225,8 @@ class RoomRunner:
         for channel in self._channels:
             channel.keep_alive(now)
         self._announce()
+        if machine.addresses_to_call() is not None:
+            self._may_search.set()
         return machine.is_done(now) and not any(game.has_player for game in running)
 
     async def _enter(self, opening: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -216,7 +234,8 @@ class RoomRunner:
         self._news.set()
         while True:
             if (addresses := self.machine.addresses_to_call()) is None:
-                await asyncio.sleep(_TICK)
+                self._may_search.clear()
+                await self._may_search.wait()
                 continue
             reached, self._dialler.room = None, self.room_id()
             with suppress(Problem):  # whatever answers there now is not our room

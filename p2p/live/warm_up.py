@@ -9,11 +9,11 @@ from engine.text import BadOption
 from p2p.notices import LobbyChanged
 
 
-def warm_up(seating: LobbyChanged) -> None:
-    rules = seating.rules
-    players = min(max(seating.wanted or len(seating.names), rules.players[0]), rules.players[-1])
+def warm_up(lobby: LobbyChanged) -> None:
+    rules = lobby.rules
+    players = min(max(lobby.wanted or len(lobby.names), rules.players[0]), rules.players[-1])
     with suppress(BadOption):  # the host hears of that when it starts
-        size = len(rules.start(Setup(players, seating.options, None, coin=0)).deck)
+        size = len(rules.start(Setup(players, lobby.options, None, coin=0)).deck)
         for index in range(size):
             card_point(index)
         expect_mix(size)

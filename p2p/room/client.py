@@ -206,8 +206,9 @@ class RoomClient:
 
     @property
     def owes_records(self) -> bool:
-        is_source = bool(self._channel and self.snapshot and self.snapshot.source == self.id)
-        return is_source and bool(self._table and self._table.id == self._has_records) and not self._sent_all_records
+        snapshot, table = self.snapshot, self._table
+        is_source = bool(self._channel and snapshot and snapshot.source == self.id)
+        return is_source and bool(table and table.id == self._has_records) and not self._sent_all_records
 
     def _follow(self, snapshot: Snapshot, now: float) -> None:
         table, stage = self._table, snapshot.table.stage

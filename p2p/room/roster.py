@@ -60,7 +60,8 @@ class Roster:
         """People come before bots, and among people those who have waited longest, and then played least."""
         willing = [member for member in self.present if not member.sits_out and member.id not in busy]
         chosen = sorted(willing, key=lambda member: (member.kind is SeatKind.BOT, member.last_game, member.games))
-        return [member for member in willing if member in chosen[:seats]]
+        ids = {member.id for member in chosen[:seats]}
+        return [member for member in willing if member.id in ids]
 
     def named(self, typed: str) -> Member:
         present = self.present

@@ -15,16 +15,14 @@ from p2p.net.handshake import (
     OUR_RELEASE,
     Answer,
     Greeting,
-    Hello,
     Proof,
-    context_of,
     open_channel,
     prove,
     proven_key,
 )
 from p2p.notices import LobbyChanged, Remark, Stopped
-from p2p.room.messages import Introduction, Presence
 from p2p.wire.encoding import Malformed, pack, unpack
+from tests.p2p.live.by_hand import framed, read_frame, say_hello
 from tests.p2p.live.club import SPICY
 
 # What the first release's host says to every caller, without a code and with one. Its guest says nothing before that.
@@ -32,40 +30,14 @@ FIRST_RELEASE = [
     "0000000d93a86e6f6465616c657201c400",
     "0000002e93a86e6f6465616c657201c4214274f9967bfeda7df5f463df5c00453b260985497f88736784af83b8ebe5a1d5c5",
 ]
+SEED = bytes(32)
 SMALL_ORDER = Proof((1).to_bytes(32, "little"), (1).to_bytes(64, "little"))  # this signature holds for any message
-
-
-def framed(data):
-    return len(data).to_bytes(4) + data
-
-
-def read_frame(connection):
-    with connection.makefile("rb", buffering=0) as file:
-        size, data = int.from_bytes(file.read(4)), b""
-        while len(data) < size and (more := file.read(size - len(data))):
-            data += more
-        return data
 
 
 def guest_of_impostor(club, answer):
     server, guest = club.server(), club.join()
     club.stack.enter_context(server.accept()[0]).sendall(answer)
     return guest
-
-
-def say_hello(club, release=OUR_RELEASE, change=lambda hello: hello, extend=lambda data: data):
-    """A guest's handshake by hand. Returns the host's answer, which is empty if it hangs up."""
-    call, channel = club.call(), open_channel(None, host=False)
-    call.sendall(framed(release))
-    theirs, greeting = read_frame(call), read_frame(call)
-    channel.accept(unpack(Greeting, greeting).opening)
-    context, seed = context_of(release, theirs, greeting, channel.opening), bytes(32)
-    introduction = extend(pack(Introduction(bytes(32), "Ewa", "person", bytes(32), b"", True, (), Presence())))
-    hello = change(Hello(prove(seed, "guest", context), prove(seed, "computer", context), introduction))
-    call.sendall(framed(extend(pack(Answer(channel.opening, channel.seal(extend(pack(hello))))))))
-    with suppress(ConnectionError):
-        return read_frame(call)
-    return b""
 
 
 def test_a_port_in_use_says_so(club):
@@ -127,7 +99,9 @@ def test_other_rules_say_so(club):
     "change",
     [
         lambda hello: replace(hello, identity=SMALL_ORDER, computer=SMALL_ORDER),
-        lambda hello: replace(hello, identity=prove(bytes(32), "guest", b"another handshake")),
+        lambda hello: replace(
+            hello, identity=prove(SEED, "guest", b"other"), computer=prove(SEED, "computer", b"other")
+        ),
         lambda hello: replace(hello, computer=hello.identity),
     ],
     ids=["a key of small order", "a replayed proof", "a proof for another role"],

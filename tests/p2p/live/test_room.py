@@ -42,6 +42,8 @@ from p2p.notices import (
     Waiting,
     Watching,
 )
+from p2p.room.messages import ChatLine, Presence, Records, Ring, write_room_message
+from tests.p2p.live.by_hand import say_hello
 
 pytestmark = pytest.mark.slow
 STAYS = {"stay": True}
@@ -251,3 +253,25 @@ def test_one_who_was_voted_out_and_returns_after_the_end_learns_it_and_has_no_ga
     back.send(Leave())
     back.node.wait()
     assert "no unfinished game" in club.resume("Ewa").problem()
+
+
+def test_sixteen_watchers_that_read_nothing_and_send_anything_do_not_stop_a_game(club):
+    host, guest = club.hosted(players=2, me=STAYS), club.join(**BOT)
+    table = host.next(Started).header.id
+    noise = [
+        Presence(sits_out=True, watching=table),
+        Presence(sits_out=True, playing=table, stalled=True, has_records=table),
+        Records(table, 0, b"not the transcript", False, True),
+        ChatLine("Ola", "x" * 200, True),
+        Ring("Ola"),
+    ]
+    watchers = [say_hello(club, sits_out=True) for _ in range(16)]
+    host.next(LobbyChanged, lambda lobby: len(lobby.watching) == 16)
+    for number, send in enumerate(watchers):
+        for message in noise[:1] if number % 2 else noise * 40:
+            send(write_room_message(message))
+    watchers[1](b"\xc1")
+    let_bots_play(host)
+    assert host.next(Finished).report.verdict == guest.next(Finished).report.verdict == "valid"
+    host.send(Start())
+    assert guest.next(Finished).report.header.names == ("Ola", "Jan")

@@ -118,7 +118,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
             if seat:
                 header, runner.seats.hints = Header(seat[0].header, games), hints
                 runner.seats.hold_again(header, *seat, transcript)
-                runner.machine.client.resume(header)
+                runner.machine.client.resume(header, saved.read_snapshot())
 
         return runner.run(come_back)
 

@@ -91,10 +91,12 @@ class RoomClient:
         self._channel, self._presence_sent = channel, None
         self._results_sent, self._records_sent, self._sent_all_records = 0, 0, False
 
-    def resume(self, header: Header) -> None:
-        """Begins the seats that were reopened before any host was found. A shelved game is resumed on purpose."""
-        known = self._tally.get(header.id)
-        self._keeps_game = bool(known and not known.finished)
+    def resume(self, header: Header, last: Snapshot) -> None:
+        """Begins the seats that were reopened before any host was found.
+
+        If we knew when we stopped that the room had moved on, then this game is resumed on purpose, and is kept.
+        """
+        self._keeps_game = last.table.header != header.raw or last.table.stage is Stage.OVER
         self._begin(header)
 
     def receive(self, message: RoomMessage, now: float) -> None:

@@ -24,7 +24,10 @@ from p2p.wire import limits
 from tests.cli.running import LOCAL
 from tests.processes.nodes import SHORT
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc"),
+]
 needs_prlimit = pytest.mark.skipif(not shutil.which("prlimit"), reason="needs prlimit")
 AUTO = ("--auto",)
 LIMIT = 150

@@ -7,6 +7,7 @@ from engine.spicy.variants import VARIANTS
 from tests.processes.nodes import SHORT
 from tests.soak import SOAK
 
+pytestmark = pytest.mark.slow
 AUTO = ("--auto",)
 TABLES = [(game, players) for game, most in (("spicy", 6), ("ginny-o", 4)) for players in range(2, most + 1)]
 

@@ -9,6 +9,7 @@ from tests.cli.running import NODEALER, environment
 from tests.processes.evening import play_an_evening
 from tests.processes.nodes import SHORT
 
+pytestmark = pytest.mark.slow
 AUTO = ("--auto",)
 THREE = (*SHORT["spicy"], "--players", 3)
 

@@ -12,6 +12,7 @@ import pytest
 
 from tests.processes.nodes import SHORT, Room
 
+pytestmark = pytest.mark.slow
 CHECKOUT = Path(__file__).parents[2]
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="installs from a package index; set CI=true")
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.processes.nodes import SHORT
 
+pytestmark = pytest.mark.slow
 AUTO = ("--auto",)
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's permissions and limits")
 

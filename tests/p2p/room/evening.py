@@ -124,7 +124,7 @@ class SimulatedNode:
         header = next((each for each in self.saved_tables.values() if each.raw == last.table.header), None)
         if header and last.table.stage != "over":
             self.held = header
-            self.machine.client.resume(header)
+            self.machine.client.resume(header, last)
 
     def command(self, command):
         try:

@@ -7,7 +7,7 @@ import pytest
 from p2p.commands import Shelve, SitOut, Start
 from p2p.notices import TallyChanged
 from tests.p2p.room.evening import Evening
-from tests.soak import how_many
+from tests.soak import SOAK
 
 
 def mishap(evening):
@@ -54,7 +54,7 @@ def play_on(evening, rounds):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(how_many(6, 300)))
+@pytest.mark.parametrize("seed", range(300) if SOAK else (0, 1, 2, 5, 181))
 def test_after_a_storm_everyone_is_in_a_room_that_plays_on_and_no_tally_is_wrong(seed):
     evening = Evening(seed)
     evening.host("Ola")

@@ -46,6 +46,12 @@ class Acks:
             self.own_height = max(self.own_height, height or 0)
         if ack.body or ack.seat in self.held(ack.position):
             return False
+        if height is None and ack.position in history.side_links:
+            acks = self._acks.setdefault(ack.position, {})
+            acks[ack.seat] = ack
+            if acks.keys() >= set(history.judge.seats):
+                history.acknowledged_aside.add(ack.position)
+            return True
         if height is None:
             early = self._early[ack.seat]
             if news := all(ack.position.slot > each.position.slot for each in early):

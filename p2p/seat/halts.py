@@ -77,12 +77,18 @@ def find_meeting(history: History, halts: Mapping[Seat, Halt], bad: Collection[S
     for height in range(min(starts.values()) + 1, len(longest)):
         branches = {seat: path[height] for seat, path in paths.items() if height < len(path)}
         if len(set(branches.values())) > 1:
-            # A trail that starts above the fork claims acknowledgements that the other side never gave.
             speakers = history.judge.speakers_at.get(longest[height - 1])
+            final = {
+                branches[seat] for seat in branches if history.acknowledged_aside.intersection(paths[seat][height:])
+            }
             doubted = tuple(
                 seat
                 for seat, branch in branches.items()
-                if starts[seat] >= height or not _has(history, branch, speakers)
+                if not _has(history, branch, speakers)
+                # Every seat acknowledged the other branch, so this one is made up.
+                or (final and branch not in final)
+                # A trail that starts above the fork claims acknowledgements that we have yet to see.
+                or (starts[seat] >= height and not final)
             )
             return Meeting(doubted, longest[:height], sorted(set(branches.values())))
     return Meeting(path=longest)

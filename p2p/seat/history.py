@@ -30,6 +30,7 @@ class History:
         self.heights = {self.judge.position: 0}
         self.side_links: dict[StepPosition, Link] = {}  # not on our chain, by the position that each leads to
         self.acknowledged = 0
+        self.acknowledged_aside: set[StepPosition] = set()  # by everyone, though we learnt that after cutting it off
         self.checked = 0  # the links above are mixes whose equations wait for the end of their shuffle
         self.abandoned: Message | None = None
         self.revision = 0  # rises whenever the checked links or the evidence change

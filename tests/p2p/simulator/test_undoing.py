@@ -352,3 +352,26 @@ def test_a_claim_that_is_quoted_only_inside_a_link_convicts_the_seat_that_waited
     quote = say(world, 2, race, Kind.CLAIM, b"\3")
     hand(honest, [say(world, 1, race, Kind.YIELD, quote.raw), say(world, 2, race, Kind.WAIT)])
     assert convicted(honest) == {2: DOUBLE}
+
+
+def test_a_seat_that_believed_a_made_up_fork_learns_better_from_the_acknowledgements():
+    world = under_way([PERSON] * 5)
+    before, honest = world.nodes[0].judge.position, world.nodes[2:]
+    lose(world, Kind.ACK, [0])
+    play(world.nodes[0])
+    world.wait(0.1)
+    withheld = sent(world, Kind.ACK, 0)[-1]
+    world.nodes[0].crash(), world.nodes[1].crash()
+    other = [say(world, 0, before, Kind.MOVE, b"pass")]
+    for node in honest:
+        hand(node, other)
+    world.wait(0.1)
+    lie = halt(world, 1, [before, before.after_step(other)], ballot([1, 2, 3, 4], 0, reason=Reason.CONVICTED))
+    hand(honest[0], lie, other)
+    for node in honest[1:]:
+        hand(node, withheld, lie, other)
+    assert [len(sent(world, Kind.VOTE, node.seat)) for node in honest] == [1, 0, 0]
+    lose_nothing(world)
+    hand_to_bots(world)
+    assert world.run(60, until=lambda: world.is_over([2, 3, 4]))
+    assert [seen(node, Played)[0].seat for node in honest] == [0, 0, 0]

@@ -51,7 +51,7 @@ def finish(process, typed=b""):
         out, err = process.communicate(typed, PATIENCE)
     finally:
         process.kill()
-    return Result(process.returncode, out.decode(), err.decode())
+    return Result(process.returncode, *(text.decode().replace(os.linesep, "\n") for text in (out, err)))
 
 
 def run_process(home, *arguments, typed=b"", **more):

@@ -1,9 +1,8 @@
 """Keys act only on what they were meant for. The shell reads a pipe here, so this needs no terminal."""
 
-import time
 from functools import partial
 from queue import Queue
-from threading import Thread
+from threading import Semaphore, Thread
 
 import pytest
 from prompt_toolkit.application import create_app_session
@@ -54,23 +53,27 @@ class Window(DummyOutput):
 
 def played(*steps):
     """What a game is told. Text arrives in one piece, and a function changes the game from outside."""
-    game, arrived = Game(), Queue()
+    game, arrived, settled = Game(), Queue(), Semaphore(0)
     with create_pipe_input() as keys, create_app_session(keys, Window()):
         shell = Shell()
+
+        def read_keys(read=keys.read_keys):
+            arrived.put(None)
+            return read()
 
         def player():
             for step in steps:
                 if isinstance(step, str):
                     keys.send_text(step)
-                    time.sleep(0.15 if ESCAPE in step else 0)
+                    arrived.get(timeout=PATIENCE)
                 else:
                     shell.post(partial(step, game))
-                # The shell reads the pipe between the turns of its loop, so after three of them it has read all.
-                for _ in range(3):
-                    shell.post(partial(arrived.put, None), 0.002)
-                    arrived.get(timeout=PATIENCE)
+                # Esc by itself is known only when nothing has followed it for a while.
+                shell.post(settled.release, 0.1 if step == ESCAPE else 0)
+                assert settled.acquire(timeout=PATIENCE)
             shell.post(partial(shell.close, game))
 
+        keys.read_keys = read_keys
         shell.run(lambda: (shell.open(game), shell.post(Thread(target=player, daemon=True).start, 0.03)))
     return game.done
 

@@ -1,4 +1,4 @@
-"""python -m tests.benchmark [proofs] [engines] [transcripts] [tables] [rooms] [homes]. It prints a Markdown table."""
+"""python -m tests.benchmark [proofs] [engines] [transcripts] [tables] [rooms] [homes] [phones] prints Markdown."""
 
 import sys
 from importlib import import_module
@@ -7,6 +7,6 @@ from statistics import mean
 from tests.benchmark.unit import M
 
 print(f"M is {mean(M() for _ in range(200)) * 10**6:.0f} microseconds.\n\n| Work | Measured | Target |\n|---|---|---|")
-for part in sys.argv[1:] or ("proofs", "engines", "transcripts", "tables", "rooms", "homes"):
+for part in sys.argv[1:] or ("proofs", "engines", "transcripts", "tables", "rooms", "homes", "phones"):
     for row in import_module(f"tests.benchmark.{part}").rows():
         print(row, flush=True)

@@ -65,7 +65,7 @@ def game_joined_at(home: Home, addresses: Sequence[Address]) -> tuple[SavedSeat,
 
 def _this_evening(config: NodeConfig, damaged: list[Problem]) -> SavedRoom | None:
     for room in saved_rooms(config.home.folder, damaged=damaged):
-        if room.stays and (
+        if (room.stays or room.sits_out) and (
             not config.name_is_given or room.name.rstrip("0123456789") == config.name.rstrip("0123456789")
         ):
             is_recent = time.time() - room.saved_at < _EVENING

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from cli.model.past_games import past_games
+from cli.model.past_games import PastGame, past_games
 from cli.model.stats import read_stats
 from cli.text.language import _
 from cli.web.blocks import Act, Action, Block, Button, Buttons, ButtonTone, File, Sheet, TextBox, button
@@ -24,11 +24,13 @@ class HomeScreen(Screen):
     def __init__(self, tab: Tab, owner: Owner) -> None:
         self._tab, self._owner = tab, owner
         self._room: OwnRoomScreen | None = None
+        self._past: list[PastGame] | None = None  # the disk is read again only after a stay in a room
 
     def draw(self) -> Sheet:
         if not (stay := self._owner.stay):
             self._room = None
             return self._draw_menu()
+        self._past = None
         if not (self._room and self._room.visit is stay[0]):
             self._room = OwnRoomScreen(self._tab, self._owner, *stay)
         return self._room.draw()
@@ -67,7 +69,9 @@ class HomeScreen(Screen):
             tile("stats", _("Statistics"), _("Your record in each game, and against each friend."), stats),
             tile("rules", _("How to play"), _("The rules of each game, in short and in full."), rules),
         ]
-        if game := next((game for game in past_games(owner.config.home) if game.can_resume), None):
+        if self._past is None:
+            self._past = past_games(owner.config.home)
+        if game := next((game for game in self._past if game.can_resume), None):
             told = f"{game.title}: {', '.join(game.names)}"
             tiles.insert(0, tile("resume", _("Resume your game"), told, partial(return_to, owner, game), "primary"))
         rename = Act("rename", lambda _value: self._go(lambda: None))

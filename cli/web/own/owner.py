@@ -49,6 +49,8 @@ class Owner:
 
     def go_to_menu(self) -> None:
         """Once the node has stopped."""
+        if self.stay and (lender := self.stay[1].lender):
+            lender.followers = []
         self.ending = [stay for stay in (*self.ending, self.stay) if stay and not stay[1].closed.is_set()]
         self.stay = None
         self._place.refresh()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from cli.web.loop import WebLoop
     from cli.web.phones.lender import Lender
 
-USUAL_PORT = DEFAULT_PORT + 1  # a browser remembers a guest for one address and port
+USUAL_PORT = 7480  # a browser remembers a guest for one address and port
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,10 @@ def lending_path(home: Home, room: bytes) -> Path:
     return home.folder / "lendings" / f"{room[:8].hex()}.json"
 
 
+def has_lendings(home: Home) -> bool:
+    return any(home.folder.glob("lendings/*.json"))
+
+
 def load_lending(path: Path) -> SavedLending | None:
     """Raises `Problem` if it is damaged."""
     return stored.load(path, VERSION, SavedLending)

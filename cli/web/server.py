@@ -26,7 +26,7 @@ from cli.text.language import _, speaking
 from cli.web import limits, signs, sockets
 from cli.web.assets import Asset, assets
 from cli.web.loop import WebLoop, as_problem
-from cli.web.tab import Place
+from cli.web.tab import WebPlace
 from engine.text import Problem
 from p2p.net.addresses import is_loopback, plain_host
 from p2p.net.listener import Listener
@@ -61,7 +61,7 @@ class Sign:
 class Door(Protocol):
     """Who may come in."""
 
-    def place(self, token: str) -> Place | None: ...
+    def place(self, token: str) -> WebPlace | None: ...
 
     def sign(self, typed: str) -> Sign:
         """For an address that holds no valid token."""
@@ -144,7 +144,7 @@ class WebServer:
             sign = self._door.sign(request.query.get("code", first))
             return _response(sign.status, sign.html, {"Location": sign.leads_to} if sign.leads_to else {})
 
-    async def _enter(self, request: web.BaseRequest, place: Place, token: str, rest: str) -> web.StreamResponse:
+    async def _enter(self, request: web.BaseRequest, place: WebPlace, token: str, rest: str) -> web.StreamResponse:
         match request.method, rest:
             case "GET" | "HEAD", "" if not request.path.endswith("/"):
                 return _response(303, "", {"Location": f"/{token}/"})
@@ -158,7 +158,7 @@ class WebServer:
                 return await self._take_file(request, place)
         return _refusal(404, _("Open the address exactly as nodealer shows it."))
 
-    async def _serve_socket(self, request: web.BaseRequest, find: Callable[[], Place | None]) -> web.StreamResponse:
+    async def _serve_socket(self, request: web.BaseRequest, find: Callable[[], WebPlace | None]) -> web.StreamResponse:
         transport, page = cast(asyncio.Transport, request.transport), sockets.new_socket()
         await page.prepare(request)
         self._kept.add(transport)
@@ -174,7 +174,7 @@ class WebServer:
             transport.abort()
         return page
 
-    async def _take_file(self, request: web.BaseRequest, place: Place) -> web.StreamResponse:
+    async def _take_file(self, request: web.BaseRequest, place: WebPlace) -> web.StreamResponse:
         tab = next((each for each in place.tabs if each.id == request.query.get("tab")), None)
         if not (tab and place.take_file and request.content_length is not None):
             return _response(400)

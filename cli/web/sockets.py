@@ -9,7 +9,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from cli.web import limits
 from cli.web.loop import WebLoop, as_problem
-from cli.web.tab import PageHello, Place, Request, Tab
+from cli.web.tab import PageHello, Request, Tab, WebPlace
 from p2p.wire.rate import Allowance
 
 FINAL = 4000  # the close code after which a page does not call again
@@ -31,7 +31,7 @@ async def greet(socket: web.WebSocketResponse) -> PageHello | None:
     return None
 
 
-async def serve_tab(loop: WebLoop, socket: web.WebSocketResponse, place: Place, hello: PageHello) -> int:
+async def serve_tab(loop: WebLoop, socket: web.WebSocketResponse, place: WebPlace, hello: PageHello) -> int:
     """Returns the code with which to close."""
     tab = Tab(loop, place, hello)
     tasks = [loop.start(_read(socket, tab)), loop.start(_write(socket, tab))]

@@ -50,11 +50,11 @@ class Drafted(_Request, tag="draft"):
     value: object = None
 
 
-class Ping(_Request, tag="ping"):
+class PagePing(_Request, tag="ping"):
     pass
 
 
-Request = PageHello | Pressed | Moved | Drafted | Ping
+Request = PageHello | Pressed | Moved | Drafted | PagePing
 
 
 class Screen(ABC):
@@ -72,7 +72,7 @@ class Screen(ABC):
         """The page has set up part of a move."""
 
 
-class Place(ABC):
+class WebPlace(ABC):
     """What one token opens: the owner's page, a guest's seat, the invitation or the television."""
 
     most_tabs = limits.TABS
@@ -101,13 +101,13 @@ class Place(ABC):
 class Tab:
     """Its first screen comes from its place, so a page that reloads is back where it was. Others open over that."""
 
-    def __init__(self, loop: WebLoop, place: Place, hello: PageHello) -> None:
+    def __init__(self, loop: WebLoop, place: WebPlace, hello: PageHello) -> None:
         self.loop, self.id, self.known_as = loop, secrets.token_urlsafe(8), hello.guest
         self.language = code if (code := (hello.lang or "")[:2].lower()) in LANGUAGES else "en"
         self.typed: dict[str, str] = {}  # the text boxes, as they stood at the last press
         self.is_final = False  # the socket closes after the next state, and the page does not call again
         self.has_news = asyncio.Event()
-        self.place: Place | None = None
+        self.place: WebPlace | None = None
         self._screens: list[Screen] = []
         self._offered: dict[str, Act] = {}
         self._outbox: list[object] = []
@@ -117,7 +117,7 @@ class Tab:
         self._timer: asyncio.TimerHandle | None = None
         self.enter(place)
 
-    def enter(self, place: Place) -> None:
+    def enter(self, place: WebPlace) -> None:
         self.depart()
         self.place = place
         place.tabs.append(self)
@@ -135,7 +135,7 @@ class Tab:
     def dismiss(self, why: Text | None) -> None:
         """Ends the page for good. With no reason, what it shows stays to be read."""
         if why:
-            self.show(Farewell(why))
+            self.show(FarewellScreen(why))
         self.is_final = True
         self.depart()
         self.refresh()
@@ -197,7 +197,7 @@ class Tab:
 
     def wait_for(self, text: Text, job: Callable[[], T], then: Callable[[T], Screen]) -> None:
         """Shows that something slow is being done, and then its outcome."""
-        self.open(busy := Waiting(text))
+        self.open(busy := BusyScreen(text))
 
         def end(action: Action) -> None:
             if self.shows(busy):
@@ -230,7 +230,7 @@ class Tab:
             return
         with self._answering():
             match request:
-                case Ping():
+                case PagePing():
                     self._outbox.append({"type": "pong"})
                     self.has_news.set()
                     return
@@ -293,7 +293,7 @@ class Tab:
                 self.toast(as_problem(error).text, "bad")
 
 
-class Waiting(Screen):
+class BusyScreen(Screen):
     def __init__(self, text: Text) -> None:
         self._text = text
 
@@ -301,7 +301,7 @@ class Waiting(Screen):
         return Sheet("busy", "nodealer", blocks=[Meter(say(self._text))])
 
 
-class Farewell(Screen):
+class FarewellScreen(Screen):
     def __init__(self, why: Text) -> None:
         self._why = why
 

@@ -11,17 +11,17 @@ from cli.model.snapshot import RoomNote, Snapshot
 from cli.model.table import Choice
 from cli.model.viewer import Opener, Viewer
 from cli.web.loop import WebLoop
-from cli.web.tab import Place
+from cli.web.tab import WebPlace
 from engine.contract import Advice
 from engine.text import Problem, Text
 from p2p.config import Control
 from p2p.storage.home import Home
 
 
-class Visit:
+class WebVisit:
     """A viewer, and what a page would otherwise lose by reloading: the hint, and whether the result has been read."""
 
-    def __init__(self, loop: WebLoop, place: Place, opener: Opener, home: Home) -> None:
+    def __init__(self, loop: WebLoop, place: WebPlace, opener: Opener, home: Home) -> None:
         self._loop, self._place, self._home = loop, place, home
         self.has_read_result = self.is_thinking = False
         self._advice: tuple[Choice, Advice] | None = None

@@ -43,7 +43,11 @@ def phone_passes(host, pages):
         for page in pages:
             page.expect(lambda state, step=step: state["table"]["step"] > step)
         seen = [
-            next(at for state, at in zip(page.states[mark:], page.times[mark:], strict=False) if state["table"]["step"] > step)
+            next(
+                at
+                for state, at in zip(page.states[mark:], page.times[mark:], strict=False)
+                if state["table"]["step"] > step
+            )
             for page, mark in zip(pages, marks, strict=True)
         ]
         yield Timing(max(seen) - began, unit)

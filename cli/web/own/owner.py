@@ -13,8 +13,8 @@ from cli.web.blocks import paragraphs
 from cli.web.loop import WebLoop
 from cli.web.phones.desk import PhoneDesk, PhoneWishes
 from cli.web.phones.status import Lending
-from cli.web.tab import Place
-from cli.web.visit import Visit
+from cli.web.tab import WebPlace
+from cli.web.visit import WebVisit
 from engine.text import Problem, Text
 from p2p.config import NodeConfig
 from p2p.wire.names import checked_name
@@ -26,11 +26,11 @@ class Owner:
     """They are in at most one room, and every tab of theirs shows it."""
 
     def __init__(
-        self, loop: WebLoop, place: Place, config: NodeConfig, settings: Settings, wishes: PhoneWishes
+        self, loop: WebLoop, place: WebPlace, config: NodeConfig, settings: Settings, wishes: PhoneWishes
     ) -> None:
         self.loop, self._place, self.config, self._settings, self.wishes = loop, place, config, settings, wishes
-        self.stay: tuple[Visit, PhoneDesk] | None = None
-        self.ending: list[tuple[Visit, PhoneDesk]] = []  # they are shown no more, but may still be running
+        self.stay: tuple[WebVisit, PhoneDesk] | None = None
+        self.ending: list[tuple[WebVisit, PhoneDesk]] = []  # they are shown no more, but may still be running
 
     def rename(self, name: str) -> None:
         """Raises `Problem` if it is no name."""
@@ -41,7 +41,7 @@ class Owner:
     def enter(self, opener: Opener, remedy: Remedy = lambda problem: False) -> None:
         if self.stay:
             raise Problem("You are already at a table. Leave it first.")
-        visit = Visit(self.loop, self._place, opener, self.config.home)
+        visit = WebVisit(self.loop, self._place, opener, self.config.home)
         desk = PhoneDesk(visit.viewer, self.wishes, self.loop.post, self._phones_changed, self._complain, self.loop)
         visit.viewer.subscribe(partial(self._follow, remedy, visit))
         self.stay = visit, desk
@@ -67,7 +67,7 @@ class Owner:
         stays = [*self.ending, *filter(None, [self.stay])]
         return all(visit.snapshot.stopped and desk.closed.is_set() for visit, desk in stays)
 
-    def _follow(self, remedy: Remedy, visit: Visit, before: Snapshot, after: Snapshot) -> None:
+    def _follow(self, remedy: Remedy, visit: WebVisit, before: Snapshot, after: Snapshot) -> None:
         if after.lobby and not before.lobby:
             for tab in self._place.tabs:
                 tab.close_all()

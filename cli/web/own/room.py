@@ -11,11 +11,11 @@ from cli.web.phones.status import GuestStatus, Lending, describe_claim
 from cli.web.phones.television import TelevisionScreen, draw_invitation
 from cli.web.screens.room import RoomScreen
 from cli.web.tab import Screen, Tab
-from cli.web.visit import Visit
+from cli.web.visit import WebVisit
 
 
 class OwnRoomScreen(RoomScreen):
-    def __init__(self, tab: Tab, owner: Owner, visit: Visit, desk: PhoneDesk) -> None:
+    def __init__(self, tab: Tab, owner: Owner, visit: WebVisit, desk: PhoneDesk) -> None:
         super().__init__(tab, visit, is_guest=False)
         self._owner, self._desk, self._phones = owner, desk, PhonesScreen(tab, desk)
 

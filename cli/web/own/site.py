@@ -11,7 +11,7 @@ from cli.web.own.owner import Owner
 from cli.web.own.verdict import examine
 from cli.web.phones.desk import PhoneWishes
 from cli.web.server import Sign, WebServer
-from cli.web.tab import Place, Screen, Tab
+from cli.web.tab import Screen, Tab, WebPlace
 from cli.web.tokens import is_token, new_token
 from engine.text import Text
 from p2p.config import NodeConfig
@@ -19,7 +19,7 @@ from p2p.net.addresses import LOOPBACK
 from p2p.net.listener import Listener
 
 
-class OwnSite(Place):
+class OwnSite(WebPlace):
     """It is made, and used, on the web's thread."""
 
     most_tabs = 8
@@ -35,7 +35,7 @@ class OwnSite(Place):
     def first_screen(self, tab: Tab) -> Screen:
         return HomeScreen(tab, self.owner)
 
-    def place(self, token: str) -> Place | None:
+    def place(self, token: str) -> WebPlace | None:
         return self if is_token(token, self._token) else None
 
     def sign(self, typed: str) -> Sign:

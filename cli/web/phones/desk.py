@@ -15,7 +15,7 @@ from cli.web.phones import saved
 from cli.web.phones.status import Lending
 from engine.text import Problem
 from p2p.errors import CannotListen, PortInUse
-from p2p.net.addresses import DEFAULT_PORT, read_bind
+from p2p.net.addresses import read_bind
 from p2p.net.listener import Listener
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from cli.web.loop import WebLoop
 from cli.web.phones.saved import KnownGuest
 from cli.web.phones.status import GuestStatus
 from cli.web.screens.room import RoomScreen
-from cli.web.tab import Place, Screen, Tab
-from cli.web.visit import Visit
+from cli.web.tab import Screen, Tab, WebPlace
+from cli.web.visit import WebVisit
 from engine.games import GAMES
 from engine.text import Text
 from p2p.start import lend
@@ -20,7 +20,7 @@ from p2p.storage.home import Home
 _GRACE = 2.0  # seconds without a page before the table is told, since a reload is no absence
 
 
-class Guest(Place):
+class Guest(WebPlace):
     """Its node runs on while no page is open, so the table never waits for a phone except for its own moves."""
 
     def __init__(self, loop: WebLoop, lender: Viewer, known: KnownGuest, changed: Callable[["Guest"], object]) -> None:
@@ -28,7 +28,7 @@ class Guest(Place):
         self._loop, self.known, self._changed = loop, known, changed
         self._is_here, self._comings = True, 0
         home = Home(known.folder)
-        self.visit = Visit(loop, self, partial(lend, lender.node, home, known.name, GAMES), home)
+        self.visit = WebVisit(loop, self, partial(lend, lender.node, home, known.name, GAMES), home)
         self.visit.on_change(lambda: changed(self))
         self.tabs_changed()
 

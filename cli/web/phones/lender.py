@@ -19,9 +19,9 @@ from cli.web.phones.invitation import PhoneInvitation, read_short_code
 from cli.web.phones.saved import KnownGuest, SavedLending
 from cli.web.phones.status import Lending
 from cli.web.phones.television import Television
-from cli.web.phones.welcome import Welcome
+from cli.web.phones.welcome import WelcomePlace
 from cli.web.server import Sign, WebServer
-from cli.web.tab import Place, Tab
+from cli.web.tab import Tab, WebPlace
 from cli.web.tokens import is_token, new_token
 from engine.text import Problem, Text
 from p2p.errors import InternalError
@@ -56,10 +56,10 @@ class Lender:
 
             self._tls, self._fingerprint = secure(path.with_suffix(".pem"), (each.host for each in self._addresses))
         self.known = saved.known_guests(self._home)
-        self.followers: list[Place] = []  # others that show the public table
+        self.followers: list[WebPlace] = []  # others that show the public table
         self._guests: list[Guest] = []
         self._gone: list[Guest] = []  # their nodes may still be stopping
-        self._welcome, self._television = Welcome(self, self._publish), Television(self.public)
+        self._welcome, self._television = WelcomePlace(self, self._publish), Television(self.public)
         self._newcomers = Allowance(limits.NEW_GUESTS_A_MINUTE / 60, limits.NEW_GUESTS_A_MINUTE)
         self._is_closed = False
         if before:
@@ -89,7 +89,7 @@ class Lender:
         seated = (guest.snapshot for guest in self._guests if guest.snapshot.table and guest.snapshot.table.plays)
         return next((each for each in seated if each.in_game), self._snapshot), self.status
 
-    def place(self, token: str) -> Place | None:
+    def place(self, token: str) -> WebPlace | None:
         if self._is_closed:
             return None
         if is_token(token, self._invitation.token):

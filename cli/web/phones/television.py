@@ -12,12 +12,12 @@ from cli.web.phones.status import Lending
 from cli.web.screens.lobby import draw_people
 from cli.web.screens.result import draw_result
 from cli.web.screens.table import draw_table, next_change
-from cli.web.tab import Place, Screen, Tab
+from cli.web.tab import Screen, Tab, WebPlace
 
 Source = Callable[[], tuple[Snapshot, Lending | None]]
 
 
-class Television(Place):
+class Television(WebPlace):
     def __init__(self, source: Source) -> None:
         super().__init__()
         self._source = source

@@ -21,7 +21,7 @@ from cli.web.screens.result import draw_result
 from cli.web.screens.rules import RulesScreen
 from cli.web.screens.table import draw_table, log_lines, next_change
 from cli.web.tab import Screen, Tab
-from cli.web.visit import Visit
+from cli.web.visit import WebVisit
 from engine.text import Problem, Text
 from p2p.wire import limits
 
@@ -29,7 +29,7 @@ from p2p.wire import limits
 class RoomScreen(Screen):
     """A guest's has none of the host's buttons, no code and no path, whatever its node's place in the room."""
 
-    def __init__(self, tab: Tab, visit: Visit, *, is_guest: bool) -> None:
+    def __init__(self, tab: Tab, visit: WebVisit, *, is_guest: bool) -> None:
         self._tab, self.visit, self._is_guest = tab, visit, is_guest
         self._draft: tuple[object, object] = None, None  # the moments that it was made after, and the draft
 

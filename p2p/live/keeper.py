@@ -3,6 +3,7 @@
 import logging
 
 from engine.text import Problem
+from p2p.judge.header import SeatKind
 from p2p.net.listener import Listener
 from p2p.room.machine import RoomMachine
 from p2p.room.messages import Stage, write_room_message
@@ -38,7 +39,10 @@ class RoomKeeper:
 
     def keep(self, now: float) -> None:
         machine, client = self._machine, self._machine.client
-        if not (last := machine.last) or not (machine.profile.stays or client.is_playing or self._store):
+        if not (last := machine.last):
+            return
+        may_lend = client.sits_out and any(member.kind is SeatKind.PHONE for member in last.members)
+        if not (machine.profile.stays or client.is_playing or may_lend or self._store):
             return
         urgent = last.table.header, last.table.stage is Stage.OVER, last.host, client.away, client.sits_out
         members = [(member.id, member.addresses, member.attendance) for member in last.members]

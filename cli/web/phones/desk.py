@@ -87,7 +87,7 @@ class PhoneDesk:
         from cli.web.loop import WebLoop
         from cli.web.phones.lender import Lender
 
-        path = saved.lending_path(self._viewer.node.config.home, lobby.room)
+        path = saved.lending_path(self._viewer.node.config.home, lobby)
         before = None
         try:
             before = saved.load_lending(path)
@@ -142,7 +142,7 @@ class PhoneDesk:
         elif after.lobby and self.can_invite and not self._has_looked:
             self._has_looked = True
             try:
-                if self._wishes.at_once or saved.lending_path(self._viewer.node.config.home, after.lobby.room).exists():
+                if self._wishes.at_once or saved.lending_path(self._viewer.node.config.home, after.lobby).exists():
                     self.invite()
             except Problem as problem:
                 self._failed(problem)

@@ -1,7 +1,7 @@
 """What a lender keeps on disk, so that guests come back to their seats and are known on another evening.
 
-guests/ID/           a guest's own home, with guest.json
-lendings/ROOM.json   the invitation and the guests of a room, until it ends; ROOM.pem is its certificate
+guests/ID/                 a guest's own home, with guest.json
+lendings/ROOM-NAME.json    the invitation and the guests of a room, until it ends, beside any certificate
 """
 
 import secrets
@@ -13,6 +13,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from cli.model.lobby import Lobby
 from engine.text import Problem
 from p2p.storage import stored
 from p2p.storage.home import Home
@@ -71,8 +72,9 @@ def known_guests(home: Home) -> list[KnownGuest]:
     return found
 
 
-def lending_path(home: Home, room: bytes) -> Path:
-    return home.folder / "lendings" / f"{room[:8].hex()}.json"
+def lending_path(home: Home, lobby: Lobby) -> Path:
+    """A second terminal of this home may be in the same room, under another name, and must not lend the same seats."""
+    return home.folder / "lendings" / f"{lobby.room[:8].hex()}-{_hashed(lobby.you)[:8]}.json"
 
 
 def has_lendings(home: Home) -> bool:

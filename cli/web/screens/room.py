@@ -103,6 +103,8 @@ class RoomScreen(Screen):
         else:
             label = _("I am not ready") if ready else _("I am ready")
             main = [self._button(f"ready:{not ready}", label, actions.SetReady(not ready), "" if ready else "primary")]
+        if self._snapshot.is_away:
+            main.insert(0, self._button("come-back", _("Take your seat back"), actions.ComeBack()))
         sit = _("Take a seat") if lobby.sits_out else _("Sit out, and watch")
         watchers = _("Allow no watchers") if lobby.watching_allowed else _("Allow watchers")
         menu = [

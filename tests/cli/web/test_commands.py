@@ -85,6 +85,16 @@ def test_phones_come_back_to_their_hands_when_a_killed_lender_resumes(room):
 
 
 @pytest.mark.slow
+def test_a_lender_who_had_no_seat_resumes_too(room):
+    lender, phones = lend(room, "--players", "2", "--watch")
+    hands = [page.hand for page in phones]
+    lender.expect("event", event="began")
+    lender.kill()
+    room.resume(lender).expect("phones")
+    assert [WebPage(page.url).hand for page in phones] == hands
+
+
+@pytest.mark.slow
 def test_a_lender_who_leaves_waits_for_the_phones_to_finish(room):
     lender, phones = lend(room, "--players", "3", "--set", "first=P0")
     lender.expect("ask")

@@ -128,6 +128,34 @@ def test_a_guest_is_recognised_on_the_next_evening_but_still_needs_its_invitatio
     assert key() == first
 
 
+def test_a_guest_whose_file_is_damaged_is_greeted_as_a_newcomer(hosting):
+    (folder := hosting.folder / "Ola" / "guests" / "0123").mkdir(parents=True)
+    (folder / "guest.json").write_bytes(b'{"name": "Jan", "tok')
+    hosting.open_room()
+    assert sit_down(hosting.lending.url, "Jan")
+
+
+def test_a_second_node_of_the_lenders_home_lends_nothing_unasked(hosting):
+    line = re.search(r'nodealer join [^"]+', shown(hosting.open_room().state))[0]
+    sit_down(hosting.lending.url, "Jan")
+    second = hosting.start("Ola")
+    WebPage(second.url).press("join").press("watch", address=line).expect("lobby")
+    assert second.owner.stay[1].lender is None
+
+
+@pytest.mark.slow
+def test_a_move_counts_only_for_the_card_that_was_on_the_screen_and_never_from_a_television(hosting):
+    owner, jan = hosting.deal("Jan", options="first=Jan")
+    table = jan.expect(lambda state: state["table"]["yours"])["table"]
+    television = WebPage(hosting.lending.television_url)
+    television.send(type="move", value="pass", subject=table["choice"]["subject"])
+    jan.send(type="move", value="pass", subject=table["choice"]["subject"] - 1)
+    assert television.expect_text("You have no move") and jan.expect_text("A new card has just landed")
+    assert jan.state["table"]["yours"]
+    jan.send(type="move", value="pass", subject=table["choice"]["subject"])
+    assert owner.expect(lambda state: state["table"]["yours"])
+
+
 @pytest.mark.slow
 def test_a_browser_that_forgot_gets_its_seat_only_once_the_lender_confirms_it(hosting):
     owner, jan = hosting.deal("Jan")

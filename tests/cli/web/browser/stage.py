@@ -14,7 +14,7 @@ from cli.web.blocks import Sheet, button
 from cli.web.scene import web_game
 from cli.web.screens.table import draw_table, next_change
 from cli.web.server import WebServer
-from cli.web.tab import Place, Screen
+from cli.web.tab import WebPlace, Screen
 from engine.contract import HandEvent, Setup
 from engine.dealer import PlainDealer
 from engine.games import GAMES
@@ -27,7 +27,7 @@ from p2p.notices import Asked, AskOver, Started
 NAMES = ("Ola", "Jan", "Eve", "Max", "Ida", "Tom")
 
 
-class Stage(Place, Screen):
+class Stage(WebPlace, Screen):
     """The page's moves are kept in `sent`, and made. It has no guard against stale moves, so the page's own shows."""
 
     def __init__(self, loop, game, hands=(), options=(), *, names=NAMES[:3], first=0, seed=0):

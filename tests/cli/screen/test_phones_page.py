@@ -18,7 +18,9 @@ def test_the_whole_code_both_addresses_and_five_guests_fit(language, monkeypatch
     monkeypatch.setattr(phones, "only_ascii", lambda: False)
     guests = tuple(GuestStatus(name, False, True, False) for name in NAMES[1:])
     fingerprint = " ".join(["AB"] * 12)
-    lending = Lending(f"{SITE}{'a' * 22}/", (f"{SITE}kptxrm",), f"{SITE}{'t' * 22}/", fingerprint, True, guests, ("Jan",))
+    lending = Lending(
+        f"{SITE}{'a' * 22}/", (f"{SITE}kptxrm",), f"{SITE}{'t' * 22}/", fingerprint, True, guests, ("Jan",)
+    )
     with speaking(language):
         screen = drawn(phones.PhonesPage(Mock(), Mock(status=lending)))
     for wanted in (*qr_lines(lending.url), *lending.short_addresses, lending.television_url, "Jan", *NAMES[1:]):

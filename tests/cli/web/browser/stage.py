@@ -14,7 +14,7 @@ from cli.web.blocks import Sheet, button
 from cli.web.scene import web_game
 from cli.web.screens.table import draw_table, next_change
 from cli.web.server import WebServer
-from cli.web.tab import WebPlace, Screen
+from cli.web.tab import Screen, WebPlace
 from engine.contract import HandEvent, Setup
 from engine.dealer import PlainDealer
 from engine.games import GAMES

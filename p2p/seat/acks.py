@@ -25,7 +25,7 @@ class Acks:
     def missing(self) -> tuple[Seat, ...]:
         """Whose acknowledgement the speakers at our position still wait for."""
         history, judge = self._history, self._history.judge
-        if not (judge.round and judge.round.needs_acks) or history.acknowledged == len(history.links):
+        if not (judge.round and judge.round.needs_acks) or history.acknowledged == len(history.blocks):
             return ()
         return tuple(seat for seat in judge.seats if seat not in self._acks.get(judge.position, ()))
 
@@ -46,7 +46,7 @@ class Acks:
             self.own_height = max(self.own_height, height or 0)
         if ack.body or ack.seat in self.held(ack.position):
             return False
-        if height is None and ack.position in history.side_links:
+        if height is None and ack.position in history.side_blocks:
             acks = self._acks.setdefault(ack.position, {})
             acks[ack.seat] = ack
             if acks.keys() >= set(history.judge.seats):
@@ -66,7 +66,7 @@ class Acks:
     def update(self) -> None:
         """Call this whenever the chain has moved."""
         history, judge = self._history, self._history.judge
-        if judge.position not in self._needed and len(history.links) > history.acknowledged:
+        if judge.position not in self._needed and len(history.blocks) > history.acknowledged:
             self._needed[judge.position] = judge.seats
             for early in self._early.values():
                 for ack in early:

@@ -138,7 +138,7 @@ class Chooser:
     def _claimed_move(self, asked: Asked) -> Move | None:
         """The move with which we have just won a race, if that is why the floor is ours."""
         judge = self._history.judge
-        if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.links[-1]):
+        if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.blocks[-1]):
             return None
         if self.intent and (self.intent.epoch, self.intent.step) == judge.position.slot:
             return judge.header.rules.parse(self.intent.notation)

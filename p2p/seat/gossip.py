@@ -7,7 +7,7 @@ from engine.contract import Seat
 from p2p.judge.message import Message
 from p2p.seat.acks import Acks
 from p2p.seat.history import History
-from p2p.seat.packets import Link, is_ballot, write_link
+from p2p.seat.packets import Block, is_ballot, write_block
 from p2p.seat.status import SILENCE, Peer, Status
 from p2p.wire import limits
 from p2p.wire.rate import Allowance
@@ -31,7 +31,7 @@ class Gossip:
     def hears(self, now: float) -> tuple[Seat, ...]:
         return tuple(seat for seat, peer in self.peers.items() if now - peer.linked_at < SILENCE)
 
-    def broadcast(self, item: Message | Link, now: float) -> None:
+    def broadcast(self, item: Message | Block, now: float) -> None:
         for packet in _packets(item):
             for seat, peer in self.peers.items():
                 if seat in self._history.judge.seats or peer.is_reachable(now):
@@ -69,19 +69,19 @@ class Gossip:
             for packet in (packet for item in lacking for packet in _packets(item)):
                 self._send(peer.seat, packet)
 
-    def _lacking(self, peer: Peer, status: Status) -> Iterator[Message | Link]:
+    def _lacking(self, peer: Peer, status: Status) -> Iterator[Message | Block]:
         history, judge = self._history, self._history.judge
         assert peer.position
         if not judge.round and peer.position not in history.heights:
-            yield history.links[-1]  # the last step counts even where a ballot has cut it short
+            yield history.blocks[-1]  # the last step counts even where a ballot has cut it short
         if peer.position in history.heights:
-            yield from history.links[history.heights[peer.position] :]
+            yield from history.blocks[history.heights[peer.position] :]
         elif peer.position.slot > judge.position.slot and peer.seat in judge.seats and not history.is_over:
             return  # it is ahead, and will send us its chain
         elif status.final.position in history.heights:  # a fork: our side of it shows who signed twice
-            yield from history.links[history.heights[status.final.position] :]
+            yield from history.blocks[history.heights[status.final.position] :]
         else:  # it went on after another ballot, and ours show who voted for both
-            yield from filter(is_ballot, history.links)
+            yield from filter(is_ballot, history.blocks)
         level = peer.position == judge.position
         yield from (message for seat, message in judge.heard.items() if not (level and seat in status.heard))
         for position in dict.fromkeys((history.positions[history.acknowledged], judge.position)):
@@ -90,8 +90,8 @@ class Gossip:
                 yield from (ack for seat, ack in self._acks.held(position).items() if seat not in held)
 
 
-def _packets(item: Message | Link) -> list[bytes]:
+def _packets(item: Message | Block) -> list[bytes]:
     if isinstance(item, Message):
         return [item.raw]
-    packet = write_link(item)
+    packet = write_block(item)
     return [packet] if len(packet) <= limits.PACKET_BYTES else [message.raw for message in item]

@@ -65,7 +65,7 @@ class Meeting:
 def find_meeting(history: History, halts: Mapping[Seat, Halt], bad: Collection[StepPosition]) -> Meeting:
     """The furthest position that contradicts nobody's trail. Only the trails with the latest ballot count.
 
-    `bad` are positions whose links the judge has refused.
+    `bad` are positions whose blocks the judge has refused.
     """
     if doubted := tuple(seat for seat, halt in halts.items() if not _is_backed(history, halt, halts.keys(), bad)):
         return Meeting(doubted)
@@ -114,7 +114,7 @@ def choose_outs(history: History, halts: Mapping[Seat, Halt], meeting: Meeting) 
 
 
 def _is_backed(history: History, halt: Halt, voters: Collection[Seat], bad: Collection[StepPosition]) -> bool:
-    """Whether the trail starts on our chain, keeps what is final on it, and has a signed link for each of its hops."""
+    """Whether the trail starts on our chain, keeps what is final on it, and has a signed block for each of its hops."""
     if (start := history.heights.get(halt.trail[0])) is None:
         return False
     if any(
@@ -122,15 +122,15 @@ def _is_backed(history: History, halt: Halt, voters: Collection[Seat], bad: Coll
     ):
         return False
     for before, after in zip(halt.trail, halt.trail[1:], strict=False):
-        link = history.link_to(after)
-        if not link or link[0].position != before or after in bad:
+        block = history.block_to(after)
+        if not block or block[0].position != before or after in bad:
             return False
-        if is_ballot(link) and not {vote.seat for vote in link} >= {*voters}:
+        if is_ballot(block) and not {vote.seat for vote in block} >= {*voters}:
             return False
     return True
 
 
 def _has(history: History, branch: StepPosition, speakers: Sequence[Seat] | None) -> bool:
-    """Whether the link to it is a step by these speakers. Two such links show who signed twice."""
-    link = history.link_to(branch)
-    return speakers is None or bool(link and not is_ballot(link) and [each.seat for each in link] == list(speakers))
+    """Whether the block to it is a step by these speakers. Two such blocks show who signed twice."""
+    block = history.block_to(branch)
+    return speakers is None or bool(block and not is_ballot(block) and [each.seat for each in block] == list(speakers))

@@ -10,30 +10,30 @@ from p2p.judge.header import Header
 from p2p.judge.judge import BatchFailed, Checking, Judge
 from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition, read_message
 from p2p.judge.signatures import Signatures
-from p2p.seat.packets import GO_BACK, Link, is_ballot, write_link
+from p2p.seat.packets import GO_BACK, Block, is_ballot, write_block
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed, pack
 
 
 class History:
-    """Holds the chain, the judge at its tip, and the evidence against cheats. A height is a number of links.
+    """Holds the chain, the judge at its tip, and the evidence against cheats. A height is a number of blocks.
 
-    The links below `acknowledged` are final. The few above it can still be cut off, if a cheat forked the chain there.
+    The blocks below `acknowledged` are final. The few above it can still be cut off, if a cheat forked the chain there.
     `keep` is given each record as it takes effect, so that the same records in that order restore everything.
     """
 
     def __init__(self, header: Header, secrets: Mapping[Seat, int], keep: Callable[[bytes], None]) -> None:
         self.header, self._secrets, self._keep = header, secrets, keep
         self.judge = Judge(header, secrets, Checking.BY_SHUFFLE)
-        self.links: list[Link] = []
+        self.blocks: list[Block] = []
         self.positions = [self.judge.position]  # at each height
         self.heights = {self.judge.position: 0}
-        self.side_links: dict[StepPosition, Link] = {}  # not on our chain, by the position that each leads to
+        self.side_blocks: dict[StepPosition, Block] = {}  # not on our chain, by the position that each leads to
         self.acknowledged = 0
         self.acknowledged_aside: set[StepPosition] = set()  # by everyone, though we learnt that after cutting it off
-        self.checked = 0  # the links above are mixes whose equations wait for the end of their shuffle
+        self.checked = 0  # the blocks above are mixes whose equations wait for the end of their shuffle
         self.abandoned: Message | None = None
-        self.revision = 0  # rises whenever the checked links or the evidence change
+        self.revision = 0  # rises whenever the checked blocks or the evidence change
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[StepPosition] = set()  # where one more step would end the game
         self._evidence_at: dict[Seat, int] = {}  # the height at which it stands; other evidence comes last
@@ -55,13 +55,13 @@ class History:
         return self._moments[-1 if self.is_over else self.acknowledged]
 
     def sections(self, *, to_the_tip: bool = False) -> list[list[bytes]]:
-        """The transcript after its header: each final link with the evidence that it needs, and then the rest.
+        """The transcript after its header: each final block with the evidence that it needs, and then the rest.
 
-        Evidence may rest on the links above, so once there is any, those that are checked are in it too.
+        Evidence may rest on the blocks above, so once there is any, those that are checked are in it too.
         """
         height = self.checked if to_the_tip or self.is_over or self.convictions else self.acknowledged
-        links = [*self.links[:height], [self.abandoned] if self.abandoned else []]
-        sections = [[message.raw for message in link] for link in links]
+        blocks = [*self.blocks[:height], [self.abandoned] if self.abandoned else []]
+        sections = [[message.raw for message in block] for block in blocks]
         for seat, conviction in sorted(self.convictions.items(), reverse=True):
             sections[self._evidence_at.get(seat, -1)].insert(0, conviction.raw)
         return sections
@@ -104,9 +104,9 @@ class History:
         self.receive(message)
         self.settle()
         height, key = self.heights.get(message.position), (message.position, message.seat)
-        if height == len(self.links):
+        if height == len(self.blocks):
             self._accuse(evidence)
-        elif height is not None and is_ballot(self.links[height]) and message.seat not in self.convictions:
+        elif height is not None and is_ballot(self.blocks[height]) and message.seat not in self.convictions:
             self._signatures.add(message)
             if key not in self._retried and (self.judge.version.binds_evidence or message.seat in self.judge.seats):
                 self._retried.add(key)  # a ballot cut its step short, so only a judge taken back there can tell
@@ -131,62 +131,62 @@ class History:
                     return True
         return False
 
-    def extend(self, link: Link) -> bool:
-        """Put a link in at its position, in place of any links above that. A refused link cuts nothing off."""
-        for message in link:
+    def extend(self, block: Block) -> bool:
+        """Put a block in at its position, in place of any blocks above that. A refused block cuts nothing off."""
+        for message in block:
             self.cross_check(message)
-        if self.heights.get(link[0].position) != len(self.links):
+        if self.heights.get(block[0].position) != len(self.blocks):
             self.settle()  # a replay must not meet a false mix
-        if (height := self.heights.get(link[0].position)) is None:
+        if (height := self.heights.get(block[0].position)) is None:
             return False
-        if is_ballot(link):
-            return self._carry(link, height)
-        if [message.seat for message in link] != list(self.judge.speakers_at[link[0].position]):
+        if is_ballot(block):
+            return self._carry(block, height)
+        if [message.seat for message in block] != list(self.judge.speakers_at[block[0].position]):
             return False
-        if height < len(self.links) and not self._would_accept(link, height):
+        if height < len(self.blocks) and not self._would_accept(block, height):
             return False
         self.go_back(height)
-        if any(message not in link for message in self.judge.heard.values()):
+        if any(message not in block for message in self.judge.heard.values()):
             self._keep(GO_BACK + pack(height))
             self.judge.restart_step()
         with suppress(Unproven):
-            return all(map(self._accept, [message for message in link if message.seat not in self.judge.heard]))
+            return all(map(self._accept, [message for message in block if message.seat not in self.judge.heard]))
         return False
 
-    def ends_the_game(self, link: Link) -> bool:
+    def ends_the_game(self, block: Block) -> bool:
         """Whether it is a last step that a ballot has cut short on our chain, and that is complete after all."""
-        position = link[0].position
-        return not is_ballot(link) and position in self._last_steps
+        position = block[0].position
+        return not is_ballot(block) and position in self._last_steps
 
-    def position_after(self, link: Link) -> StepPosition:
-        position, version = link[0].position, self.judge.version
-        if not is_ballot(link):
-            return position.after_step(link)
-        ballot = version.read_ballot(link[0], [vote.seat for vote in link])
-        if ballot.voters != tuple(vote.seat for vote in link):
+    def position_after(self, block: Block) -> StepPosition:
+        position, version = block[0].position, self.judge.version
+        if not is_ballot(block):
+            return position.after_step(block)
+        ballot = version.read_ballot(block[0], [vote.seat for vote in block])
+        if ballot.voters != tuple(vote.seat for vote in block):
             raise Malformed
-        return position.after_ballot(version.epoch_after(position.epoch, ballot), link[0])
+        return position.after_ballot(version.epoch_after(position.epoch, ballot), block[0])
 
-    def keep_aside(self, link: Link) -> None:
-        self.side_links[self.position_after(link)] = link
-        for message in link:
+    def keep_aside(self, block: Block) -> None:
+        self.side_blocks[self.position_after(block)] = block
+        for message in block:
             self.cross_check(message)
             self._signatures.add(message)
 
-    def link_to(self, position: StepPosition) -> Link | None:
+    def block_to(self, position: StepPosition) -> Block | None:
         height = self.heights.get(position)
-        return self.links[height - 1] if height else self.side_links.get(position)
+        return self.blocks[height - 1] if height else self.side_blocks.get(position)
 
-    def link_is_on(self, link: Link) -> bool:
-        return self.position_after(link) in self.heights
+    def is_on_chain(self, block: Block) -> bool:
+        return self.position_after(block) in self.heights
 
     def seats_at(self, height: int) -> Sequence[Seat]:
         epoch_start = height - self.positions[height].step
-        return [vote.seat for vote in self.links[epoch_start - 1]] if epoch_start else range(len(self.header.players))
+        return [vote.seat for vote in self.blocks[epoch_start - 1]] if epoch_start else range(len(self.header.players))
 
     def forkers(self, branches: Sequence[StepPosition]) -> Iterator[Conviction]:
-        """Those who signed differently in the links that lead to these positions."""
-        for messages in zip(*(self.link_to(branch) or () for branch in branches), strict=False):
+        """Those who signed differently in the blocks that lead to these positions."""
+        for messages in zip(*(self.block_to(branch) or () for branch in branches), strict=False):
             different = sorted({message.raw: message for message in messages}.values(), key=lambda each: each.raw)
             if len(different) > 1 and (conviction := self.judge.convict(different[:2])):
                 yield conviction
@@ -199,9 +199,9 @@ class History:
         return any(self.heights[message.position] > height for message in single)
 
     def go_back(self, height: int) -> None:
-        if height < len(self.links):
+        if height < len(self.blocks):
             self.settle()  # a replay must not meet a false mix
-        if height < len(self.links):
+        if height < len(self.blocks):
             self._keep(GO_BACK + pack(height))
             self._cut(height, self._replay(height))
 
@@ -212,10 +212,10 @@ class History:
             self._find_false_mix()
         self._note_checked()
 
-    def trust_signed_links(self) -> None:
+    def trust_signed_blocks(self) -> None:
         """A position is final once every seat has spoken at it or above it, with or without acknowledgements."""
         self.settle()
-        last = {message.seat: height for height, link in enumerate(self.links) for message in link}
+        last = {message.seat: height for height, block in enumerate(self.blocks) for message in block}
         self.acknowledged = max(self.acknowledged, min(last.get(seat, 0) for seat in self.judge.seats))
 
     def abandon(self, message: Message) -> None:
@@ -238,7 +238,7 @@ class History:
         self._keep(message.raw)
         self._signatures.add(message)
         if message.seat in self._secrets and round.needs_acks and self.judge.version.always_acknowledged:
-            self.acknowledged = max(self.acknowledged, len(self.links))  # or we would not have spoken
+            self.acknowledged = max(self.acknowledged, len(self.blocks))  # or we would not have spoken
         if step:
             self._append(step)
         for each in step:
@@ -246,25 +246,25 @@ class History:
                 self.cross_check(read_message(self.header, each.body[0]))
         return True
 
-    def _would_accept(self, step: Link, height: int) -> bool:
+    def _would_accept(self, step: Block, height: int) -> bool:
         judge = self._replay(height)
         judge.checking = Checking.AT_ONCE
         with suppress(Cheating, Unproven):
             return bool([judge.accept(message) for message in step][-1])
         return False
 
-    def _carry(self, votes: Link, height: int) -> bool:
+    def _carry(self, votes: Block, height: int) -> bool:
         self.settle()
         if votes[0].position not in self.heights or not self._is_worth_a_replay(votes[0], height):
             return False
-        judge = self.judge if height == len(self.links) else self._replay(height)
+        judge = self.judge if height == len(self.blocks) else self._replay(height)
         known = dict(judge.convictions)
         try:
             ballot = judge.read_ballot(votes[0])
             judge.remove(votes)
         except Malformed:
             return False
-        self._keep(write_link(votes))
+        self._keep(write_block(votes))
         if judge is not self.judge:
             self._cut(height, judge)
         for out in ballot.outs:
@@ -285,33 +285,33 @@ class History:
             )
         return False
 
-    def _append(self, link: Link) -> None:
+    def _append(self, block: Block) -> None:
         judge = self.judge
-        for seat in b"".join(message.body[1] for message in link if message.kind is Kind.END and message.body[1:]):
-            self._evidence_at.setdefault(seat, len(self.links))
-        self.links.append(link)
+        for seat in b"".join(message.body[1] for message in block if message.kind is Kind.END and message.body[1:]):
+            self._evidence_at.setdefault(seat, len(self.blocks))
+        self.blocks.append(block)
         self.positions.append(judge.position)
-        self.heights[judge.position] = len(self.links)
+        self.heights[judge.position] = len(self.blocks)
         self._moments.append(len(judge.protocol.moments))
         if judge.round and judge.round.is_last:
             self._last_steps.add(judge.position)
         self._note_checked()
         for key in [key for key in self._waiting if key[0] < judge.position.slot]:
             message = self._waiting.pop(key)
-            if message not in link:
+            if message not in block:
                 self._signatures.forget(message)
                 self._accuse_if_out_of_turn(message)
 
     def _note_checked(self) -> None:
-        if self.judge.settled and self.checked != len(self.links):
-            self.checked = len(self.links)
+        if self.judge.settled and self.checked != len(self.blocks):
+            self.checked = len(self.blocks)
             self.revision += 1
 
     def _cut(self, height: int, judge: Judge) -> None:
-        for link, position in zip(self.links[height:], self.positions[height + 1 :], strict=True):
-            self.side_links[position] = link
+        for block, position in zip(self.blocks[height:], self.positions[height + 1 :], strict=True):
+            self.side_blocks[position] = block
             del self.heights[position]
-        del self.links[height:], self.positions[height + 1 :], self._moments[height + 1 :]
+        del self.blocks[height:], self.positions[height + 1 :], self._moments[height + 1 :]
         self._evidence_at = {seat: at for seat, at in self._evidence_at.items() if at < height}
         for seat, conviction in judge.convictions.items():
             if not conviction.holds_anywhere:
@@ -326,10 +326,10 @@ class History:
             judge.convictions |= {
                 seat: self.convictions[seat] for seat, its in self._evidence_at.items() if its == at < height
             }
-            if at < height and is_ballot(self.links[at]):
-                judge.remove(self.links[at])
+            if at < height and is_ballot(self.blocks[at]):
+                judge.remove(self.blocks[at])
             elif at < height:
-                for message in self.links[at]:
+                for message in self.blocks[at]:
                     judge.accept(message)
         judge.settle()
         judge.checking = Checking.BY_SHUFFLE
@@ -339,7 +339,7 @@ class History:
         return judge
 
     def _find_false_mix(self) -> None:
-        trusted = self.links[self.checked :]
+        trusted = self.blocks[self.checked :]
         self._cut(self.checked, self._replay(self.checked))
         self.judge.checking = Checking.AT_ONCE
         for [mix] in trusted:
@@ -372,7 +372,7 @@ class History:
         self.convictions[seat] = conviction
         if not conviction.holds_anywhere:
             self._evidence_at[seat] = self.heights[conviction.evidence[0].position]
-        elif self._evidence_at.get(seat) == len(self.links):
+        elif self._evidence_at.get(seat) == len(self.blocks):
             del self._evidence_at[seat]
         self.revision += 1
         self._keep(conviction.raw)

@@ -29,7 +29,7 @@ from p2p.seat.chat import Chat
 from p2p.seat.chooser import Chooser, Intent
 from p2p.seat.gossip import Gossip
 from p2p.seat.history import History
-from p2p.seat.packets import GO_BACK, LINK, Link, read_link, write_link
+from p2p.seat.packets import BLOCK, GO_BACK, Block, read_block, write_block
 from p2p.seat.reminders import Reminders
 from p2p.seat.reporter import Reporter, awaited
 from p2p.seat.status import HEARTBEAT, Mark, Status, Wish, read_status
@@ -110,8 +110,8 @@ class SeatMachine:
                 pass
         self.outbox.clear()
         last = self._read_transcript(own)
-        history.trust_signed_links()
-        if last and not history.convictions and self.judge.version.always_acknowledged:  # it held only final links
+        history.trust_signed_blocks()
+        if last and not history.convictions and self.judge.version.always_acknowledged:  # it held only final blocks
             history.acknowledged = max(history.acknowledged, history.heights.get(history.position_after(last), 0))
         self._read_transcript(imported)
         self._reminders.ask_everyone()
@@ -166,9 +166,11 @@ class SeatMachine:
         elif record.startswith(GO_BACK):
             history.go_back(unpack(int, record[len(GO_BACK) :]))
             history.judge.restart_step()
-        elif record.startswith(LINK):
-            if (link := read_link(self.header, record))[0].position in history.heights and not history.link_is_on(link):
-                history.extend(link)
+        elif record.startswith(BLOCK):
+            if (block := read_block(self.header, record))[0].position in history.heights and not history.is_on_chain(
+                block
+            ):
+                history.extend(block)
         elif is_evidence(record):
             history.receive_evidence(read_evidence(self.header, record))
         elif (message := read_message(self.header, record)).kind in STEP_KINDS:
@@ -178,8 +180,8 @@ class SeatMachine:
             self._take(message)
         self.acks.update()
 
-    def _read_transcript(self, records: Iterable[bytes]) -> Link:
-        """Its records are trusted no more than a peer's packets. Returns its last link, if that is on our chain."""
+    def _read_transcript(self, records: Iterable[bytes]) -> Block:
+        """Its records are trusted no more than a peer's packets. Returns its last block, if that is on our chain."""
         last: list[Message] = []
         with suppress(Malformed):
             for record in records:
@@ -190,17 +192,17 @@ class SeatMachine:
                 while self._catch_up():
                     pass
             if last:
-                self._take_packet(write_link(last), None, 0)  # it may end the game where a ballot of ours stands
-                return last if self.history.link_is_on(last) else ()
+                self._take_packet(write_block(last), None, 0)  # it may end the game where a ballot of ours stands
+                return last if self.history.is_on_chain(last) else ()
         return ()
 
     def _take_packet(self, packet: bytes, sender: Seat | None, now: float) -> None:
         if is_evidence(packet):
             return self.history.receive_evidence(read_evidence(self.header, packet))
-        if packet.startswith(LINK):
-            for message in (link := read_link(self.header, packet)):
+        if packet.startswith(BLOCK):
+            for message in (block := read_block(self.header, packet)):
                 self._note_own(message, reminded=True)
-            self.voting.receive_link(link, sender)
+            self.voting.receive_block(block, sender)
             return self.acks.update()
         message = read_message(self.header, packet)
         self._note_own(message, reminded=True)
@@ -379,7 +381,7 @@ class SeatMachine:
         wished = wishes.current(judge.seats, now, automatic=isinstance(self.chooser.control, str))
         staying = self._is_playing() and not self.leaving
         against = tuple(sorted(wished | set(judge.seats) - voting.voters)) if staying else ()
-        if changed := wishes.sign(self._keys.signing, max(len(history.links), self.acks.own_height), against, now):
+        if changed := wishes.sign(self._keys.signing, max(len(history.blocks), self.acks.own_height), against, now):
             self._next_beat = now
         self._reporter.tell_waiting(task, seats, now)
         return changed

@@ -6,32 +6,32 @@ from p2p.judge.header import Header
 from p2p.judge.message import STEP_KINDS, Kind, Message, read_message
 from p2p.wire.encoding import Malformed, pack, unpack
 
-Link = Sequence[Message]  # one link of the chain: a whole step, or all the votes for a ballot
+Block = Sequence[Message]  # one block of the chain: a whole step, or all the votes for a ballot
 
 # Messages and evidence are msgpack arrays, so a letter in front tells these apart from them.
-LINK = b"L"
+BLOCK = b"L"
 GO_BACK = b"B"  # only in journals: the height to which the chain was cut
 
 
-def is_ballot(link: Link) -> bool:
-    return link[0].kind is Kind.VOTE
+def is_ballot(block: Block) -> bool:
+    return block[0].kind is Kind.VOTE
 
 
-def write_link(link: Link) -> bytes:
+def write_block(block: Block) -> bytes:
     """The votes of version 1 quote evidence, and may be too large to travel together. Send those one by one."""
-    return LINK + pack([message.raw for message in link])
+    return BLOCK + pack([message.raw for message in block])
 
 
-def read_link(header: Header, packet: bytes) -> Link:
-    raws = unpack(tuple[bytes, ...], packet[len(LINK) :])
+def read_block(header: Header, packet: bytes) -> Block:
+    raws = unpack(tuple[bytes, ...], packet[len(BLOCK) :])
     if not 0 < len(raws) <= len(header.players):
         raise Malformed
-    link = [read_message(header, raw) for raw in raws]
-    kinds, seats = {message.kind for message in link}, [message.seat for message in link]
+    block = [read_message(header, raw) for raw in raws]
+    kinds, seats = {message.kind for message in block}, [message.seat for message in block]
     if (
-        len({message.position for message in link}) > 1
+        len({message.position for message in block}) > 1
         or seats != sorted(set(seats))
-        or not (kinds <= STEP_KINDS or (kinds == {Kind.VOTE} and len({message.body for message in link}) == 1))
+        or not (kinds <= STEP_KINDS or (kinds == {Kind.VOTE} and len({message.body for message in block}) == 1))
     ):
         raise Malformed
-    return link
+    return block

@@ -46,8 +46,8 @@ class Reminders:
     def _latest(self, seat: Seat) -> Collection[Message]:
         """Its last message in a step, its last halt, its last vote and its leave."""
         history, voting = self._history, self._voting
-        links = (list(history.judge.heard.values()), *reversed(history.links))
-        signed = [message for link in links for message in link if message.seat == seat]
+        blocks = (list(history.judge.heard.values()), *reversed(history.blocks))
+        signed = [message for block in blocks for message in block if message.seat == seat]
         halts = sorted(voting.halts.get(seat, {}).values(), key=lambda halt: len(halt.ballot.voters))
         votes = [*reversed(voting.votes.get(seat, ())), *(each for each in signed if each.kind is Kind.VOTE)]
         steps = [message for message in signed if message.kind in STEP_KINDS]

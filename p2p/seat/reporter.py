@@ -59,8 +59,8 @@ class Reporter:
 
     def tell_waiting(self, task: Task, seats: tuple[Seat, ...], now: float) -> None:
         history, voting, wishes, judge = self._history, self._voting, self._wishes, self._history.judge
-        if self._height != len(history.links):
-            self._height, self._height_since = len(history.links), now
+        if self._height != len(history.blocks):
+            self._height, self._height_since = len(history.blocks), now
         if task is Task.CONFIRM and now - self._height_since < _USUAL_CONFIRMATION:
             return
         lost = {seat: self._peers[seat].heard_at for seat in judge.seats if seat in wishes.lost}

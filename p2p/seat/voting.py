@@ -1,6 +1,6 @@
 """Going on without some seats: when we halt, what we vote for, and when a ballot is carried.
 
-    wishes (can be taken back)  →  halts (for good)  →  votes  →  a link in the chain
+    wishes (can be taken back)  →  halts (for good)  →  votes  →  a block in the chain
 
 The set of seats that we are willing to go on with only ever shrinks, and we halt and vote once for each such set. So
 two of our signatures never conflict, and a voter that dies or holds back its vote is simply left out of the next set.
@@ -18,7 +18,7 @@ from p2p.judge.message import Kind, Message
 from p2p.judge.rounds import Speech
 from p2p.seat.halts import Halt, choose_outs, find_meeting, read_halt, write_halt
 from p2p.seat.history import History
-from p2p.seat.packets import Link, is_ballot
+from p2p.seat.packets import Block, is_ballot
 from p2p.seat.status import Wish
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed
@@ -88,22 +88,22 @@ class Voting:
             self._keep(message.raw)
         return news
 
-    def receive_link(self, link: Link, sender: Seat | None) -> None:
+    def receive_block(self, block: Block, sender: Seat | None) -> None:
         """A whole step or ballot that a peer thinks we lack."""
         history = self._history
-        after, height = history.position_after(link), history.heights.get(link[0].position)
+        after, height = history.position_after(block), history.heights.get(block[0].position)
         if after in history.heights:
             return
-        for message in link:
+        for message in block:
             history.cross_check(message)
         if any(after in halt.trail for halt in self._current_halts().values()):
-            history.keep_aside(link)
+            history.keep_aside(block)
         if height is None or history.is_over:
             return
-        if is_ballot(link):
-            self._carry(link, sender)
-        elif history.ends_the_game(link) or (height == len(history.links) and not self.is_meeting):
-            self._extend(link, sender)
+        if is_ballot(block):
+            self._carry(block, sender)
+        elif history.ends_the_game(block) or (height == len(history.blocks) and not self.is_meeting):
+            self._extend(block, sender)
 
     def carry(self, *, from_journal: bool = False) -> bool:
         """Act on a ballot for which we hold every vote. A journal of version 1 may hold one that went back."""
@@ -133,14 +133,14 @@ class Voting:
         self.awaited = tuple(sorted(self.voters - halts.keys()))
         while not self.awaited and not history.is_over:
             history.settle()
-            meeting = find_meeting(history, halts, [at for at in history.side_links if self._has_failed(at)])
+            meeting = find_meeting(history, halts, [at for at in history.side_blocks if self._has_failed(at)])
             self.awaited = meeting.doubted or tuple(sorted(self.voters & history.convictions.keys()))
             if self._vote and not self.awaited:
                 self.awaited = tuple(seat for seat in sorted(self.voters) if not self._matching(seat, self._vote))
             if self.awaited or self._vote or len(meeting.path) <= history.acknowledged:
                 break
             if ahead := next((position for position in meeting.path if position not in history.heights), None):
-                self._extend(history.side_links[ahead], ahead)
+                self._extend(history.side_blocks[ahead], ahead)
                 continue
             history.go_back(len(meeting.path) - 1)
             outs, self.awaited = choose_outs(history, halts, meeting)
@@ -177,7 +177,7 @@ class Voting:
             for voters in (frozenset((self._seat, *others)) for others in combinations(able, count))
         )
 
-    def open_packets(self) -> Iterator[Message | Link]:
+    def open_packets(self) -> Iterator[Message | Block]:
         """What others may need, to join the vote that is under way or to see why we gave ours."""
         history, seats = self._history, self._history.judge.seats
         yield from (leave for seat, leave in self.leaves.items() if seat in seats)
@@ -185,7 +185,7 @@ class Voting:
             yield from (halt.message for voters, halt in halts.items() if not voters.issuperset(seats))
         if self.halted:
             hops = {position: None for halt in self._current_halts().values() for position in halt.trail[1:]}
-            yield from filter(None, map(history.link_to, hops))
+            yield from filter(None, map(history.block_to, hops))
             yield from filter(None, (self._vote and self._matching(seat, self._vote) for seat in self.voters))
 
     def _receive_halt(self, halt: Halt) -> bool:
@@ -227,7 +227,7 @@ class Voting:
         same = (each for each in self.votes.get(seat, ()) if (each.position, each.body) == (vote.position, vote.body))
         return next(same, None)
 
-    def _all_votes(self, vote: Message, height: int) -> Link:
+    def _all_votes(self, vote: Message, height: int) -> Block:
         history = self._history
         with suppress(Malformed):
             voters = history.judge.version.read_ballot(vote, history.seats_at(height)).voters
@@ -236,7 +236,7 @@ class Voting:
                 return votes
         return ()
 
-    def _carry(self, votes: Link, source: object) -> bool:
+    def _carry(self, votes: Block, source: object) -> bool:
         history, voters = self._history, {vote.seat for vote in votes}
         height = history.heights.get(votes[0].position, -1)
         if height < history.acknowledged or len(voters) >= len(history.judge.seats) or history.is_over:
@@ -247,14 +247,14 @@ class Voting:
             return False
         return self._extend(votes, source)
 
-    def _extend(self, link: Link, source: object) -> bool:
+    def _extend(self, block: Block, source: object) -> bool:
         history = self._history
-        if self._has_failed(source) and link[0].position != history.judge.position:
+        if self._has_failed(source) and block[0].position != history.judge.position:
             return False
-        history.extend(link)
+        history.extend(block)
         if self.halted:
             history.settle()
-        if not (taken := history.link_is_on(link)):
+        if not (taken := history.is_on_chain(block)):
             self._failed[source] = history.revision
         return taken
 

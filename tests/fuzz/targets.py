@@ -46,7 +46,7 @@ from p2p.room.messages import (
 from p2p.room.tally import result_of
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine
-from p2p.seat.packets import write_link
+from p2p.seat.packets import write_block
 from p2p.seat.status import Line, Mark, Reminder, Status, Wish
 from p2p.wire.encoding import Malformed, pack, unpack
 from tests.p2p.judge.lockstep import silent
@@ -110,8 +110,8 @@ def wire_seeds():
     wish, here = Wish.signed(lockstep.keys[1].signing, lockstep.header, 1, 0, (2,)), Mark(*lockstep.judge.position)
     reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (Line(1, "hello"),)
     status = Status(bytes(32), 1, here, (1,), (1,), (), (0, 2), (wish,), (0,), reminders, HERE, True, False, chat)
-    links = [lockstep.honest(seat) for seat in range(3)], lockstep.votes(silent(0))
-    yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice, *map(write_link, links)))
+    blocks = [lockstep.honest(seat) for seat in range(3)], lockstep.votes(silent(0))
+    yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice, *map(write_block, blocks)))
     for kind, *body in (
         (Kind.STATUS, pack(status)),
         (Kind.VOTE, pack(Ballot((0, 1), (lockstep.leaving(2),)))),

@@ -14,7 +14,7 @@ from p2p.judge.message import STEP_KINDS, Kind, sign
 from p2p.judge.rounds import Speaker
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine, Send
-from p2p.seat.packets import LINK, write_link
+from p2p.seat.packets import BLOCK, write_block
 from p2p.seat.status import Mark, Wish, read_status
 from p2p.wire.encoding import pack
 
@@ -101,7 +101,7 @@ class Mischief(SeatMachine):
                 self.outbox.append(Send(item.seat, packet))
 
     def _sent_for(self, send):
-        if send.packet.startswith(LINK):
+        if send.packet.startswith(BLOCK):
             swapped = any(raw in send.packet for raw, victim in self.swaps if victim == send.seat)
             return None if swapped else send.packet
         return None if is_evidence(send.packet) else self.swaps.get((send.packet, send.seat), send.packet)
@@ -157,10 +157,10 @@ def wrap_an_aside_and_fork(cheat, message, victims):
 
 @trick
 def wrap_an_aside_and_falsify_where_a_ballot_stands(cheat, message, victims):
-    for link in cheat.history.links:
-        if link[0].kind is Kind.VOTE:
-            cheat.post(cheat.peers, pack([cheat.signed(link[0].position, Kind.ACK).raw]))
-            cheat.post(victims, pack([cheat.signed(link[0].position, Kind.SHARES, b"false").raw]), after=0.001)
+    for block in cheat.history.blocks:
+        if block[0].kind is Kind.VOTE:
+            cheat.post(cheat.peers, pack([cheat.signed(block[0].position, Kind.ACK).raw]))
+            cheat.post(victims, pack([cheat.signed(block[0].position, Kind.SHARES, b"false").raw]), after=0.001)
 
 
 @trick
@@ -188,13 +188,13 @@ def sign_twice_for_a_step_that_never_comes(cheat, message, victims):
 
 @trick
 def speak_out_of_place(cheat, message, victims):
-    before = cheat.history.positions[max(0, len(cheat.history.links) - 1)]
+    before = cheat.history.positions[max(0, len(cheat.history.blocks) - 1)]
     cheat.post(victims, cheat.signed(before, Kind.MOVE, b"again"))
 
 
 @trick
 def leave_earlier_and_play_on(cheat, message, victims):
-    cheat.post(victims, cheat.signed(cheat.history.positions[len(cheat.history.links) // 2], Kind.LEAVE))
+    cheat.post(victims, cheat.signed(cheat.history.positions[len(cheat.history.blocks) // 2], Kind.LEAVE))
 
 
 @trick
@@ -204,7 +204,7 @@ def vote_them_out(cheat, message, victims):
 
 @trick
 def vote_them_out_earlier(cheat, message, victims):
-    cheat.post(cheat.peers, *cheat.ballots_against(victims, cheat.history.positions[len(cheat.history.links) // 2]))
+    cheat.post(cheat.peers, *cheat.ballots_against(victims, cheat.history.positions[len(cheat.history.blocks) // 2]))
 
 
 @trick
@@ -238,7 +238,7 @@ def hoard_votes_and_deal_them_out(cheat, message, victims):
         for number, victim in enumerate(victims if ballots else ()):
             position, body = list(ballots)[number % len(ballots)]
             votes = ballots[position, body] | {cheat.seat: cheat.signed(position, Kind.VOTE, *body)}
-            cheat.post([victim], write_link([votes[seat] for seat in sorted(votes)]))
+            cheat.post([victim], write_block([votes[seat] for seat in sorted(votes)]))
 
     cheat.hoarding = True
     for seconds in (4.5, 11, 30):
@@ -250,15 +250,15 @@ def hoard_votes_and_deal_them_out(cheat, message, victims):
 def halt_on_a_made_up_fork(cheat, message, victims):
     """An accomplice signs the last step again and goes out, and this seat claims to have heard that version."""
     history, others = cheat.history, [seat for seat in cheat.cheats if seat != cheat.seat]
-    if not (others and history.links and history.links[-1][0].kind in STEP_KINDS):
+    if not (others and history.blocks and history.blocks[-1][0].kind in STEP_KINDS):
         return
-    before, step = history.positions[-2], {each.seat: each for each in history.links[-1]}
+    before, step = history.positions[-2], {each.seat: each for each in history.blocks[-1]}
     two = [cheat.signed(before, Kind.MOVE, body, seat=others[0]) for body in (b"a", b"b")]
-    link = [each for _, each in sorted((step | {others[0]: two[0]}).items())]
+    block = [each for _, each in sorted((step | {others[0]: two[0]}).items())]
     ballot = Ballot(tuple(seat for seat in cheat.judge.seats if seat != others[0]), (Out(others[0], Reason.CONVICTED),))
-    trail = Mark(*before), Mark(*before.after_step(link))
+    trail = Mark(*before), Mark(*before.after_step(block))
     halt = cheat.signed(trail[-1].position, Kind.HALT, pack(ballot), pack(Grounds(trail, ())))
     cheat.muted.update(victims)
     cheat.post(victims, pack(sorted(each.raw for each in two)), halt)
-    cheat.post(victims, write_link(link), after=0.01)
+    cheat.post(victims, write_block(block), after=0.01)
     cheat.post(victims, cheat.signed(before, Kind.VOTE, pack(ballot)), after=0.5)

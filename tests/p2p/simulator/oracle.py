@@ -45,7 +45,7 @@ def voters_in(halt):
 def final_chain(node):
     """Up to the result, since ballots after it may differ."""
     history = node.machine.history
-    ends = [height for height, link in enumerate(history.links) if link[0].kind is Kind.END]
+    ends = [height for height, block in enumerate(history.blocks) if block[0].kind is Kind.END]
     return history.positions[: min([history.acknowledged, *ends]) + 1]
 
 
@@ -165,7 +165,7 @@ class Oracle:
                 assert tuple(msgpack.unpackb(end.body[0])[0]) == report.scores, "a signed result has changed"
             if not (agreed and report.finished):
                 continue
-            kept = {message for link in history.links for message in link}
+            kept = {message for block in history.blocks for message in block}
             for message in self.sent(Kind.OPEN, Kind.MOVE, by=set(node.judge.seats) - self.cheats):
                 shows_a_card = message.kind is Kind.OPEN or message.body[0].startswith((b"show", b"place"))
                 assert message in kept or not shows_a_card, f"a card that seat {message.seat} showed was taken back"
@@ -211,7 +211,7 @@ class Oracle:
         }
         judge = Judge(header, {}, Checking.IN_BULK)
         judge.convictions |= history.convictions
-        for link in history.links[: history.checked]:
+        for block in history.blocks[: history.checked]:
             voters = tuple(seat for seat in judge.seats if seat in self.cheats)
             others = [seat for seat in judge.seats if seat not in voters]
             outs = [Out(s, Reason.LEFT, leaves[s].raw) if s in leaves else Out(s, Reason.SILENT) for s in others]
@@ -227,9 +227,9 @@ class Oracle:
                         ]
                     )
                     raise AssertionError("the cheats can forge another ending")
-            if link[0].kind is Kind.VOTE:
-                judge.remove(link)
-            for message in link if link[0].kind is not Kind.VOTE else ():
+            if block[0].kind is Kind.VOTE:
+                judge.remove(block)
+            for message in block if block[0].kind is not Kind.VOTE else ():
                 judge.accept(message)
 
     def check_progress(self):

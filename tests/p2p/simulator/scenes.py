@@ -8,7 +8,7 @@ from p2p.judge.events import Reason
 from p2p.judge.message import Kind, sign
 from p2p.judge.rounds import Speaker
 from p2p.seat.halts import Grounds
-from p2p.seat.packets import write_link
+from p2p.seat.packets import write_block
 from p2p.seat.status import Mark, Wish
 from p2p.wire.encoding import pack
 from tests.p2p.simulator.mischief import Mischief
@@ -62,7 +62,7 @@ def sent(world, kind, seat):
 
 
 def lose(world, kind, seats, receivers=None):
-    """From now on these seats' messages of this kind do not arrive, nor any link."""
+    """From now on these seats' messages of this kind do not arrive, nor any block."""
 
     def tamper(sender, receiver, packet):
         message = message_in(packet)
@@ -113,8 +113,8 @@ def two_moves(world, seat):
 
 
 def hand(node, *items):
-    """Gives it these messages, packets or links all at once."""
+    """Gives it these messages, packets or blocks all at once."""
     for item in items:
-        packet = write_link(item) if isinstance(item, list) else getattr(item, "raw", item)
+        packet = write_block(item) if isinstance(item, list) else getattr(item, "raw", item)
         node.machine.receive(min(node.machine.peers), packet, node.world.now)
     node.run()

@@ -76,12 +76,12 @@ def test_signing_an_old_step_again_undoes_nothing():
     world = small_world("spicy", ["normal"] * 3)
     honest = world.nodes[1]
     world.run(until=lambda: honest.judge.steps > 14)
-    steps = list(honest.machine.history.links)
+    steps = list(honest.machine.history.blocks)
     world.nodes[0].crash()
     again = sign(world.keys[0].signing, world.header.id, steps[1][0].position, 0, Kind.MIX, b"again")
     world.deliver(0, 1, again.raw)
     assert_all_name(world, 0, Offence.DOUBLE_SIGNATURE, honest=[1, 2])
-    assert honest.machine.history.links[: len(steps)] == steps
+    assert honest.machine.history.blocks[: len(steps)] == steps
 
 
 def test_a_claim_shown_to_one_peer_only_reaches_the_others_in_its_yield():

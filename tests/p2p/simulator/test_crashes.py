@@ -58,7 +58,7 @@ def test_a_journal_from_a_backup_gets_its_own_messages_back_before_it_speaks():
     world = small_world("spicy", ["normal"] * 3)
     node = world.nodes[1]
     world.run(until=lambda: node.judge.steps > 12)
-    node.disk = journal_entry(node.machine.history.links[0][1].raw)
+    node.disk = journal_entry(node.machine.history.blocks[0][1].raw)
     node.synced = len(node.disk)
     node.crash(down_for=1)
     assert_one_valid_ending(world, [0, 1, 2])

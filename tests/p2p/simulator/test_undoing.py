@@ -127,7 +127,7 @@ def test_two_of_five_cannot_undo_a_challenge_once_the_card_is_shown():
     hand_to_bots(world)
     assert world.run()
     for node in world.nodes[:3]:
-        assert any(link[0].kind is Kind.OPEN and link[0].epoch == 0 for link in node.machine.history.links)
+        assert any(block[0].kind is Kind.OPEN and block[0].epoch == 0 for block in node.machine.history.blocks)
 
 
 def test_two_of_four_cannot_reopen_a_game_whose_result_the_honest_seats_have_signed():
@@ -344,7 +344,7 @@ def test_a_seat_that_was_away_learns_that_the_game_was_abandoned():
     assert world.nodes[2].report().winners == bound.report().winners == (1, 2)
 
 
-def test_a_claim_that_is_quoted_only_inside_a_link_convicts_the_seat_that_waited():
+def test_a_claim_that_is_quoted_only_inside_a_block_convicts_the_seat_that_waited():
     world = under_way([PERSON] * 3)
     play(world.nodes[0])
     world.wait(0.1)

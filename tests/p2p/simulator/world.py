@@ -29,7 +29,7 @@ def seeded_secrets(seed):
 
 
 def message_in(packet):
-    """None for evidence and for a whole link."""
+    """None for evidence and for a whole block."""
     return unpack(Message, packet) if packet.startswith(b"\x98") else None
 
 
@@ -233,7 +233,7 @@ class World:
         state, since = None, 0.0
         while self.now < 900:
             self.wait(0.5)
-            now = [(len(node.machine.history.links), node.machine.voting.voters) for node in oracle.running]
+            now = [(len(node.machine.history.blocks), node.machine.voting.voters) for node in oracle.running]
             state, since = now, max(since if now == state else self.now, self.troubled_until)
             still = self.now - since
             if still > (still_for if oracle.unfinished() else 1.4) and (still > 10 * still_for or not oracle.is_owed()):

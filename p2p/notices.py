@@ -181,7 +181,7 @@ class Waiting:
     awaited: tuple[Seat, ...]
     seats: tuple[Seat, ...]  # still at the table; in a shuffle they mix in this order
     unreachable: Mapping[Seat, float] = field(default_factory=dict)  # and since when
-    wishes: Mapping[Seat, tuple[Seat, ...]] = field(default_factory=dict)  # who wants to go on without each seat
+    drop_requests: Mapping[Seat, tuple[Seat, ...]] = field(default_factory=dict)  # who wants to go on without each seat
     overdue: tuple[Seat, ...] = ()  # awaited for longer than the table's patience
     removable: tuple[Seat, ...] = ()  # unreachable or overdue, and a vote to go on without them could pass
     needed: tuple[Seat, ...] = ()  # the table is stalled and no vote can pass, until some of these return

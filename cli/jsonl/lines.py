@@ -103,7 +103,7 @@ def _waiting_line(status: TableStatus, names: tuple[str, ...]) -> Fields:
         "task": status.task,
         "awaited": status.awaited,
         "unreachable": list(status.unreachable),
-        "votes": [{"seat": seat, "voters": voters} for seat, voters in status.wishes.items()],
+        "votes": [{"seat": seat, "voters": voters} for seat, voters in status.drop_requests.items()],
         "removable": status.removable,
         "needed": status.needed,
         "text": status.describe(names, time.monotonic()),

@@ -18,19 +18,19 @@ class TableStatus:
     awaited: tuple[Seat, ...]
     seats: tuple[Seat, ...]  # still at the table; in a shuffle they mix in this order
     unreachable: Mapping[Seat, float] = field(default_factory=dict)  # and since when
-    wishes: Mapping[Seat, tuple[Seat, ...]] = field(default_factory=dict)  # who wants to go on without each seat
+    drop_requests: Mapping[Seat, tuple[Seat, ...]] = field(default_factory=dict)  # who wants to go on without each seat
     overdue: tuple[Seat, ...] = ()
     removable: tuple[Seat, ...] = ()  # a vote to go on without them could pass
     needed: tuple[Seat, ...] = ()  # no vote can pass until some of these return
 
     @property
     def troubled(self) -> bool:
-        return bool(self.unreachable or self.wishes or self.removable or self.needed)
+        return bool(self.unreachable or self.drop_requests or self.removable or self.needed)
 
     @property
     def trouble(self) -> object:
         """It is equal for as long as there is nothing new to say about the trouble."""
-        return set(self.unreachable), self.wishes, self.removable, self.needed
+        return set(self.unreachable), self.drop_requests, self.removable, self.needed
 
     @property
     def shuffled(self) -> float:
@@ -71,14 +71,14 @@ class TableStatus:
             sentences.append(_("No contact with {name} for {time}.", name=named(self.unreachable), time=time))
         if late := [seat for seat in self.removable if seat not in self.unreachable]:
             sentences.append(_("The table has waited long for {names}.", names=named(late)))
-        for voters in filter(None, dict.fromkeys(self.wishes.values())):
+        for voters in filter(None, dict.fromkeys(self.drop_requests.values())):
             sentences.append(
                 plural(
                     "{voters} wants to go on without {name}.",
                     "{voters} want to go on without {name}.",
                     len(voters),
                     voters=named(voters),
-                    name=named(seat for seat in self.wishes if self.wishes[seat] == voters),
+                    name=named(seat for seat in self.drop_requests if self.drop_requests[seat] == voters),
                 )
             )
         if self.needed:

@@ -150,7 +150,7 @@ class Table:
         """The votes on offer: True to go on without that seat, and False to take that back."""
         if not self.status or self.seat not in self.status.seats:
             return {}
-        cast = [seat for seat, voters in self.status.wishes.items() if self.seat in voters]
+        cast = [seat for seat, voters in self.status.drop_requests.items() if self.seat in voters]
         return {seat: True for seat in self.status.removable if seat != self.seat} | dict.fromkeys(cast, False)
 
     def settled(self, now: float) -> "Table":

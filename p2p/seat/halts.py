@@ -14,7 +14,7 @@ from p2p.judge.header import Header
 from p2p.judge.message import Kind, Message, StepPosition
 from p2p.seat.history import History
 from p2p.seat.packets import is_ballot
-from p2p.seat.status import Mark, Wish
+from p2p.seat.status import DropRequest, Mark
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed, pack, unpack
 
@@ -25,7 +25,7 @@ _STRENGTH = {Reason.CONVICTED: 0, Reason.LEFT: 1, Reason.SILENT: 2}
 @dataclass(frozen=True)
 class Grounds:
     trail: tuple[Mark, ...]  # from the last position that everyone acknowledged, to the tip
-    wishes: tuple[Wish, ...]  # every voter's, if a seat is to go out as silent
+    requests: tuple[DropRequest, ...]  # every voter's, if a seat is to go out as silent
 
 
 @dataclass(frozen=True)
@@ -33,22 +33,22 @@ class Halt:
     message: Message
     ballot: Ballot
     trail: Sequence[StepPosition]
-    wishes: Sequence[Wish]
+    requests: Sequence[DropRequest]
 
 
-def write_halt(history: History, ballot: Ballot, wishes: Sequence[Wish]) -> tuple[bytes, bytes]:
+def write_halt(history: History, ballot: Ballot, requests: Sequence[DropRequest]) -> tuple[bytes, bytes]:
     trail = history.positions[history.acknowledged :][-TRAIL:]
-    return pack(ballot), pack(Grounds(tuple(Mark(*position) for position in trail), tuple(wishes)))
+    return pack(ballot), pack(Grounds(tuple(Mark(*position) for position in trail), tuple(requests)))
 
 
 def read_halt(header: Header, message: Message) -> Halt:
     ballot, rest = message.parts(Kind.HALT, 2)
     grounds = unpack(Grounds, rest)
     trail = [mark.position for mark in grounds.trail]
-    halt = Halt(message, read_ballot(ballot, len(header.players)), trail, grounds.wishes)
+    halt = Halt(message, read_ballot(ballot, len(header.players)), trail, grounds.requests)
     if message.seat not in halt.ballot.voters or trail[-1:] != [message.position] or len(trail) > TRAIL:
         raise Malformed
-    if len(halt.wishes) > len(header.players) or not all(wish.is_genuine(header) for wish in halt.wishes):
+    if len(halt.requests) > len(header.players) or not all(request.is_genuine(header) for request in halt.requests):
         raise Malformed
     return halt
 

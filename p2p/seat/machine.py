@@ -27,14 +27,14 @@ from p2p.notices import Notice
 from p2p.seat.acks import Acks
 from p2p.seat.chat import Chat
 from p2p.seat.chooser import Chooser, Intent
+from p2p.seat.drop_requests import LEAST_PATIENCE, DropRequests
 from p2p.seat.gossip import Gossip
 from p2p.seat.history import History
 from p2p.seat.packets import BLOCK, GO_BACK, Block, read_block, write_block
 from p2p.seat.reminders import Reminders
 from p2p.seat.reporter import Reporter, awaited
-from p2p.seat.status import HEARTBEAT, Mark, Status, Wish, read_status
+from p2p.seat.status import HEARTBEAT, DropRequest, Mark, Status, read_status
 from p2p.seat.voting import Voting
-from p2p.seat.wishes import LEAST_PATIENCE, Wishes
 from p2p.wire.encoding import Malformed, pack, unpack
 
 _INTENT = pack(Intent(0, 0, ""))[:1]
@@ -73,8 +73,8 @@ class SeatMachine:
         self.peers = self.gossip.peers
         self.chooser = Chooser(history, seat, control, random, self.outbox.append)
         self._reminders = Reminders(history, self.voting, seat)
-        self._wishes = Wishes(header, seat, self.peers, now)
-        self._reporter = Reporter(history, self.voting, self._wishes, self.peers, self.outbox.append)
+        self._drop_requests = DropRequests(header, seat, self.peers, now)
+        self._reporter = Reporter(history, self.voting, self._drop_requests, self.peers, self.outbox.append)
         self._spoke_at = StepPosition(0, -1, b"")  # the latest step for which we have signed
         self._reminded_of = self._spoke_at  # and the same, if only a peer knew of it
         self._run, self._beats, self._next_beat = random.randbytes(32), 0, now
@@ -148,7 +148,7 @@ class SeatMachine:
         """It takes effect while that seat is unreachable or overdue."""
         if seat == self.seat or seat not in self.judge.seats:
             raise Problem("You can vote out only another player who is still at the table.")
-        self._wishes.set(seat, wanted, now)
+        self._drop_requests.set(seat, wanted, now)
 
     def leave(self) -> None:
         self.leaving = True
@@ -213,7 +213,7 @@ class SeatMachine:
         if news and sender is not None:
             self.gossip.spread(message, sender, now)
             if message.kind in STEP_KINDS and message.position == self.judge.position:
-                self._wishes.saw_move(message.seat, now)
+                self._drop_requests.saw_move(message.seat, now)
             if message.kind is Kind.YIELD:  # its quote may be a claim that we missed, or a second one
                 quote = read_message(self.header, *message.parts(Kind.YIELD, 1))
                 if quote.kind is Kind.CLAIM and quote.seat != message.seat:
@@ -268,14 +268,14 @@ class SeatMachine:
             or judge.position.slot < self._reminded_of.slot
         ):
             return False
-        speech: Speech | None = voting.next_halt(self._current_wishes(now) if self._wishes.own else {})
+        speech: Speech | None = voting.next_halt(self._current_requests(now) if self._drop_requests.own else {})
         if not speech and voting.halted:
             speech = voting.next_vote() or self._abandonment(now)
         if speech:
             self._say(self.judge.position, speech, now)
         elif self.leaving:
-            if self._wishes.own or now < self._wishes.wished_at + HEARTBEAT / 2:
-                return False  # another seat may be halting on our wish, and would be stranded without our vote
+            if self._drop_requests.own or now < self._drop_requests.requested_at + HEARTBEAT / 2:
+                return False  # another seat may be halting on our request, and would be stranded without our vote
             latest = max(self.judge.position, self._spoke_at, *(vote.position for vote in voting.votes[self.seat]))
             self._say(judge.version.leave_position(latest, self.judge.epoch_start), (Kind.LEAVE,), now)
         elif not voting.halted and self.acks.is_due:
@@ -313,10 +313,10 @@ class SeatMachine:
         self.history.settle()
         return (Kind.ABANDON,)
 
-    def _current_wishes(self, now: float) -> dict[Seat, Wish]:
+    def _current_requests(self, now: float) -> dict[Seat, DropRequest]:
         """Ours, and those that were made at the position that we acknowledged last, or later."""
         height = max(self.history.acknowledged, 0 if self.voting.halted else self.acks.own_height)
-        return {seat: wish for seat, wish in self._wishes.known(now).items() if wish.height >= height}
+        return {seat: request for seat, request in self._drop_requests.known(now).items() if request.height >= height}
 
     def _say(self, position: StepPosition, speech: Speech, now: float) -> None:
         """Nothing leaves before it is on the disk, so that after a crash we never sign anything that contradicts it."""
@@ -345,7 +345,7 @@ class SeatMachine:
                 seat for seat, each in judge.convictions.items() if each.evidence[1:] or seat not in judge.seats
             ),
             hears=self.gossip.hears(now),
-            wish=(self._wishes.own,) if self._wishes.own else (),
+            request=(self._drop_requests.own,) if self._drop_requests.own else (),
             asks=tuple(sorted(self._reminders.unanswered)) if self._is_playing() else (),
             reminders=self._reminders.for_peers(self.peers, now),
             addresses=self.addresses,
@@ -366,22 +366,24 @@ class SeatMachine:
         self.chooser.follow(ask, now, people=bool(ask) and any(seat in seats for seat in self._people()))
 
     def _watch(self, now: float) -> bool:
-        """Time those who are awaited. Returns whether that changed our wish."""
-        history, judge, voting, wishes = self.history, self.judge, self.voting, self._wishes
+        """Time those who are awaited. Returns whether that changed our request."""
+        history, judge, voting, requests = self.history, self.judge, self.voting, self._drop_requests
         if not judge.round or history.is_over or self.over:
             return False
         task, seats = awaited(judge.round, history, self.acks, voting)
         wait = voting.voters if voting.halted else judge.position, task
-        if wishes.overdue and (holdouts := voting.holdouts(wishes.silent(voting.voters), self._current_wishes(now))):
+        if requests.overdue and (
+            holdouts := voting.holdouts(requests.silent(voting.voters), self._current_requests(now))
+        ):
             task, seats = Task.VOTE, tuple(sorted({*seats, *holdouts}))
         racing = judge.round.ask and len(judge.round.ask.choices) > 1
-        wishes.watch(wait, seats, self.header.options["window"] if racing else 0, now)
-        if wishes.lost and not voting.has_quorum(voting.voters - wishes.lost - voting.proven.keys()):
-            wishes.note_isolation(now)
-        wished = wishes.current(judge.seats, now, automatic=isinstance(self.chooser.control, str))
+        requests.time_silence(wait, seats, self.header.options["window"] if racing else 0, now)
+        if requests.unreachable and not voting.has_quorum(voting.voters - requests.unreachable - voting.proven.keys()):
+            requests.note_isolation(now)
+        to_drop = requests.wanted_out(judge.seats, now, automatic=isinstance(self.chooser.control, str))
         staying = self._is_playing() and not self.leaving
-        against = tuple(sorted(wished | set(judge.seats) - voting.voters)) if staying else ()
-        if changed := wishes.sign(self._keys.signing, max(len(history.blocks), self.acks.own_height), against, now):
+        against = tuple(sorted(to_drop | set(judge.seats) - voting.voters)) if staying else ()
+        if changed := requests.sign(self._keys.signing, max(len(history.blocks), self.acks.own_height), against, now):
             self._next_beat = now
         self._reporter.tell_waiting(task, seats, now)
         return changed

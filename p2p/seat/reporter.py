@@ -8,10 +8,10 @@ from p2p.judge.message import Kind
 from p2p.judge.rounds import Round, Task
 from p2p.notices import CheckWords, Notice, Waiting
 from p2p.seat.acks import Acks
+from p2p.seat.drop_requests import DropRequests
 from p2p.seat.history import History
 from p2p.seat.status import Peer
 from p2p.seat.voting import Voting
-from p2p.seat.wishes import Wishes
 from p2p.wire.wordlist import check_words
 
 _USUAL_CONFIRMATION = 0.75  # seconds; a shorter wait for acknowledgements is not worth a word
@@ -38,11 +38,17 @@ class Reporter:
         self,
         history: History,
         voting: Voting,
-        wishes: Wishes,
+        requests: DropRequests,
         peers: Mapping[Seat, Peer],
         tell: Callable[[Notice], None],
     ) -> None:
-        self._history, self._voting, self._wishes, self._peers, self._tell = history, voting, wishes, peers, tell
+        self._history, self._voting, self._drop_requests, self._peers, self._tell = (
+            history,
+            voting,
+            requests,
+            peers,
+            tell,
+        )
         self._moments_told, self._coin_told = 0, b""
         self._waiting: Waiting | None = None
         self._facts: object = None
@@ -58,32 +64,32 @@ class Reporter:
             self._tell(moment)
 
     def tell_waiting(self, task: Task, seats: tuple[Seat, ...], now: float) -> None:
-        history, voting, wishes, judge = self._history, self._voting, self._wishes, self._history.judge
+        history, voting, requests, judge = self._history, self._voting, self._drop_requests, self._history.judge
         if self._height != len(history.blocks):
             self._height, self._height_since = len(history.blocks), now
         if task is Task.CONFIRM and now - self._height_since < _USUAL_CONFIRMATION:
             return
-        lost = {seat: self._peers[seat].heard_at for seat in judge.seats if seat in wishes.lost}
-        overdue = tuple(seat for seat in seats if seat in wishes.overdue)
-        waiting = Waiting(task, seats, judge.seats, lost, self._wishers(now), overdue)
+        unreachable = {seat: self._peers[seat].heard_at for seat in judge.seats if seat in requests.unreachable}
+        overdue = tuple(seat for seat in seats if seat in requests.overdue)
+        waiting = Waiting(task, seats, judge.seats, unreachable, self._requesters(now), overdue)
         facts = waiting, voting.voters, len(voting.leaves), len(judge.convictions), sum(map(len, voting.halts.values()))
         if facts != self._facts:
             self._facts = facts
-            silent = sorted(wishes.silent(voting.voters - voting.proven.keys()))
+            silent = sorted(requests.silent(voting.voters - voting.proven.keys()))
             if voting.halted and not silent and not voting.can_go_on_without(()):
                 silent = list(seats)  # we are bound to voters who have gone
-            removable = tuple(seat for seat in silent if voting.can_go_on_without({seat, *lost}))
+            removable = tuple(seat for seat in silent if voting.can_go_on_without({seat, *unreachable}))
             waiting = replace(waiting, removable=removable, needed=() if removable else tuple(silent))
             if waiting != self._waiting:
                 self._waiting = waiting
                 self._tell(waiting)
 
-    def _wishers(self, now: float) -> dict[Seat, tuple[Seat, ...]]:
+    def _requesters(self, now: float) -> dict[Seat, tuple[Seat, ...]]:
         judge = self._history.judge
-        wishers: dict[Seat, tuple[Seat, ...]] = {}
-        for wisher, wish in self._wishes.known(now).items():
-            if wisher in judge.seats and wisher not in judge.header.bots:
-                for seat in wish.against:
+        requesters: dict[Seat, tuple[Seat, ...]] = {}
+        for requester, request in self._drop_requests.known(now).items():
+            if requester in judge.seats and requester not in judge.header.bots:
+                for seat in request.against:
                     if seat in judge.seats and seat not in self._voting.leaves and seat not in judge.convictions:
-                        wishers[seat] = (*wishers.get(seat, ()), wisher)
-        return wishers
+                        requesters[seat] = (*requesters.get(seat, ()), requester)
+        return requesters

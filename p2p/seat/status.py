@@ -37,7 +37,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Wish:
+class DropRequest:
     """A seat asks to go on without some silent ones. It has a signature of its own, so that a halt can quote it."""
 
     seat: int
@@ -46,8 +46,8 @@ class Wish:
     signature: Bytes64
 
     @staticmethod
-    def signed(key: SigningKey, header: Header, seat: Seat, height: int, against: tuple[Seat, ...]) -> "Wish":
-        return Wish(seat, height, against, key.sign("wish", pack([header.id, height, against])))
+    def signed(key: SigningKey, header: Header, seat: Seat, height: int, against: tuple[Seat, ...]) -> "DropRequest":
+        return DropRequest(seat, height, against, key.sign("wish", pack([header.id, height, against])))
 
     def is_genuine(self, header: Header) -> bool:
         signed = pack([header.id, self.height, self.against])
@@ -77,7 +77,7 @@ class Status:
     acks: tuple[int, ...]  # whose acknowledgements it has for its position
     convicted: tuple[int, ...]  # against whom it needs no more evidence
     hears: tuple[int, ...]  # whose links work
-    wish: tuple[Wish, ...]  # its own, if it has one
+    request: tuple[DropRequest, ...]  # its own, if it has one
     asks: tuple[int, ...]  # from whom it needs a reminder
     reminders: tuple[Reminder, ...]
     addresses: tuple[Address, ...]
@@ -93,8 +93,8 @@ def read_status(header: Header, message: Message) -> Status:
         or not all(address.is_sound() for address in status.addresses)
         or len(status.chat) > CHAT_LINES
         or any(len(line.text) > limits.CHAT_LENGTH for line in status.chat)
-        or len(status.wish) > 1
-        or not all(wish.seat == message.seat and wish.is_genuine(header) for wish in status.wish)
+        or len(status.request) > 1
+        or not all(request.seat == message.seat and request.is_genuine(header) for request in status.request)
     ):
         raise Malformed
     return status
@@ -116,8 +116,8 @@ class Peer:
     def is_reachable(self, now: float) -> bool:
         return now - self.heard_at < SILENCE
 
-    def wish(self, now: float) -> Wish | None:
-        return self.status.wish[0] if self.status and self.status.wish and self.is_reachable(now) else None
+    def request(self, now: float) -> DropRequest | None:
+        return self.status.request[0] if self.status and self.status.request and self.is_reachable(now) else None
 
     def update(self, status: Status, position: StepPosition, now: float) -> bool:
         """Returns whether the status is fresh. Anyone can repeat an old one."""

@@ -1,6 +1,6 @@
 """Going on without some seats: when we halt, what we vote for, and when a ballot is carried.
 
-    wishes (can be taken back)  →  halts (for good)  →  votes  →  a block in the chain
+    requests (can be taken back)  →  halts (for good)  →  votes  →  a block in the chain
 
 The set of seats that we are willing to go on with only ever shrinks, and we halt and vote once for each such set. So
 two of our signatures never conflict, and a voter that dies or holds back its vote is simply left out of the next set.
@@ -19,7 +19,7 @@ from p2p.judge.rounds import Speech
 from p2p.seat.halts import Halt, choose_outs, find_meeting, read_halt, write_halt
 from p2p.seat.history import History
 from p2p.seat.packets import Block, is_ballot
-from p2p.seat.status import Wish
+from p2p.seat.status import DropRequest
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed
 
@@ -117,11 +117,11 @@ class Voting:
                 return True
         return False
 
-    def next_halt(self, wishes: Mapping[Seat, Wish]) -> Speech | None:
-        """Our halt for fewer voters, if there are grounds for one. `wishes` are those that are current."""
-        if not (wishes or self.halts or self.leaves or self._history.convictions):
+    def next_halt(self, requests: Mapping[Seat, DropRequest]) -> Speech | None:
+        """Our halt for fewer voters, if there are grounds for one. `requests` are those that are current."""
+        if not (requests or self.halts or self.leaves or self._history.convictions):
             return None
-        for voters, grounds in self._proposals(wishes):
+        for voters, grounds in self._proposals(requests):
             if self._seat in voters and voters < self.voters and self.has_quorum(voters):
                 self._history.settle()
                 return Kind.HALT, *write_halt(self._history, self._ballot_for(voters), grounds)
@@ -153,13 +153,13 @@ class Voting:
             )
         return None
 
-    def holdouts(self, silent: Collection[Seat], wishes: Mapping[Seat, Wish]) -> set[Seat]:
-        """Those who do not join a majority's wish. They are awaited, or one of them could stall the table for ever."""
+    def holdouts(self, silent: Collection[Seat], requests: Mapping[Seat, DropRequest]) -> set[Seat]:
+        """Those who do not join a majority's request. They are awaited, or one could stall the table for ever."""
         sound, holdouts = self.voters - self.proven.keys(), set[Seat]()
         for going in (each for count in range(len(silent)) for each in combinations(silent, count + 1)):
-            wishers = {seat for seat in sound.difference(going) if _all_wish([seat], going, wishes)}
-            if self.has_quorum(wishers):
-                holdouts |= sound.difference(going, wishers)
+            requesters = {seat for seat in sound.difference(going) if _all_request([seat], going, requests)}
+            if self.has_quorum(requesters):
+                holdouts |= sound.difference(going, requesters)
         return holdouts
 
     def has_quorum(self, voters: Collection[Seat]) -> bool:
@@ -200,22 +200,22 @@ class Voting:
         voters = self.voters
         return {seat: self.halts[seat][voters] for seat in sorted(voters) if voters in self.halts.get(seat, ())}
 
-    def _proposals(self, wishes: Mapping[Seat, Wish]) -> Iterator[tuple[Voters, Sequence[Wish]]]:
-        """Sets of voters, each with the wishes that justify it: others' halts first, so that we do not compete."""
+    def _proposals(self, requests: Mapping[Seat, DropRequest]) -> Iterator[tuple[Voters, Sequence[DropRequest]]]:
+        """Sets of voters, each with the requests that justify it: others' halts first, so that we do not compete."""
         sound, final = self.voters - self.proven.keys(), self._history.acknowledged
         for seat in sorted(sound):
             for voters, halt in self.halts.get(seat, {}).items():
                 if voters >= sound:
                     continue
-                # A wish binds us only until the table has moved on, so nobody can keep one for later.
-                recent = {wish.seat: wish for wish in halt.wishes if wish.height >= final}
-                if _all_wish(sound & voters, sound - voters - self.leaves.keys(), recent):
-                    yield sound & voters, halt.wishes
-        wanted = sorted(sound.intersection(wishes[self._seat].against)) if self._seat in wishes else []
+                # A request binds us only until the table has moved on, so nobody can keep one for later.
+                recent = {request.seat: request for request in halt.requests if request.height >= final}
+                if _all_request(sound & voters, sound - voters - self.leaves.keys(), recent):
+                    yield sound & voters, halt.requests
+        wanted = sorted(sound.intersection(requests[self._seat].against)) if self._seat in requests else []
         for count in range(len(wanted), 0, -1):
             for silent in combinations(wanted, count):
-                if _all_wish(voters := sound.difference(silent), silent, wishes):
-                    yield voters, [wishes[seat] for seat in sorted(voters)]
+                if _all_request(voters := sound.difference(silent), silent, requests):
+                    yield voters, [requests[seat] for seat in sorted(voters)]
         yield sound, ()
 
     def _ballot_for(self, voters: Collection[Seat]) -> Ballot:
@@ -262,5 +262,5 @@ class Voting:
         return self._failed.get(source) == self._history.revision
 
 
-def _all_wish(voters: Collection[Seat], silent: Collection[Seat], wishes: Mapping[Seat, Wish]) -> bool:
-    return not silent or all(seat in wishes and {*silent} <= {*wishes[seat].against} for seat in voters)
+def _all_request(voters: Collection[Seat], silent: Collection[Seat], requests: Mapping[Seat, DropRequest]) -> bool:
+    return not silent or all(seat in requests and {*silent} <= {*requests[seat].against} for seat in voters)

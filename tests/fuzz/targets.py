@@ -47,7 +47,7 @@ from p2p.room.tally import result_of
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine
 from p2p.seat.packets import write_block
-from p2p.seat.status import Line, Mark, Reminder, Status, Wish
+from p2p.seat.status import DropRequest, Line, Mark, Reminder, Status
 from p2p.wire.encoding import Malformed, pack, unpack
 from tests.p2p.judge.lockstep import silent
 from tests.p2p.judge.short import at, short_game
@@ -107,16 +107,19 @@ def wire_seeds():
         yield bytes([mode]) + speech(honest.kind, *honest.body)
     lockstep = stopped_tables()[0]
     twice = pack(sorted(lockstep.honest(1).raw for _ in range(2)))
-    wish, here = Wish.signed(lockstep.keys[1].signing, lockstep.header, 1, 0, (2,)), Mark(*lockstep.judge.position)
+    request, here = (
+        DropRequest.signed(lockstep.keys[1].signing, lockstep.header, 1, 0, (2,)),
+        Mark(*lockstep.judge.position),
+    )
     reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (Line(1, "hello"),)
-    status = Status(bytes(32), 1, here, (1,), (1,), (), (0, 2), (wish,), (0,), reminders, HERE, True, False, chat)
+    status = Status(bytes(32), 1, here, (1,), (1,), (), (0, 2), (request,), (0,), reminders, HERE, True, False, chat)
     blocks = [lockstep.honest(seat) for seat in range(3)], lockstep.votes(silent(0))
     yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice, *map(write_block, blocks)))
     for kind, *body in (
         (Kind.STATUS, pack(status)),
         (Kind.VOTE, pack(Ballot((0, 1), (lockstep.leaving(2),)))),
         (Kind.VOTE, pack(Ballot((1,), (silent(0), silent(2))))),
-        (Kind.HALT, pack(Ballot((0, 1), (silent(2),))), pack(Grounds((here,), (wish,)))),
+        (Kind.HALT, pack(Ballot((0, 1), (silent(2),))), pack(Grounds((here,), (request,)))),
         (Kind.ACK,),
         (Kind.LEAVE,),
     ):

@@ -93,7 +93,7 @@ def test_only_a_vote_that_could_pass_is_offered():
         "Stopping keeps the game for later, and leaving forfeits it."
     )
     assert "forfeits" in stalled.describe_leaving()
-    assert facing(replace(silent, removable=(1, 2), wishes={2: (0,)})).table.votes() == {1: True, 2: False}
+    assert facing(replace(silent, removable=(1, 2), drop_requests={2: (0,)})).table.votes() == {1: True, 2: False}
 
 
 def test_leaving_says_that_our_bots_go_too():
@@ -102,7 +102,7 @@ def test_leaving_says_that_our_bots_go_too():
 
 
 def test_the_status_names_who_and_why_and_for_how_long():
-    status = TableStatus(Task.SHUFFLE, (1,), (0, 1, 2), unreachable={1: 100.0}, wishes={1: (0, 2)})
+    status = TableStatus(Task.SHUFFLE, (1,), (0, 1, 2), unreachable={1: 100.0}, drop_requests={1: (0, 2)})
     assert status.describe(NAMES, now=175.5) == (
         "Waiting for Jan to shuffle. No contact with Jan for 1 min 15 s. Ola and {Eve} want to go on without Jan."
     )

@@ -15,7 +15,7 @@ from p2p.judge.rounds import Speaker
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine, Send
 from p2p.seat.packets import BLOCK, write_block
-from p2p.seat.status import Mark, Wish, read_status
+from p2p.seat.status import DropRequest, Mark, read_status
 from p2p.wire.encoding import pack
 
 TRICKS = []
@@ -74,10 +74,12 @@ class Mischief(SeatMachine):
         staying = self.history.seats_at(self.history.heights[position])
         outs = [Out(s, Reason.LEFT, leaves[s]) if s in leaves else Out(s, Reason.SILENT) for s in staying if s in seats]
         ballot = Ballot(tuple(seat for seat in staying if seat not in seats), tuple(outs))
-        wishes = {each.seat: each for said in self.seen(Kind.STATUS) for each in read_status(self.header, said).wish}
+        requests = {
+            each.seat: each for said in self.seen(Kind.STATUS) for each in read_status(self.header, said).request
+        }
         for cheat in self.cheats:
-            wishes[cheat] = Wish.signed(self.world.keys[cheat].signing, self.header, cheat, 999, tuple(seats))
-        grounds = pack(Grounds((Mark(*position),), tuple(wishes.values())))
+            requests[cheat] = DropRequest.signed(self.world.keys[cheat].signing, self.header, cheat, 999, tuple(seats))
+        grounds = pack(Grounds((Mark(*position),), tuple(requests.values())))
         for cheat in set(self.cheats) & set(ballot.voters):
             yield self.signed(position, Kind.HALT, pack(ballot), grounds, seat=cheat)
             yield self.signed(position, Kind.VOTE, pack(ballot), seat=cheat)
@@ -165,9 +167,9 @@ def wrap_an_aside_and_falsify_where_a_ballot_stands(cheat, message, victims):
 
 @trick
 @to_all
-def wish_at_an_old_height(cheat, message, victims):
-    sign_wish = cheat._wishes.sign
-    cheat._wishes.sign = lambda key, height, against, now: sign_wish(key, 0, against, now)
+def request_at_an_old_height(cheat, message, victims):
+    sign_request = cheat._drop_requests.sign
+    cheat._drop_requests.sign = lambda key, height, against, now: sign_request(key, 0, against, now)
 
 
 @trick
@@ -210,7 +212,7 @@ def vote_them_out_earlier(cheat, message, victims):
 @trick
 @to_all
 def vote_with_everyone_who_halts(cheat, message, victims):
-    """For the next while, it shares every wish and signs every ballot that it sees, each for its author alone."""
+    """For the next while, it shares every request and signs every ballot that it sees, each for its author alone."""
 
     def agree():
         halts = [halt for halt in cheat.seen(Kind.HALT, Kind.VOTE) if halt.seat not in cheat.cheats]
@@ -219,8 +221,12 @@ def vote_with_everyone_who_halts(cheat, message, victims):
                 cheat.post([each.seat], echo)
 
     cheat.hoarding = True
-    cheat._wishes.current = lambda seats, now, automatic: frozenset(
-        seat for peer in cheat.peers.values() if (wish := peer.wish(now)) for seat in wish.against if seat != cheat.seat
+    cheat._drop_requests.wanted_out = lambda seats, now, automatic: frozenset(
+        seat
+        for peer in cheat.peers.values()
+        if (request := peer.request(now))
+        for seat in request.against
+        if seat != cheat.seat
     )
     for second in range(1, 16, 2):
         cheat.world.later(second, agree)

@@ -190,7 +190,7 @@ class Oracle:
                 if reason == "silent" and seat not in self.cheats:
                     first.setdefault(seat, (self.world.sent_at[halt.raw], halt.seat))
         for seat, (when, voter) in first.items():
-            # Cheats can hold the others' wishes until the table moves on, and a seat that is bound elsewhere is late.
+            # Cheats can hold the others' requests until the table moves on, and a seat that is bound elsewhere is late.
             bound = any(halt.seat == seat for halt in self.sent(Kind.HALT))
             slack = inf if self.cheats or bound else 5
             assert self.troubled[seat] and when < self.troubled[seat] + slack, (

@@ -9,7 +9,7 @@ from p2p.judge.message import Kind, sign
 from p2p.judge.rounds import Speaker
 from p2p.seat.halts import Grounds
 from p2p.seat.packets import write_block
-from p2p.seat.status import Mark, Wish
+from p2p.seat.status import DropRequest, Mark
 from p2p.wire.encoding import pack
 from tests.p2p.simulator.mischief import Mischief
 from tests.p2p.simulator.storm import small_world
@@ -88,13 +88,13 @@ def votes(world, position, ballot):
     return [say(world, seat, position, Kind.VOTE, pack(ballot)) for seat in ballot.voters]
 
 
-def halt(world, seat, trail, ballot, wishes=()):
-    grounds = Grounds(tuple(Mark(*position) for position in trail), tuple(wishes))
+def halt(world, seat, trail, ballot, requests=()):
+    grounds = Grounds(tuple(Mark(*position) for position in trail), tuple(requests))
     return say(world, seat, trail[-1], Kind.HALT, pack(ballot), pack(grounds))
 
 
-def wish(world, seat, *against, height=999):
-    return Wish.signed(world.keys[seat].signing, world.header, seat, height, against)
+def request(world, seat, *against, height=999):
+    return DropRequest.signed(world.keys[seat].signing, world.header, seat, height, against)
 
 
 def twice(world, seat, position):

@@ -15,7 +15,7 @@ from p2p.judge.records import read_records
 from p2p.judge.verify import Verdict, verify
 from p2p.wire.encoding import pack
 from tests.p2p.judge.lockstep import transcript_of
-from tests.p2p.simulator.mischief import wish_at_an_old_height, withhold
+from tests.p2p.simulator.mischief import request_at_an_old_height, withhold
 from tests.p2p.simulator.scenes import (
     PERSON,
     ballot,
@@ -28,6 +28,7 @@ from tests.p2p.simulator.scenes import (
     lose_nothing,
     outs,
     play,
+    request,
     say,
     seen,
     sent,
@@ -35,7 +36,6 @@ from tests.p2p.simulator.scenes import (
     two_moves,
     under_way,
     votes,
-    wish,
 )
 from tests.p2p.simulator.stand_ins import proved
 from tests.p2p.simulator.storm import small_world
@@ -74,7 +74,7 @@ def test_a_cheat_cannot_frame_the_speaker_by_withholding_its_acknowledgement_fro
     assert not outs(world.nodes[2])
 
 
-def test_a_cheat_that_will_not_join_the_majoritys_wish_goes_out_too():
+def test_a_cheat_that_will_not_join_the_majoritys_request_goes_out_too():
     world = under_way([PERSON, PERSON, *["normal"] * 3])
     world.nodes[0].crash()
     assert world.run(until=lambda: world.is_over([2, 3, 4]))
@@ -163,29 +163,29 @@ def test_a_made_up_fork_does_not_cut_off_a_step_that_we_know_to_be_acknowledged(
     assert (sent(world, Kind.VOTE, 2), world.nodes[2].waiting.awaited) == ([], (1,))
 
 
-def test_a_wish_cannot_be_kept_as_an_undo_for_later():
+def test_a_request_cannot_be_kept_as_an_undo_for_later():
     world = under_way([PERSON] * 3)
     world.split([2], seconds=5)
     drop(world, [0], 2)
     world.wait(4.5)
-    kept = world.nodes[1].machine.peers[0].wish(world.now)
+    kept = world.nodes[1].machine.peers[0].request(world.now)
     drop(world, [0], 2, wanted=False)
     world.wait(3)
     challenged(world, 1)
     world.nodes[1].crash()
     position = world.nodes[0].judge.position
-    hand(world.nodes[0], halt(world, 1, [position], ballot([0, 1], 2), [kept, wish(world, 1, 2)]))
+    hand(world.nodes[0], halt(world, 1, [position], ballot([0, 1], 2), [kept, request(world, 1, 2)]))
     assert kept.against == (2,)
     assert not sent(world, Kind.HALT, 0)
 
 
-def test_a_halt_is_followed_only_with_every_voters_wish():
+def test_a_halt_is_followed_only_with_every_voters_request():
     world = under_way([PERSON] * 4)
     against, position = ballot([0, 1, 2], 3), world.nodes[0].judge.position
     world.nodes[1].crash()
-    hand(world.nodes[0], halt(world, 1, [position], against, [wish(world, seat, 3) for seat in (0, 1)]))
+    hand(world.nodes[0], halt(world, 1, [position], against, [request(world, seat, 3) for seat in (0, 1)]))
     assert not sent(world, Kind.HALT, 0)
-    hand(world.nodes[2], halt(world, 1, [position], against, [wish(world, seat, 3) for seat in (0, 1, 2)]))
+    hand(world.nodes[2], halt(world, 1, [position], against, [request(world, seat, 3) for seat in (0, 1, 2)]))
     assert sent(world, Kind.HALT, 2)
 
 
@@ -213,7 +213,7 @@ def two_faced_among_three(*, with_votes):
     world.split([1])
     for node, other in ((world.nodes[1], 2), (world.nodes[2], 1)):
         position, against = node.judge.position, ballot([0, node.seat], other)
-        hand(node, halt(world, 0, [position], against, [wish(world, seat, other) for seat in against.voters]))
+        hand(node, halt(world, 0, [position], against, [request(world, seat, other) for seat in against.voters]))
         hand(node, *votes(world, position, against)[: int(with_votes)])
     world.blocked.clear()
     return world
@@ -295,10 +295,10 @@ def test_a_wrapped_acknowledgement_does_not_make_a_seat_deaf_to_evidence_at_a_ba
     assert convicted(world.nodes[1]) == {0: Offence.MALFORMED}
 
 
-def test_a_wish_at_an_old_height_does_not_stall_the_majority():
+def test_a_request_at_an_old_height_does_not_stall_the_majority():
     world = under_way([PERSON, *["normal"] * 4], cheats=[1])
-    wish_at_an_old_height(world.nodes[1].machine, None, None)
-    world.nodes[1].machine.voting.next_halt = lambda wishes: None
+    request_at_an_old_height(world.nodes[1].machine, None, None)
+    world.nodes[1].machine.voting.next_halt = lambda requests: None
     world.nodes[0].crash()
     assert world.run(100, until=lambda: world.is_over([2, 3, 4]))
 
@@ -336,7 +336,7 @@ def test_a_seat_that_was_away_learns_that_the_game_was_abandoned():
     world = under_way([PERSON] * 3)
     bound, position, against = world.nodes[1], world.nodes[1].judge.position, ballot([0, 1], 2)
     world.nodes[0].crash(), world.nodes[2].crash()
-    hand(bound, halt(world, 0, [position], against, [wish(world, seat, 2) for seat in (0, 1)]))
+    hand(bound, halt(world, 0, [position], against, [request(world, seat, 2) for seat in (0, 1)]))
     hand(bound, twice(world, 0, position))
     assert world.run(10)
     world.nodes[2].boot()

@@ -52,12 +52,12 @@ def test_no_patience_is_so_short_that_a_slow_link_gets_a_seat_voted_out():
     assert not outs(world.nodes[0])
 
 
-def test_people_must_all_wish_a_silent_seat_out_and_can_take_that_back():
+def test_people_must_all_ask_to_drop_a_silent_seat_and_can_take_that_back():
     world = under_way([PERSON] * 3)
     world.nodes[2].crash()
     drop(world, [0], 2)
     world.wait(6)
-    assert world.nodes[1].waiting.wishes == {2: (0,)}
+    assert world.nodes[1].waiting.drop_requests == {2: (0,)}
     drop(world, [0], 2, wanted=False)
     world.wait(0.1)
     drop(world, [1], 2)
@@ -73,7 +73,7 @@ def test_nobody_votes_against_a_seat_that_is_there_and_not_overdue():
     drop(world, [1, 2], 0)
     drop(world, [0, 1], 2)
     world.wait(9)
-    assert (outs(world.nodes[1]), world.nodes[1].waiting.wishes) == ([], {})
+    assert (outs(world.nodes[1]), world.nodes[1].waiting.drop_requests) == ([], {})
     world.wait(3)
     assert outs(world.nodes[1]) == [(0, SILENT)]
 
@@ -83,7 +83,7 @@ def test_a_seat_heard_only_by_relay_is_not_silent():
     world.blocked += [(1, 2), (2, 1)]
     drop(world, [0, 1], 2)
     world.wait(30)
-    assert (world.nodes[1].waiting.unreachable, world.nodes[1].waiting.wishes) == ({}, {})
+    assert (world.nodes[1].waiting.unreachable, world.nodes[1].waiting.drop_requests) == ({}, {})
 
 
 @pytest.mark.parametrize(("bots", "guests"), [([1], [2]), ([1, 2], [3, 4])], ids=["1 bot, 1 guest", "2 bots, 2 guests"])
@@ -109,7 +109,7 @@ def test_a_hosts_bots_never_vote_of_their_own_accord():
     world = under_way([PERSON, "normal", "normal", PERSON], bots=[1, 2])
     world.nodes[3].crash()
     world.wait(60)
-    assert (outs(world.nodes[0]), world.nodes[0].waiting.wishes) == ([], {})
+    assert (outs(world.nodes[0]), world.nodes[0].waiting.drop_requests) == ([], {})
     drop(world, [0], 3)
     world.wait(0.1)
     assert outs(world.nodes[0]) == [(3, SILENT)]
@@ -237,7 +237,7 @@ def test_nobody_is_voted_out_when_the_whole_network_comes_back_one_link_at_a_tim
     assert not any(sent(world, Kind.HALT, seat) for seat in range(seats))
 
 
-def test_a_seat_that_leaves_first_gives_the_vote_that_it_wished_for():
+def test_a_seat_that_leaves_first_gives_the_vote_that_it_asked_for():
     world = under_way([PERSON] * 3)
     world.weather.delay = 0.1
     world.nodes[2].crash()

@@ -1,0 +1,99 @@
+"""Who is silent, and whom we ask to go on without. Taking a request back stops only halts that have yet to start."""
+
+from collections.abc import Collection, Mapping
+from math import inf
+
+from crypto.signing import SigningKey
+from engine.contract import Seat
+from p2p.judge.header import Header
+from p2p.seat.status import HEARTBEAT, SILENCE, DropRequest, Peer
+
+LEAST_PATIENCE = 5.0  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
+_LAPSE = 30.0  # a seat that moves this long after our player asked to drop it is back, and forgiven
+
+
+class DropRequests:
+    """Times each peer's silence. We only ever request out a seat that we cannot hear, or that is overdue."""
+
+    def __init__(self, header: Header, seat: Seat, peers: Mapping[Seat, Peer], now: float) -> None:
+        self._header, self._seat, self._peers = header, seat, peers
+        self._own_computer = header.seats_on(header.players[seat].computer)
+        self._bots = header.bots
+        self._player_asked_at: dict[Seat, float] = {}
+        self._silence = dict.fromkeys(peers, 0.0)
+        self._excused: set[Seat] = set()  # came back during this wait, and had their time start again
+        self._wait: object = None
+        self._timed_at, self._no_request_until, self.requested_at = now, now, -inf
+        self.own: DropRequest | None = None
+        self.unreachable: frozenset[Seat] = frozenset()
+        self.overdue: frozenset[Seat] = frozenset()
+
+    def set(self, seat: Seat, wanted: bool, now: float) -> None:
+        if wanted:
+            self._player_asked_at[seat] = now
+        else:
+            self._player_asked_at.pop(seat, None)
+
+    def saw_move(self, seat: Seat, now: float) -> None:
+        if now - self._player_asked_at.get(seat, now) > _LAPSE:
+            del self._player_asked_at[seat]
+
+    def time_silence(self, wait: object, awaited: Collection[Seat], grace: float, now: float) -> None:
+        """`wait` changes whenever the table gets further. `grace` is added to its patience."""
+        passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # our own sleep is nobody else's silence
+        unreachable = frozenset(seat for seat, peer in self._peers.items() if not peer.is_reachable(now))
+        if wait != self._wait:
+            self._wait, self._excused = wait, set()
+            self._silence = {
+                seat: silence if seat in unreachable else -passed for seat, silence in self._silence.items()
+            }
+        for seat in self._peers:
+            if seat in self.unreachable and seat not in unreachable and seat not in self._excused:
+                self._excused.add(seat)  # only once, or a seat could stall for ever by coming and going
+                self._silence[seat] = 0.0
+            else:
+                self._silence[seat] = self._silence[seat] + passed if seat in unreachable or seat in awaited else 0.0
+        patience = max(self._header.options["patience"], LEAST_PATIENCE) + grace
+        self.unreachable, self.overdue = (
+            unreachable,
+            frozenset(seat for seat in self._peers if self._silence[seat] >= patience),
+        )
+
+    def note_isolation(self, now: float) -> None:
+        """We hear no majority, so the fault may be our own. When the network is back, it takes a moment to hear all."""
+        self._no_request_until = now + 2 * SILENCE
+        for seat in self.unreachable:
+            self._silence[seat] = 0.0
+
+    def known(self, now: float) -> dict[Seat, DropRequest]:
+        """Ours, and those of the seats that we can hear."""
+        requests = self.own, *(peer.request(now) for peer in self._peers.values())
+        return {request.seat: request for request in requests if request}
+
+    def sign(self, key: SigningKey, height: int, against: tuple[Seat, ...], now: float) -> bool:
+        """Returns whether our request has changed."""
+        if self.own:
+            self.requested_at = now
+        if (height, against) == ((self.own.height, self.own.against) if self.own else (height, ())):
+            return False
+        self.own = DropRequest.signed(key, self._header, self._seat, height, against) if against else None
+        return True
+
+    def silent(self, seats: Collection[Seat]) -> frozenset[Seat]:
+        """Those of these seats that we may vote against. Our own computer's bots are never among them."""
+        silent = (self.unreachable | self.overdue).intersection(seats)
+        return silent.difference(seat for seat in self._own_computer if seat in self._bots)
+
+    def wanted_out(self, seats: Collection[Seat], now: float, *, automatic: bool) -> frozenset[Seat]:
+        if now < self._no_request_until or not (silent := self.silent(seats)):
+            return frozenset()
+        if self._seat in self._bots and any(seat in seats for seat in {*self._own_computer} - self._bots):
+            # A bot has no say. It goes along with the people, all of whom must request the same before anyone halts.
+            requests = [
+                request for seat in seats if seat not in self._bots and (request := self._peers[seat].request(now))
+            ]
+            to_drop = silent.intersection(seat for request in requests for seat in request.against)
+            return to_drop if any(request.seat not in to_drop for request in requests) else frozenset()
+        computers = {self._header.players[seat].computer for seat in self._player_asked_at if seat in self.unreachable}
+        gone_too = {seat for seat in self.unreachable if self._header.players[seat].computer in computers}
+        return silent & (self._player_asked_at.keys() | gone_too | (self.overdue if automatic else set()))

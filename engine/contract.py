@@ -131,9 +131,9 @@ class ShowHands:
     seats: tuple[Seat, ...]
 
 
-Step = NewDeck | Deal | Ask | TurnOver | PutBack | ShowHands
+DealerStep = NewDeck | Deal | Ask | TurnOver | PutBack | ShowHands
 T = TypeVar("T")
-Flow = Generator[Step | Event, Any, T]
+Flow = Generator[DealerStep | Event, Any, T]
 
 
 class State(ABC):

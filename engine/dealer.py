@@ -10,6 +10,7 @@ from engine.contract import (
     Bot,
     Card,
     Deal,
+    DealerStep,
     Event,
     Game,
     HandEvent,
@@ -18,7 +19,6 @@ from engine.contract import (
     PutBack,
     Seat,
     ShowHands,
-    Step,
     TurnOver,
     View,
 )
@@ -92,7 +92,7 @@ class PlainDealer:
                 if self.ask:
                     return
 
-    def _carry_out(self, step: Step) -> object:
+    def _carry_out(self, step: DealerStep) -> object:
         match step:
             case Ask():
                 self.ask = step

@@ -112,9 +112,9 @@ class SeatRunner:
                     self._node.tell(notice)
         if self.transcript:
             history, over = self._machine.history, self._machine.over
-            if (state := (history.revision, history.acknowledged, over)) != self._written:
+            if (state := (history.revision, history.final_height, over)) != self._written:
                 self.transcript.write(history.sections(to_the_tip=over))
-                self.transcript.finalise(history.checked + 1 if history.is_over else history.acknowledged)
+                self.transcript.finalise(history.checked_height + 1 if history.is_over else history.final_height)
                 self._written = state
 
     def _obey(self, command: Command, now: float) -> None:

@@ -23,8 +23,8 @@ from cli.text.language import _, listed, say
 from engine.contract import Seat
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.judge.blame import DEEDS
 from p2p.judge.compare import Conflict, compare
+from p2p.judge.evidence import DEEDS
 from p2p.judge.verify import Report, Verdict, read_header, verify
 from p2p.storage.friends import Friends
 from p2p.storage.home import Home

@@ -3,8 +3,8 @@
 from cli.text.game_text import Names, game_text
 from cli.text.language import _, listed, plural, say
 from engine.contract import Event
-from p2p.judge.blame import DEEDS
 from p2p.judge.events import Reason, Rebuilt, WentOut
+from p2p.judge.evidence import DEEDS
 from p2p.judge.header import Header, SeatKind
 from p2p.judge.verify import Report, Verdict
 

@@ -8,12 +8,12 @@ from operator import eq
 from typing import BinaryIO
 
 from engine.contract import Seat
-from p2p.judge.blame import is_evidence
+from p2p.judge.contradictions import SignedMessages
 from p2p.judge.events import Reason
+from p2p.judge.evidence import is_evidence
 from p2p.judge.header import Games, Header
 from p2p.judge.message import Kind, Message, read_message
 from p2p.judge.records import read_records
-from p2p.judge.signatures import Signatures
 from p2p.judge.verify import Verdict, verify
 from p2p.judge.versions import version_of
 from p2p.wire import limits
@@ -59,7 +59,7 @@ def _shared(both: Sequence[list[bytes]]) -> int:
 
 
 def _signed_both(header: Header, records: list[bytes]) -> set[Seat]:
-    signatures, cheats = Signatures(header), set()
+    signatures, cheats = SignedMessages(header), set()
     for message in _messages(header, records):
         if signatures.contradicted_by(message):
             cheats.add(message.seat)

@@ -16,10 +16,10 @@ from crypto.hashing import DIGEST_SIZE
 from crypto.shuffle import Mix, read_mix
 from engine.contract import Ask, Card, Move, Priority, Rules, Seat, State
 from engine.text import Problem
-from p2p.judge.blame import Cheating, Offence
+from p2p.judge.evidence import Cheating, Offence
 from p2p.judge.message import Kind, Message
 from p2p.judge.rebuild import open_list, rebuild
-from p2p.judge.rounds import Deferred, Round, Rounds, Speaker, Speech, Task, lock_for_all, share, shuffle
+from p2p.judge.rounds import Content, Deferred, Round, Rounds, Speaker, Task, lock_for_all, share, shuffle
 from p2p.judge.versions import Version
 from p2p.wire.encoding import Malformed
 
@@ -33,7 +33,7 @@ class FaceDown:
 
 
 @dataclass(frozen=True)
-class _Made:
+class _MoveResult:
     """A move, and where it leaves the cards of its hand."""
 
     move: Move
@@ -53,11 +53,11 @@ class Dealer:
         self._indexes = {card_point(index): index for index in range(len(deck))}
         self.pile: list[Locked] = []
         self.moved: dict[Seat, tuple[Card, ...]] = {}  # to or from each known hand, by the latest step
-        self._gather()
+        self._clear_table()
 
     def new_deck(self) -> Rounds[None]:
         self.pile = yield from shuffle(Task.SHUFFLE, self.keys, open_list(self.keys, range(len(self._deck))))
-        self._gather()
+        self._clear_table()
 
     def deal(self, counts: Mapping[Seat, int]) -> Rounds[None]:
         owners = [seat for seat in self.keys for _ in range(counts.get(seat, 0))]
@@ -84,7 +84,7 @@ class Dealer:
             ask=Ask({seat: priorities}, subject),
             needs_acks=not raced,  # no move that can win a race shows a card
         )
-        made: _Made = said[seat]
+        made: _MoveResult = said[seat]
         self.hands[seat] = made.hand
         self.face_up += made.face_up
         if made.face_down:
@@ -109,7 +109,7 @@ class Dealer:
                 raise Cheating(Offence.FALSE_OPENING)
             return index
 
-        def write(me: Speaker) -> Speech:
+        def write(me: Speaker) -> Content:
             return (
                 Kind.OPEN,
                 me.keys.salt(top.context, top.place),
@@ -156,13 +156,13 @@ class Dealer:
             for card in (*self.hands[seat], *(each.card for move in self.face_down[seat] for each in move))
         ]
 
-    def _gather(self) -> None:
+    def _clear_table(self) -> None:
         self.hands: dict[Seat, list[Locked]] = {seat: [] for seat in self.keys}
         self.face_down: dict[Seat, list[list[FaceDown]]] = {seat: [] for seat in self.keys}  # move by move
         self.face_up: list[int] = []
         self.known: dict[Seat, tuple[Card, ...]] = {seat: () for seat in self.keys if seat in self._secrets}
 
-    def _write_move(self, me: Speaker) -> Speech:
+    def _write_move(self, me: Speaker) -> Content:
         assert me.move
         said, hand = str(me.move.public()).encode(), self.hands[me.seat]
         if not me.move.cards:
@@ -181,13 +181,13 @@ class Dealer:
         )
         return Kind.MOVE, said, proof, b"".join(commitments)
 
-    def _read_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Deferred[_Made]:
+    def _read_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Deferred[_MoveResult]:
         seat, context = message.seat, message.context
         move = self._legal_move(message, state, priorities)
         count, hand = len(move.cards), self.hands[seat]
         if not count:
             message.parts(Kind.MOVE, 1)
-            return Deferred(_Made(move, hand), ())
+            return Deferred(_MoveResult(move, hand), ())
         _, proof, last = message.parts(Kind.MOVE, 3)
         mixed, equations = read_mix(context, self.keys[seat], hand, proof)
         picked, rest = mixed[:count], mixed[count:]
@@ -195,11 +195,11 @@ class Dealer:
             shown = self._unlock(message, picked, last)
             if tuple(self._deck[index] for index in shown) != move.cards:
                 raise Cheating(Offence.CARD_NOT_HELD)
-            return Deferred(_Made(move, rest, face_up=shown), equations)
+            return Deferred(_MoveResult(move, rest, face_up=shown), equations)
         if len(last) != count * DIGEST_SIZE:
             raise Malformed
         laid = [FaceDown(card, last[at * DIGEST_SIZE :][:DIGEST_SIZE], context, at) for at, card in enumerate(picked)]
-        return Deferred(_Made(move, rest, face_down=laid), equations)
+        return Deferred(_MoveResult(move, rest, face_down=laid), equations)
 
     def _legal_move(self, message: Message, state: State, priorities: tuple[Priority, ...]) -> Move:
         if message.kind is not Kind.MOVE or not message.body:

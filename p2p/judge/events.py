@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.contract import Card, Event, Seat, State
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 
 
 class Reason(StrEnum):

@@ -12,13 +12,13 @@ from crypto.batch import Batch
 from crypto.group import Invalid
 from engine.contract import Seat
 from p2p.judge.ballot import Ballot, Out
-from p2p.judge.blame import Cheating, Conviction, Offence, Unproven, read_evidence
+from p2p.judge.contradictions import contradiction
 from p2p.judge.events import Reason, WentOut
+from p2p.judge.evidence import Cheating, Conviction, Offence, Unproven, read_evidence
 from p2p.judge.header import Header
 from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition, read_message
-from p2p.judge.protocol import Protocol, Removal
+from p2p.judge.protocol import Removal, TableProtocol
 from p2p.judge.rounds import Deferred, Round
-from p2p.judge.signatures import contradiction
 from p2p.judge.versions import version_of
 from p2p.wire.encoding import Malformed
 
@@ -45,8 +45,8 @@ class Judge:
 
     def __init__(self, header: Header, secrets: Mapping[Seat, int], checking: Checking) -> None:
         self.header, self.checking, self.version = header, checking, version_of(header)
-        self.convictions: dict[Seat, Conviction] = {}  # whoever drives the judge enters what `convict` finds
-        self.protocol = Protocol(header, secrets, self._read_quote, self.convictions)
+        self.convictions: dict[Seat, Conviction] = {}  # whoever drives the judge enters what `find_conviction` finds
+        self.protocol = TableProtocol(header, secrets, self._read_quote, self.convictions)
         self.position = self.epoch_start = StepPosition(0, 0, header.id)
         self.heard: dict[Seat, Message] = {}  # in this step
         self.outs: list[WentOut] = []
@@ -70,7 +70,7 @@ class Judge:
         return tuple(seat for seat in self.round.speakers if seat not in self.heard) if self.round else ()
 
     @property
-    def settled(self) -> bool:
+    def all_checked(self) -> bool:
         return not self._batch
 
     def has_been_at(self, position: StepPosition) -> bool:
@@ -83,13 +83,13 @@ class Judge:
         """
         assert self.round and message.position == self.position and message.seat in self.awaited
         wait = self.checking is Checking.IN_BULK or (
-            self.checking is Checking.BY_SHUFFLE and (self.round.more_mixes or not self.settled)
+            self.checking is Checking.BY_SHUFFLE and (self.round.more_mixes or not self.all_checked)
         )
         self._read[message.seat] = self._check(self.round, message, self._batch if wait else None)
         self.heard[message.seat] = message
         self.spoke.add(message.seat)
         if len(self._batch) > _BATCH_POINTS or (self.checking is Checking.BY_SHUFFLE and not self.round.more_mixes):
-            self.settle()
+            self.check_deferred()
         if self.awaited:
             return []
         messages, read = [self.heard[seat] for seat in self.round.speakers], self._read
@@ -100,16 +100,16 @@ class Judge:
         except StopIteration:
             self._open(None)
         except Exception:
-            self.settle()  # a false mix, taken on trust, can lead the dealer or the game anywhere
+            self.check_deferred()  # a false mix, taken on trust, can lead the dealer or the game anywhere
             raise
         return messages
 
-    def settle(self) -> None:
+    def check_deferred(self) -> None:
         batch, self._batch = self._batch, Batch()
         if not batch.holds():
             raise BatchFailed
 
-    def convict(self, evidence: Sequence[Message]) -> Conviction | None:
+    def find_conviction(self, evidence: Sequence[Message]) -> Conviction | None:
         """What these signed messages prove, if anything. Version 1 convicts only a seat that is still in."""
         if not evidence or not (self.version.binds_evidence or evidence[0].seat in self.seats):
             return None
@@ -120,7 +120,7 @@ class Judge:
             if first.seat not in self.speakers_at[first.position]:
                 offence = Offence.OUT_OF_TURN
             elif self.round and first.position == self.position:
-                self.settle()
+                self.check_deferred()
                 try:
                     self._check(self.round, first, None)
                 except Cheating as cheating:
@@ -155,7 +155,7 @@ class Judge:
         except Malformed:
             return False
 
-    def remove(self, votes: Sequence[Message]) -> None:
+    def carry_ballot(self, votes: Sequence[Message]) -> None:
         """Carry a ballot, given every voter's vote in seat order. Raises `Malformed` if they do not carry it."""
         ballot = self.read_ballot(votes[0])
         if (
@@ -168,7 +168,7 @@ class Judge:
             or not all(map(self.upholds, ballot.outs))
         ):
             raise Malformed
-        self.settle()
+        self.check_deferred()
         outs = []
         for out in ballot.outs:
             conviction = self._conviction_for(out) if out.reason is Reason.CONVICTED else None
@@ -201,7 +201,7 @@ class Judge:
     def _conviction_for(self, out: Out) -> Conviction | None:
         if self.version.binds_evidence:
             return None if out.proof else self.convictions.get(out.seat)
-        conviction = self.convict(read_evidence(self.header, out.proof))
+        conviction = self.find_conviction(read_evidence(self.header, out.proof))
         return conviction if conviction and conviction.seat == out.seat else None
 
     def _check(self, round: Round, message: Message, batch: Batch | None) -> Any:

@@ -7,15 +7,15 @@ from typing import TypeVar, assert_never
 from crypto.group import G, Point, decode, encode
 from crypto.hashing import digest
 from crypto.keys import verify_key
-from engine.contract import Ask, Deal, Event, HandEvent, NewDeck, PutBack, Seat, ShowHands, Step, TurnOver, Wait
-from p2p.judge.blame import Cheating, Offence, Unproven
+from engine.contract import Ask, Deal, DealerStep, Event, HandEvent, NewDeck, PutBack, Seat, ShowHands, TurnOver, Wait
 from p2p.judge.dealer import Dealer
 from p2p.judge.events import Moment, Reason, Rebuilt, WentOut
+from p2p.judge.evidence import Cheating, Offence, Unproven
 from p2p.judge.header import Header
 from p2p.judge.keys import commit_to_key
 from p2p.judge.message import Kind, Message
 from p2p.judge.race import race
-from p2p.judge.rounds import Round, Rounds, Speaker, Speech, Task
+from p2p.judge.rounds import Content, Round, Rounds, Speaker, Task
 from p2p.judge.versions import version_of
 from p2p.wire.encoding import pack
 
@@ -35,7 +35,7 @@ class Result:
     winners: tuple[Seat, ...]
 
 
-class Protocol:
+class TableProtocol:
     """The order of a table's rounds. `run` yields them one by one, and is thrown a `Removal` when a ballot passes."""
 
     def __init__(
@@ -74,7 +74,7 @@ class Protocol:
     def _show_keys(self) -> Rounds[None]:
         """Everyone is bound by the header, so nobody can fit a key or a toss to the others'."""
 
-        def write(me: Speaker) -> Speech:
+        def write(me: Speaker) -> Content:
             return Kind.KEY, bytes(me.keys.card.public), me.keys.toss, me.keys.card.prove(me.context)
 
         def read(message: Message) -> tuple[Point, bytes]:
@@ -107,7 +107,7 @@ class Protocol:
             else:
                 answer = yield from self._finish(item)
 
-    def _finish(self, step: Step) -> Rounds[object]:
+    def _finish(self, step: DealerStep) -> Rounds[object]:
         """Carry a step out, whoever goes out meanwhile."""
         assert self.dealer
         while len(self.seats) > 1:
@@ -124,7 +124,7 @@ class Protocol:
                 self._remove(removal.outs)
         return None
 
-    def _carry_out(self, dealer: Dealer, step: Step) -> Rounds[object]:
+    def _carry_out(self, dealer: Dealer, step: DealerStep) -> Rounds[object]:
         match step:
             case NewDeck():
                 yield from dealer.new_deck()
@@ -161,7 +161,7 @@ class Protocol:
         result, everyone = pack(self.result), range(len(self._header.players))
         parts = 2 if self._version.binds_evidence else 1
 
-        def write(me: Speaker) -> Speech:
+        def write(me: Speaker) -> Content:
             return Kind.END, *(result, bytes(sorted(self._convicted)))[:parts]
 
         def read(message: Message) -> None:

@@ -7,15 +7,15 @@ to a claim that it quotes. The best claim then makes its move, so a losing move 
 from collections.abc import Callable
 
 from engine.contract import Ask, Priority, Seat
-from p2p.judge.blame import Cheating, Offence
+from p2p.judge.evidence import Cheating, Offence
 from p2p.judge.message import Kind, Message
-from p2p.judge.rounds import Round, Rounds, Speaker, Speech, Task
+from p2p.judge.rounds import Content, Round, Rounds, Speaker, Task
 
 
 def race(ask: Ask, read_quote: Callable[[bytes], Message]) -> Rounds[tuple[Seat, Priority] | None]:
     """The seat that has the floor and the priority that it claimed, or None if nobody claimed."""
 
-    def write(me: Speaker) -> Speech:
+    def write(me: Speaker) -> Content:
         if me.move is None:
             assert me.claim
             return Kind.YIELD, me.claim.raw

@@ -11,7 +11,7 @@ from crypto.blinding import blind, read_blinded
 from crypto.cards import Locked, card_point
 from crypto.group import total
 from engine.contract import Seat
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Keys, Round, Rounds, Task, lock_for_all, share, shuffle
 from p2p.judge.versions import Version

@@ -13,13 +13,13 @@ from crypto.cards import Locked
 from crypto.group import Point, total
 from crypto.shuffle import Mix, read_mix
 from engine.contract import Ask, Move, Seat
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import Kind, Message
 from p2p.judge.versions import Version
 
 T = TypeVar("T")
-Speech = tuple[Kind, *tuple[bytes, ...]]
+Content = tuple[Kind, *tuple[bytes, ...]]
 Keys = Mapping[Seat, Point]  # the card key of each seat that is still playing, in seat order
 _PREPARE_AHEAD = 2  # places in a shuffle; any earlier would only crowd out the mixer on a shared computer
 
@@ -62,7 +62,7 @@ class Deferred(Generic[T]):
 class Round:
     task: Task
     speakers: Sequence[Seat]  # in seat order
-    write: Callable[[Speaker], Speech]
+    write: Callable[[Speaker], Content]
     read: Callable[[Message], Any]
     offence: Offence  # if `read` finds a false proof
     ask: Ask | None = None  # the speakers' players have a choice to make
@@ -85,7 +85,7 @@ def shuffle(task: Task, keys: Keys, cards: Sequence[Locked]) -> Rounds[list[Lock
             if seat in seats[place : place + 1 + _PREPARE_AHEAD] and seat not in prepared:
                 prepared[seat] = Mix(joint, len(cards))
 
-        def write(me: Speaker) -> Speech:
+        def write(me: Speaker) -> Content:
             prepare(me.seat)
             return Kind.MIX, prepared.pop(me.seat).apply(me.context, inputs)[1]
 

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from engine.contract import Seat
 from engine.text import Problem, Text
-from p2p.judge.blame import Cheating, Conviction, Unproven, is_evidence, pair, read_evidence
 from p2p.judge.events import Moment, WentOut
+from p2p.judge.evidence import Cheating, Conviction, Unproven, is_evidence, pair, read_evidence
 from p2p.judge.header import Games, Header
 from p2p.judge.judge import BatchFailed, Checking, Judge
 from p2p.judge.message import STEP_KINDS, Kind, Message, read_message
@@ -122,7 +122,7 @@ def _read_file(
         if (reader.abandoned or not judge.round) and file.tell() > offset:
             raise Damaged
     except (Damaged, Malformed):
-        judge.settle()  # a record only seems out of place if a false mix before it was taken on trust
+        judge.check_deferred()  # a record only seems out of place if a false mix before it was taken on trust
         flaw = Text(
             "Record {number}, at byte {offset}, is damaged, forged or out of place.", number=number, offset=offset
         )
@@ -165,7 +165,7 @@ class TranscriptReader:
         return None
 
     def report(self) -> Report:
-        self.judge.settle()
+        self.judge.check_deferred()
         return report_on(self.judge, tuple(self.judge.protocol.moments), abandoned=self.abandoned)
 
     def _count(self, vote: Message) -> None:
@@ -179,11 +179,11 @@ class TranscriptReader:
         ):
             raise Malformed
         if len(self._votes) == len(voters):
-            judge.remove(self._votes)
+            judge.carry_ballot(self._votes)
             self._votes = []
 
     def _convict(self, evidence: tuple[Message, ...]) -> None:
-        conviction = self.judge.convict(evidence)
+        conviction = self.judge.find_conviction(evidence)
         if not conviction or conviction.seat in self.judge.convictions:
             raise Malformed
         self.judge.convictions[conviction.seat] = conviction

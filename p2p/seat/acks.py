@@ -13,8 +13,8 @@ _EARLY = 2  # from one seat, for positions that we have not reached
 class Acks:
     """Collects the signatures for each position, and makes the history final up to one that has them all."""
 
-    def __init__(self, history: History, seat: Seat, keep: Callable[[bytes], None]) -> None:
-        self._history, self._seat, self._keep = history, seat, keep
+    def __init__(self, history: History, seat: Seat, save: Callable[[bytes], None]) -> None:
+        self._history, self._seat, self._save = history, seat, save
         self._acks: dict[StepPosition, dict[Seat, Message]] = {}
         self._early: dict[Seat, list[Message]] = defaultdict(list)
         self._needed: dict[StepPosition, tuple[Seat, ...]] = {}  # whose, for the positions that are still open
@@ -25,7 +25,7 @@ class Acks:
     def missing(self) -> tuple[Seat, ...]:
         """Whose acknowledgement the speakers at our position still wait for."""
         history, judge = self._history, self._history.judge
-        if not (judge.round and judge.round.needs_acks) or history.acknowledged == len(history.blocks):
+        if not (judge.round and judge.round.needs_acks) or history.final_height == len(history.blocks):
             return ()
         return tuple(seat for seat in judge.seats if seat not in self._acks.get(judge.position, ()))
 
@@ -57,7 +57,7 @@ class Acks:
             if news := all(ack.position.slot > each.position.slot for each in early):
                 early[:] = [*early, ack][-_EARLY:]
             return news
-        if height < history.acknowledged:
+        if height < history.final_height:
             return False
         self._acks.setdefault(ack.position, {})[ack.seat] = ack
         self.update()
@@ -66,7 +66,7 @@ class Acks:
     def update(self) -> None:
         """Call this whenever the chain has moved."""
         history, judge = self._history, self._history.judge
-        if judge.position not in self._needed and len(history.blocks) > history.acknowledged:
+        if judge.position not in self._needed and len(history.blocks) > history.final_height:
             self._needed[judge.position] = judge.seats
             for early in self._early.values():
                 for ack in early:
@@ -75,18 +75,18 @@ class Acks:
         for position, seats in list(self._needed.items()):
             height = history.heights.get(position, 0)
             if (
-                height > history.acknowledged
+                height > history.final_height
                 and len(acks := self.held(position)) >= len(seats)
                 and acks.keys() >= {*seats}
             ):
                 self._finalise(height, acks)
-            if height <= history.acknowledged:
+            if height <= history.final_height:
                 del self._needed[position]
 
     def _finalise(self, height: int, acks: dict[Seat, Message]) -> None:
         history = self._history
-        history.acknowledged = height
+        history.final_height = height
         for seat, ack in acks.items():
             if seat != self._seat:
-                self._keep(ack.raw)  # so that after a crash we can still pass them on
+                self._save(ack.raw)  # so that after a crash we can still pass them on
         self._acks = {at: held for at, held in self._acks.items() if history.heights.get(at, 0) >= height}

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from engine.contract import Seat
 from engine.text import Problem
 from p2p.notices import Notice, Said
-from p2p.seat.status import CHAT_LINES, Line, Peer, Status
+from p2p.seat.status import CHAT_LINES, NumberedLine, Peer, Status
 from p2p.wire import limits
 from p2p.wire.names import clean
 from p2p.wire.rate import Allowance
 
 
-class Chat:
+class TableChat:
     def __init__(self, seat: Seat, tell: Callable[[Notice], None]) -> None:
         self._seat, self._tell = seat, tell
-        self.lines: deque[Line] = deque(maxlen=CHAT_LINES)  # our latest
+        self.lines: deque[NumberedLine] = deque(maxlen=CHAT_LINES)  # our latest
         self._allowance = Allowance(limits.CHATS_A_SECOND, CHAT_LINES)
 
     def say(self, text: str, now: float) -> bool:
@@ -25,7 +25,7 @@ class Chat:
         if not self._allowance.take(now):
             raise Problem("That is too much chat at once. Wait a second.")
         if text:
-            self.lines.append(Line(self.lines[-1].number + 1 if self.lines else 1, text))
+            self.lines.append(NumberedLine(self.lines[-1].number + 1 if self.lines else 1, text))
             self._tell(Said(self._seat, text))
         return bool(text)
 

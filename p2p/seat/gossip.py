@@ -84,7 +84,7 @@ class Gossip:
             yield from filter(is_ballot, history.blocks)
         level = peer.position == judge.position
         yield from (message for seat, message in judge.heard.items() if not (level and seat in status.heard))
-        for position in dict.fromkeys((history.positions[history.acknowledged], judge.position)):
+        for position in dict.fromkeys((history.positions[history.final_height], judge.position)):
             if position != status.final.position:
                 held = status.acks if position == peer.position else ()
                 yield from (ack for seat, ack in self._acks.held(position).items() if seat not in held)

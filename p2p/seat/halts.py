@@ -14,7 +14,7 @@ from p2p.judge.header import Header
 from p2p.judge.message import Kind, Message, StepPosition
 from p2p.seat.history import History
 from p2p.seat.packets import is_ballot
-from p2p.seat.status import DropRequest, Mark
+from p2p.seat.status import DropRequest, EncodedPosition
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed, pack, unpack
 
@@ -24,7 +24,7 @@ _STRENGTH = {Reason.CONVICTED: 0, Reason.LEFT: 1, Reason.SILENT: 2}
 
 @dataclass(frozen=True)
 class Grounds:
-    trail: tuple[Mark, ...]  # from the last position that everyone acknowledged, to the tip
+    trail: tuple[EncodedPosition, ...]  # from the last position that everyone acknowledged, to the tip
     requests: tuple[DropRequest, ...]  # every voter's, if a seat is to go out as silent
 
 
@@ -37,8 +37,8 @@ class Halt:
 
 
 def write_halt(history: History, ballot: Ballot, requests: Sequence[DropRequest]) -> tuple[bytes, bytes]:
-    trail = history.positions[history.acknowledged :][-TRAIL:]
-    return pack(ballot), pack(Grounds(tuple(Mark(*position) for position in trail), tuple(requests)))
+    trail = history.positions[history.final_height :][-TRAIL:]
+    return pack(ballot), pack(Grounds(tuple(EncodedPosition(*position) for position in trail), tuple(requests)))
 
 
 def read_halt(header: Header, message: Message) -> Halt:
@@ -54,7 +54,7 @@ def read_halt(header: Header, message: Message) -> Halt:
 
 
 @dataclass(frozen=True)
-class Meeting:
+class MeetingPoint:
     """Where the voters' chains meet. If `doubted` is not empty, those seats must first back their halts up."""
 
     doubted: tuple[Seat, ...] = ()
@@ -62,13 +62,13 @@ class Meeting:
     forks: Sequence[StepPosition] = ()  # where the chains go after the path, if they part there
 
 
-def find_meeting(history: History, halts: Mapping[Seat, Halt], bad: Collection[StepPosition]) -> Meeting:
+def find_meeting_point(history: History, halts: Mapping[Seat, Halt], bad: Collection[StepPosition]) -> MeetingPoint:
     """The furthest position that contradicts nobody's trail. Only the trails with the latest ballot count.
 
     `bad` are positions whose blocks the judge has refused.
     """
-    if doubted := tuple(seat for seat, halt in halts.items() if not _is_backed(history, halt, halts.keys(), bad)):
-        return Meeting(doubted)
+    if doubted := tuple(seat for seat, halt in halts.items() if not _has_valid_trail(history, halt, halts.keys(), bad)):
+        return MeetingPoint(doubted)
     epoch = max(halt.trail[-1].epoch for halt in halts.values())
     trails = {seat: halt.trail for seat, halt in halts.items() if halt.trail[-1].epoch == epoch}
     starts = {seat: history.heights[trail[0]] for seat, trail in trails.items()}
@@ -84,17 +84,19 @@ def find_meeting(history: History, halts: Mapping[Seat, Halt], bad: Collection[S
             doubted = tuple(
                 seat
                 for seat, branch in branches.items()
-                if not _has(history, branch, speakers)
+                if not _is_step_by(history, branch, speakers)
                 # Every seat acknowledged the other branch, so this one is made up.
                 or (final and branch not in final)
                 # A trail that starts above the fork claims acknowledgements that we have yet to see.
                 or (starts[seat] >= height and not final)
             )
-            return Meeting(doubted, longest[:height], sorted(set(branches.values())))
-    return Meeting(path=longest)
+            return MeetingPoint(doubted, longest[:height], sorted(set(branches.values())))
+    return MeetingPoint(path=longest)
 
 
-def choose_outs(history: History, halts: Mapping[Seat, Halt], meeting: Meeting) -> tuple[list[Out], tuple[Seat, ...]]:
+def choose_outs(
+    history: History, halts: Mapping[Seat, Halt], meeting: MeetingPoint
+) -> tuple[list[Out], tuple[Seat, ...]]:
     """With the judge at the meeting: the best-proved reason for each seat, and who claims a conviction unproved."""
     judge, unproved = history.judge, []
     proved = [judge.out_for(conviction) for conviction in history.forkers(meeting.forks)]
@@ -113,12 +115,12 @@ def choose_outs(history: History, halts: Mapping[Seat, Halt], meeting: Meeting) 
     return outs, tuple(dict.fromkeys(unproved))
 
 
-def _is_backed(history: History, halt: Halt, voters: Collection[Seat], bad: Collection[StepPosition]) -> bool:
+def _has_valid_trail(history: History, halt: Halt, voters: Collection[Seat], bad: Collection[StepPosition]) -> bool:
     """Whether the trail starts on our chain, keeps what is final on it, and has a signed block for each of its hops."""
     if (start := history.heights.get(halt.trail[0])) is None:
         return False
     if any(
-        ours != its for ours, its in zip(history.positions[start : history.acknowledged + 1], halt.trail, strict=False)
+        ours != its for ours, its in zip(history.positions[start : history.final_height + 1], halt.trail, strict=False)
     ):
         return False
     for before, after in zip(halt.trail, halt.trail[1:], strict=False):
@@ -130,7 +132,7 @@ def _is_backed(history: History, halt: Halt, voters: Collection[Seat], bad: Coll
     return True
 
 
-def _has(history: History, branch: StepPosition, speakers: Sequence[Seat] | None) -> bool:
+def _is_step_by(history: History, branch: StepPosition, speakers: Sequence[Seat] | None) -> bool:
     """Whether the block to it is a step by these speakers. Two such blocks show who signed twice."""
     block = history.block_to(branch)
     return speakers is None or bool(block and not is_ballot(block) and [each.seat for each in block] == list(speakers))

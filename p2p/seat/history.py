@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from engine.contract import Seat
-from p2p.judge.blame import Cheating, Conviction, Unproven, pair
+from p2p.judge.contradictions import SignedMessages
 from p2p.judge.events import Reason
+from p2p.judge.evidence import Cheating, Conviction, Unproven, pair
 from p2p.judge.header import Header
 from p2p.judge.judge import BatchFailed, Checking, Judge
 from p2p.judge.message import STEP_KINDS, Kind, Message, Slot, StepPosition, read_message
-from p2p.judge.signatures import Signatures
 from p2p.seat.packets import GO_BACK, Block, is_ballot, write_block
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed, pack
@@ -18,26 +18,26 @@ from p2p.wire.encoding import Malformed, pack
 class History:
     """Holds the chain, the judge at its tip, and the evidence against cheats. A height is a number of blocks.
 
-    The blocks below `acknowledged` are final. The few above it can still be cut off, if a cheat forked the chain there.
-    `keep` is given each record as it takes effect, so that the same records in that order restore everything.
+    The blocks below `final_height` are final. The few above it can still be cut off, if a cheat forked the chain there.
+    `save` is given each record as it takes effect, so that the same records in that order restore everything.
     """
 
-    def __init__(self, header: Header, secrets: Mapping[Seat, int], keep: Callable[[bytes], None]) -> None:
-        self.header, self._secrets, self._keep = header, secrets, keep
+    def __init__(self, header: Header, secrets: Mapping[Seat, int], save: Callable[[bytes], None]) -> None:
+        self.header, self._secrets, self._save = header, secrets, save
         self.judge = Judge(header, secrets, Checking.BY_SHUFFLE)
         self.blocks: list[Block] = []
         self.positions = [self.judge.position]  # at each height
         self.heights = {self.judge.position: 0}
         self.side_blocks: dict[StepPosition, Block] = {}  # not on our chain, by the position that each leads to
-        self.acknowledged = 0
+        self.final_height = 0
         self.acknowledged_aside: set[StepPosition] = set()  # by everyone, though we learnt that after cutting it off
-        self.checked = 0  # the blocks above are mixes whose equations wait for the end of their shuffle
+        self.checked_height = 0  # the blocks above are mixes whose equations wait for the end of their shuffle
         self.abandoned: Message | None = None
         self.revision = 0  # rises whenever the checked blocks or the evidence change
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[StepPosition] = set()  # where one more step would end the game
         self._evidence_at: dict[Seat, int] = {}  # the height at which it stands; other evidence comes last
-        self._signatures = Signatures(header)
+        self._signed = SignedMessages(header)
         self._waiting: dict[tuple[Slot, Seat], Message] = {}
         self._retried: set[tuple[StepPosition, Seat]] = set()
 
@@ -52,14 +52,14 @@ class History:
     @property
     def final_moments(self) -> int:
         """How many of the judge's moments can no longer be undone."""
-        return self._moments[-1 if self.is_over else self.acknowledged]
+        return self._moments[-1 if self.is_over else self.final_height]
 
     def sections(self, *, to_the_tip: bool = False) -> list[list[bytes]]:
         """The transcript after its header: each final block with the evidence that it needs, and then the rest.
 
         Evidence may rest on the blocks above, so once there is any, those that are checked are in it too.
         """
-        height = self.checked if to_the_tip or self.is_over or self.convictions else self.acknowledged
+        height = self.checked_height if to_the_tip or self.is_over or self.convictions else self.final_height
         blocks = [*self.blocks[:height], [self.abandoned] if self.abandoned else []]
         sections = [[message.raw for message in block] for block in blocks]
         for seat, conviction in sorted(self.convictions.items(), reverse=True):
@@ -69,7 +69,7 @@ class History:
     def receive(self, message: Message) -> bool:
         """Take a message for any step. Returns whether it is news."""
         judge, slot = self.judge, message.position.slot
-        if message.kind not in STEP_KINDS or message in self._signatures:
+        if message.kind not in STEP_KINDS or message in self._signed:
             return False
         contradicts = self.cross_check(message)
         if slot < judge.position.slot or self.is_over:
@@ -78,8 +78,8 @@ class History:
             # Of a double signature, the half that fits our position may be the one that the others went on with.
             if not contradicts or (message.position == judge.position and message.seat in judge.awaited):
                 self._waiting[slot, message.seat] = message
-            self._signatures.add(message)
-        return message in self._signatures
+            self._signed.add(message)
+        return message in self._signed
 
     def recall(self, message: Message) -> None:
         """Take a message from the journal, which may hold it a second time after the chain went back."""
@@ -88,10 +88,10 @@ class History:
 
     def cross_check(self, message: Message) -> bool:
         """Convicts the message's seat if it has signed something else that rules this out."""
-        if earlier := self._signatures.contradicted_by(message):
+        if earlier := self._signed.contradicted_by(message):
             self._accuse(pair(earlier, message))
         elif message.kind not in STEP_KINDS:
-            self._signatures.add(message)
+            self._signed.add(message)
         return bool(earlier)
 
     def receive_evidence(self, evidence: Sequence[Message]) -> None:
@@ -102,15 +102,15 @@ class History:
         if message.kind not in STEP_KINDS:
             return
         self.receive(message)
-        self.settle()
+        self.check_deferred()
         height, key = self.heights.get(message.position), (message.position, message.seat)
         if height == len(self.blocks):
             self._accuse(evidence)
         elif height is not None and is_ballot(self.blocks[height]) and message.seat not in self.convictions:
-            self._signatures.add(message)
+            self._signed.add(message)
             if key not in self._retried and (self.judge.version.binds_evidence or message.seat in self.judge.seats):
                 self._retried.add(key)  # a ballot cut its step short, so only a judge taken back there can tell
-                self._enter(self._replay(height).convict(evidence))
+                self._add_conviction(self._replay(height).find_conviction(evidence))
 
     def has_waiting(self, seat: Seat) -> bool:
         message = self._waiting.get((self.judge.position.slot, seat))
@@ -136,7 +136,7 @@ class History:
         for message in block:
             self.cross_check(message)
         if self.heights.get(block[0].position) != len(self.blocks):
-            self.settle()  # a replay must not meet a false mix
+            self.check_deferred()  # a replay must not meet a false mix
         if (height := self.heights.get(block[0].position)) is None:
             return False
         if is_ballot(block):
@@ -147,7 +147,7 @@ class History:
             return False
         self.go_back(height)
         if any(message not in block for message in self.judge.heard.values()):
-            self._keep(GO_BACK + pack(height))
+            self._save(GO_BACK + pack(height))
             self.judge.restart_step()
         with suppress(Unproven):
             return all(map(self._accept, [message for message in block if message.seat not in self.judge.heard]))
@@ -167,11 +167,11 @@ class History:
             raise Malformed
         return position.after_ballot(version.epoch_after(position.epoch, ballot), block[0])
 
-    def keep_aside(self, block: Block) -> None:
+    def add_side_block(self, block: Block) -> None:
         self.side_blocks[self.position_after(block)] = block
         for message in block:
             self.cross_check(message)
-            self._signatures.add(message)
+            self._signed.add(message)
 
     def block_to(self, position: StepPosition) -> Block | None:
         height = self.heights.get(position)
@@ -188,7 +188,7 @@ class History:
         """Those who signed differently in the blocks that lead to these positions."""
         for messages in zip(*(self.block_to(branch) or () for branch in branches), strict=False):
             different = sorted({message.raw: message for message in messages}.values(), key=lambda each: each.raw)
-            if len(different) > 1 and (conviction := self.judge.convict(different[:2])):
+            if len(different) > 1 and (conviction := self.judge.find_conviction(different[:2])):
                 yield conviction
 
     def would_lose_evidence(self, height: int, against: Collection[Seat]) -> bool:
@@ -200,23 +200,23 @@ class History:
 
     def go_back(self, height: int) -> None:
         if height < len(self.blocks):
-            self.settle()  # a replay must not meet a false mix
+            self.check_deferred()  # a replay must not meet a false mix
         if height < len(self.blocks):
-            self._keep(GO_BACK + pack(height))
+            self._save(GO_BACK + pack(height))
             self._cut(height, self._replay(height))
 
-    def settle(self) -> None:
+    def check_deferred(self) -> None:
         try:
-            self.judge.settle()
+            self.judge.check_deferred()
         except BatchFailed:
             self._find_false_mix()
         self._note_checked()
 
     def trust_signed_blocks(self) -> None:
         """A position is final once every seat has spoken at it or above it, with or without acknowledgements."""
-        self.settle()
+        self.check_deferred()
         last = {message.seat: height for height, block in enumerate(self.blocks) for message in block}
-        self.acknowledged = max(self.acknowledged, min(last.get(seat, 0) for seat in self.judge.seats))
+        self.final_height = max(self.final_height, min(last.get(seat, 0) for seat in self.judge.seats))
 
     def abandon(self, message: Message) -> None:
         if self.judge.may_abandon(message):
@@ -235,10 +235,10 @@ class History:
         except BatchFailed:
             self._find_false_mix()
             return self.judge.position == message.position and self._accept(message)
-        self._keep(message.raw)
-        self._signatures.add(message)
+        self._save(message.raw)
+        self._signed.add(message)
         if message.seat in self._secrets and round.needs_acks and self.judge.version.always_acknowledged:
-            self.acknowledged = max(self.acknowledged, len(self.blocks))  # or we would not have spoken
+            self.final_height = max(self.final_height, len(self.blocks))  # or we would not have spoken
         if step:
             self._append(step)
         for each in step:
@@ -254,17 +254,17 @@ class History:
         return False
 
     def _carry(self, votes: Block, height: int) -> bool:
-        self.settle()
+        self.check_deferred()
         if votes[0].position not in self.heights or not self._is_worth_a_replay(votes[0], height):
             return False
         judge = self.judge if height == len(self.blocks) else self._replay(height)
         known = dict(judge.convictions)
         try:
             ballot = judge.read_ballot(votes[0])
-            judge.remove(votes)
+            judge.carry_ballot(votes)
         except Malformed:
             return False
-        self._keep(write_block(votes))
+        self._save(write_block(votes))
         if judge is not self.judge:
             self._cut(height, judge)
         for out in ballot.outs:
@@ -299,12 +299,12 @@ class History:
         for key in [key for key in self._waiting if key[0] < judge.position.slot]:
             message = self._waiting.pop(key)
             if message not in block:
-                self._signatures.forget(message)
+                self._signed.forget(message)
                 self._accuse_if_out_of_turn(message)
 
     def _note_checked(self) -> None:
-        if self.judge.settled and self.checked != len(self.blocks):
-            self.checked = len(self.blocks)
+        if self.judge.all_checked and self.checked_height != len(self.blocks):
+            self.checked_height = len(self.blocks)
             self.revision += 1
 
     def _cut(self, height: int, judge: Judge) -> None:
@@ -316,7 +316,11 @@ class History:
         for seat, conviction in judge.convictions.items():
             if not conviction.holds_anywhere:
                 self._evidence_at.setdefault(seat, height)
-        self.judge, self.checked, self.acknowledged = judge, min(self.checked, height), min(self.acknowledged, height)
+        self.judge, self.checked_height, self.final_height = (
+            judge,
+            min(self.checked_height, height),
+            min(self.final_height, height),
+        )
         self.revision += 1
 
     def _replay(self, height: int) -> Judge:
@@ -327,20 +331,20 @@ class History:
                 seat: self.convictions[seat] for seat, its in self._evidence_at.items() if its == at < height
             }
             if at < height and is_ballot(self.blocks[at]):
-                judge.remove(self.blocks[at])
+                judge.carry_ballot(self.blocks[at])
             elif at < height:
                 for message in self.blocks[at]:
                     judge.accept(message)
-        judge.settle()
+        judge.check_deferred()
         judge.checking = Checking.BY_SHUFFLE
         for seat, conviction in self.convictions.items():
-            if judge.convict(conviction.evidence):
+            if judge.find_conviction(conviction.evidence):
                 judge.convictions[seat] = conviction
         return judge
 
     def _find_false_mix(self) -> None:
-        trusted = self.blocks[self.checked :]
-        self._cut(self.checked, self._replay(self.checked))
+        trusted = self.blocks[self.checked_height :]
+        self._cut(self.checked_height, self._replay(self.checked_height))
         self.judge.checking = Checking.AT_ONCE
         for [mix] in trusted:
             try:
@@ -359,10 +363,10 @@ class History:
             self._accuse([message])
 
     def _accuse(self, evidence: Sequence[Message]) -> None:
-        self.settle()
-        self._enter(self.judge.convict(evidence))
+        self.check_deferred()
+        self._add_conviction(self.judge.find_conviction(evidence))
 
-    def _enter(self, conviction: Conviction | None) -> None:
+    def _add_conviction(self, conviction: Conviction | None) -> None:
         """A pair takes the place of a single message, since it holds at any position of any chain."""
         if not conviction or self.abandoned:
             return
@@ -375,4 +379,4 @@ class History:
         elif self._evidence_at.get(seat) == len(self.blocks):
             del self._evidence_at[seat]
         self.revision += 1
-        self._keep(conviction.raw)
+        self._save(conviction.raw)

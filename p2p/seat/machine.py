@@ -15,17 +15,17 @@ from random import Random
 from engine.contract import Move, Seat
 from engine.text import Problem
 from p2p.config import Control
-from p2p.judge.blame import is_evidence, read_evidence
+from p2p.judge.evidence import is_evidence, read_evidence
 from p2p.judge.header import Header
 from p2p.judge.judge import Judge
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import STEP_KINDS, Kind, Message, StepPosition, read_message, sign
-from p2p.judge.rounds import Round, Speaker, Speech, Task
+from p2p.judge.rounds import Content, Round, Speaker, Task
 from p2p.judge.verify import Report, report_on
 from p2p.net.addresses import Address
 from p2p.notices import Notice
 from p2p.seat.acks import Acks
-from p2p.seat.chat import Chat
+from p2p.seat.chat import TableChat
 from p2p.seat.chooser import Chooser, Intent
 from p2p.seat.drop_requests import LEAST_PATIENCE, DropRequests
 from p2p.seat.gossip import Gossip
@@ -33,7 +33,7 @@ from p2p.seat.history import History
 from p2p.seat.packets import BLOCK, GO_BACK, Block, read_block, write_block
 from p2p.seat.reminders import Reminders
 from p2p.seat.reporter import Reporter, awaited
-from p2p.seat.status import HEARTBEAT, DropRequest, Mark, Status, read_status
+from p2p.seat.status import HEARTBEAT, DropRequest, EncodedPosition, Status, read_status
 from p2p.seat.voting import Voting
 from p2p.wire.encoding import Malformed, pack, unpack
 
@@ -66,9 +66,9 @@ class SeatMachine:
         self.outbox: deque[Save | Send | Notice] = deque()
         self.addresses: tuple[Address, ...] = ()
         self.over = self.leaving = False
-        self.history = history = History(header, {seat: keys.card.secret}, self._keep)
-        self.acks = Acks(history, seat, self._keep)
-        self.voting = Voting(history, seat, self._keep)
+        self.history = history = History(header, {seat: keys.card.secret}, self._save)
+        self.acks = Acks(history, seat, self._save)
+        self.voting = Voting(history, seat, self._save)
         self.gossip = Gossip(history, self.acks, seat, lambda to, packet: self.outbox.append(Send(to, packet)), now)
         self.peers = self.gossip.peers
         self.chooser = Chooser(history, seat, control, random, self.outbox.append)
@@ -78,8 +78,8 @@ class SeatMachine:
         self._spoke_at = StepPosition(0, -1, b"")  # the latest step for which we have signed
         self._reminded_of = self._spoke_at  # and the same, if only a peer knew of it
         self._run, self._beats, self._next_beat = random.randbytes(32), 0, now
-        self._hopeless_since = inf
-        self._chat = Chat(seat, self.outbox.append)
+        self._deadlocked_since = inf
+        self._chat = TableChat(seat, self.outbox.append)
 
     @property
     def judge(self) -> Judge:
@@ -95,7 +95,7 @@ class SeatMachine:
         return {*self.voting.leaves, *([self.seat] if self.leaving else [])}.intersection(self.judge.seats)
 
     def report(self) -> Report:
-        self.history.settle()
+        self.history.check_deferred()
         return report_on(self.judge, abandoned=bool(self.history.abandoned))
 
     def restore(self, journal: Iterable[bytes], own: Iterable[bytes] = (), imported: Iterable[bytes] = ()) -> None:
@@ -112,7 +112,7 @@ class SeatMachine:
         last = self._read_transcript(own)
         history.trust_signed_blocks()
         if last and not history.convictions and self.judge.version.always_acknowledged:  # it held only final blocks
-            history.acknowledged = max(history.acknowledged, history.heights.get(history.position_after(last), 0))
+            history.final_height = max(history.final_height, history.heights.get(history.position_after(last), 0))
         self._read_transcript(imported)
         self._reminders.ask_everyone()
 
@@ -127,14 +127,14 @@ class SeatMachine:
         """Do one thing. Returns False if there was nothing to do."""
         self._report(now)
         if now >= self._next_beat:
-            self._watch(now)
-            self._beat(now)
+            self._update_drop_request(now)
+            self._send_status(now)
             return True
         self.chooser.wake_at = inf
         # Our own last message goes on the chain first, so that no halt or leave of ours can fall short of it.
         if (not self.history.has_waiting(self.seat) and self._sign_next(now)) or self._catch_up():
             return True
-        if self._watch(now):
+        if self._update_drop_request(now):
             return True
         if self.judge.round and self.judge.round.prepare and not self.outbox:
             self.judge.round.prepare(self.seat)
@@ -142,7 +142,7 @@ class SeatMachine:
 
     def chat(self, text: str, now: float) -> None:
         if self._chat.say(text, now):
-            self._beat(now)
+            self._send_status(now)
 
     def drop(self, seat: Seat, wanted: bool, now: float) -> None:
         """It takes effect while that seat is unreachable or overdue."""
@@ -157,7 +157,7 @@ class SeatMachine:
         """Tell the others that we need nothing more."""
         self.over = True
         self._report(now)
-        self._beat(now)
+        self._send_status(now)
 
     def _recall(self, record: bytes) -> None:
         history = self.history
@@ -268,25 +268,25 @@ class SeatMachine:
             or judge.position.slot < self._reminded_of.slot
         ):
             return False
-        speech: Speech | None = voting.next_halt(self._current_requests(now) if self._drop_requests.own else {})
-        if not speech and voting.halted:
-            speech = voting.next_vote() or self._abandonment(now)
-        if speech:
-            self._say(self.judge.position, speech, now)
+        content: Content | None = voting.next_halt(self._current_requests(now) if self._drop_requests.own else {})
+        if not content and voting.halted:
+            content = voting.next_vote() or self._abandonment(now)
+        if content:
+            self._sign_and_send(self.judge.position, content, now)
         elif self.leaving:
             if self._drop_requests.own or now < self._drop_requests.requested_at + HEARTBEAT / 2:
                 return False  # another seat may be halting on our request, and would be stranded without our vote
             latest = max(self.judge.position, self._spoke_at, *(vote.position for vote in voting.votes[self.seat]))
-            self._say(judge.version.leave_position(latest, self.judge.epoch_start), (Kind.LEAVE,), now)
+            self._sign_and_send(judge.version.leave_position(latest, self.judge.epoch_start), (Kind.LEAVE,), now)
         elif not voting.halted and self.acks.is_due:
-            self._say(judge.position, (Kind.ACK,), now)
-        elif (round := self._own_round()) and (speech := self._speech(round, now)):
-            self._say(judge.position, speech, now)
+            self._sign_and_send(judge.position, (Kind.ACK,), now)
+        elif (round := self._own_round()) and (content := self._step_content(round, now)):
+            self._sign_and_send(judge.position, content, now)
         else:
             return False
         return True
 
-    def _speech(self, round: Round, now: float) -> Speech | None:
+    def _step_content(self, round: Round, now: float) -> Content | None:
         position = self.judge.position
         choice = self.chooser.decide(now, self._people()) if round.ask else None
         if round.ask and not choice:
@@ -294,51 +294,51 @@ class SeatMachine:
         move, claim = (choice, None) if isinstance(choice, Move) else (None, choice)
         if move and round.ask and len(round.ask.choices) > 1 and move.priority:
             self.chooser.intent = Intent(position.epoch, position.step + 1, str(move))
-            self._keep(pack(self.chooser.intent))
+            self._save(pack(self.chooser.intent))
         return self._write(
             round, Speaker(self.seat, self._keys, position.context(self.header.id, self.seat), move, claim)
         )
 
-    def _write(self, round: Round, me: Speaker) -> Speech:
+    def _write(self, round: Round, me: Speaker) -> Content:
         return round.write(me)
 
-    def _abandonment(self, now: float) -> Speech | None:
+    def _abandonment(self, now: float) -> Content | None:
         """If a cheat has bound the others to ballots that we can never share, the game ends as it stands."""
         judge = self.judge
         accused = judge.version.binds_evidence and judge.convictions.keys() & {*judge.seats}
-        hopeless = accused and self.seat not in judge.convictions and not self.voting.can_go_on_without(())
-        self._hopeless_since = min(self._hopeless_since, now) if hopeless else inf
-        if now - self._hopeless_since < LEAST_PATIENCE:  # time for the evidence to spread, and a ballot to arrive
+        deadlocked = accused and self.seat not in judge.convictions and not self.voting.can_go_on_without(())
+        self._deadlocked_since = min(self._deadlocked_since, now) if deadlocked else inf
+        if now - self._deadlocked_since < LEAST_PATIENCE:  # time for the evidence to spread, and a ballot to arrive
             return None
-        self.history.settle()
+        self.history.check_deferred()
         return (Kind.ABANDON,)
 
     def _current_requests(self, now: float) -> dict[Seat, DropRequest]:
         """Ours, and those that were made at the position that we acknowledged last, or later."""
-        height = max(self.history.acknowledged, 0 if self.voting.halted else self.acks.own_height)
+        height = max(self.history.final_height, 0 if self.voting.halted else self.acks.own_height)
         return {seat: request for seat, request in self._drop_requests.known(now).items() if request.height >= height}
 
-    def _say(self, position: StepPosition, speech: Speech, now: float) -> None:
+    def _sign_and_send(self, position: StepPosition, content: Content, now: float) -> None:
         """Nothing leaves before it is on the disk, so that after a crash we never sign anything that contradicts it."""
-        message = sign(self._keys.signing, self.header.id, position, self.seat, *speech)
+        message = sign(self._keys.signing, self.header.id, position, self.seat, *content)
         self.outbox.append(Save(message.raw, sync=True))
         self.gossip.spread(message, None, now)
         self._note_own(message)
         self._take(message)
 
-    def _keep(self, record: bytes) -> None:
+    def _save(self, record: bytes) -> None:
         self.outbox.append(Save(record))
         if is_evidence(record):
             self._next_beat = 0  # which spreads it
 
-    def _beat(self, now: float) -> None:
+    def _send_status(self, now: float) -> None:
         """Send our status, and again whatever a vote still depends on."""
         self._beats, self._next_beat = self._beats + 1, now + HEARTBEAT
         history, judge = self.history, self.judge
         status = Status(
             self._run,
             self._beats,
-            final=Mark(*history.positions[history.acknowledged]),
+            final=EncodedPosition(*history.positions[history.final_height]),
             heard=tuple(judge.heard),
             acks=tuple(self.acks.held(judge.position)),
             convicted=tuple(
@@ -365,7 +365,7 @@ class SeatMachine:
         ask = round.ask if round else None
         self.chooser.follow(ask, now, people=bool(ask) and any(seat in seats for seat in self._people()))
 
-    def _watch(self, now: float) -> bool:
+    def _update_drop_request(self, now: float) -> bool:
         """Time those who are awaited. Returns whether that changed our request."""
         history, judge, voting, requests = self.history, self.judge, self.voting, self._drop_requests
         if not judge.round or history.is_over or self.over:
@@ -378,7 +378,9 @@ class SeatMachine:
             task, seats = Task.VOTE, tuple(sorted({*seats, *holdouts}))
         racing = judge.round.ask and len(judge.round.ask.choices) > 1
         requests.time_silence(wait, seats, self.header.options["window"] if racing else 0, now)
-        if requests.unreachable and not voting.has_quorum(voting.voters - requests.unreachable - voting.proven.keys()):
+        if requests.unreachable and not voting.has_quorum(
+            voting.voters - requests.unreachable - voting.proven_outs.keys()
+        ):
             requests.note_isolation(now)
         to_drop = requests.wanted_out(judge.seats, now, automatic=isinstance(self.chooser.control, str))
         staying = self._is_playing() and not self.leaving

@@ -27,7 +27,7 @@ class Reminders:
     def is_reminded(self, now: float) -> bool:
         """Every seat has answered, or a majority has and the rest have had their time."""
         if self.unanswered:
-            voters = self._voting.voters - self._voting.proven.keys()
+            voters = self._voting.voters - self._voting.proven_outs.keys()
             if self._voting.has_quorum(voters - self.unanswered):
                 self._go_on_at = min(self._go_on_at, now + _STRAGGLERS)
             if now >= self._go_on_at or self.unanswered.isdisjoint(voters):

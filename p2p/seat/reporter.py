@@ -56,7 +56,7 @@ class Reporter:
 
     def tell_events(self, *, to_the_tip: bool) -> None:
         history, protocol = self._history, self._history.judge.protocol
-        if protocol.coin != self._coin_told and (history.acknowledged or history.is_over):
+        if protocol.coin != self._coin_told and (history.final_height or history.is_over):
             self._coin_told = protocol.coin
             self._tell(CheckWords(check_words(protocol.coin)))
         for moment in protocol.moments[self._moments_told : None if to_the_tip else history.final_moments]:
@@ -75,7 +75,7 @@ class Reporter:
         facts = waiting, voting.voters, len(voting.leaves), len(judge.convictions), sum(map(len, voting.halts.values()))
         if facts != self._facts:
             self._facts = facts
-            silent = sorted(requests.silent(voting.voters - voting.proven.keys()))
+            silent = sorted(requests.silent(voting.voters - voting.proven_outs.keys()))
             if voting.halted and not silent and not voting.can_go_on_without(()):
                 silent = list(seats)  # we are bound to voters who have gone
             removable = tuple(seat for seat in silent if voting.can_go_on_without({seat, *unreachable}))

@@ -18,13 +18,13 @@ _RUNS_KEPT = 16
 
 
 @dataclass(frozen=True)
-class Line:
+class NumberedLine:
     number: int
     text: str
 
 
 @dataclass(frozen=True)
-class Mark:
+class EncodedPosition:
     """A position, as it is encoded."""
 
     epoch: int
@@ -72,7 +72,7 @@ class Status:
 
     run: Bytes32  # new each time the node starts
     count: int
-    final: Mark  # the last position that it knows every seat to have acknowledged
+    final: EncodedPosition  # the last position that it knows every seat to have acknowledged
     heard: tuple[int, ...]  # whose messages it has for the current step
     acks: tuple[int, ...]  # whose acknowledgements it has for its position
     convicted: tuple[int, ...]  # against whom it needs no more evidence
@@ -83,7 +83,7 @@ class Status:
     addresses: tuple[Address, ...]
     person: bool
     over: bool  # it needs nothing more
-    chat: tuple[Line, ...]  # the latest few, repeated, so that a lost heartbeat loses none
+    chat: tuple[NumberedLine, ...]  # the latest few, repeated, so that a lost heartbeat loses none
 
 
 def read_status(header: Header, message: Message) -> Status:

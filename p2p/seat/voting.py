@@ -15,8 +15,8 @@ from engine.contract import Seat
 from p2p.judge.ballot import Ballot, Out
 from p2p.judge.events import Reason
 from p2p.judge.message import Kind, Message
-from p2p.judge.rounds import Speech
-from p2p.seat.halts import Halt, choose_outs, find_meeting, read_halt, write_halt
+from p2p.judge.rounds import Content
+from p2p.seat.halts import Halt, choose_outs, find_meeting_point, read_halt, write_halt
 from p2p.seat.history import History
 from p2p.seat.packets import Block, is_ballot
 from p2p.seat.status import DropRequest
@@ -29,8 +29,8 @@ Voters = frozenset[Seat]
 class Voting:
     """Holds the leaves, halts and votes that we have seen, and says what our seat must sign next."""
 
-    def __init__(self, history: History, seat: Seat, keep: Callable[[bytes], None]) -> None:
-        self._history, self._seat, self._keep = history, seat, keep
+    def __init__(self, history: History, seat: Seat, save: Callable[[bytes], None]) -> None:
+        self._history, self._seat, self._save = history, seat, save
         self.leaves: dict[Seat, Message] = {}
         self.halts: dict[Seat, dict[Voters, Halt]] = defaultdict(dict)
         self.votes: dict[Seat, deque[Message]] = defaultdict(lambda: deque(maxlen=limits.VOTES_KEPT))
@@ -51,7 +51,7 @@ class Voting:
         return not self._willing.issuperset(self._history.judge.seats)
 
     @property
-    def proven(self) -> dict[Seat, Out]:
+    def proven_outs(self) -> dict[Seat, Out]:
         """The seats that are still in, and have left or been convicted."""
         judge = self._history.judge
         outs = [Out(seat, Reason.LEFT, leave.raw) for seat, leave in self.leaves.items() if judge.is_leave(leave)]
@@ -59,7 +59,7 @@ class Voting:
         return {out.seat: out for out in outs if out.seat in judge.seats}
 
     @property
-    def is_meeting(self) -> bool:
+    def all_have_halted(self) -> bool:
         """Every voter has halted, so their trails now decide where our chain goes."""
         halts, heights = self._current_halts(), self._history.heights
         return (
@@ -85,7 +85,7 @@ class Voting:
             self._history.cross_check(message)
         if news := not message.body and (not held or (judge.is_leave(message) and not judge.is_leave(held))):
             self.leaves[seat] = message
-            self._keep(message.raw)
+            self._save(message.raw)
         return news
 
     def receive_block(self, block: Block, sender: Seat | None) -> None:
@@ -97,12 +97,12 @@ class Voting:
         for message in block:
             history.cross_check(message)
         if any(after in halt.trail for halt in self._current_halts().values()):
-            history.keep_aside(block)
+            history.add_side_block(block)
         if height is None or history.is_over:
             return
         if is_ballot(block):
             self._carry(block, sender)
-        elif history.ends_the_game(block) or (height == len(history.blocks) and not self.is_meeting):
+        elif history.ends_the_game(block) or (height == len(history.blocks) and not self.all_have_halted):
             self._extend(block, sender)
 
     def carry(self, *, from_journal: bool = False) -> bool:
@@ -110,34 +110,34 @@ class Voting:
         history = self._history
         for vote in (vote for votes in self.votes.values() for vote in votes):
             height = history.heights.get(vote.position, -1)
-            votes = self._all_votes(vote, height) if height >= (0 if from_journal else history.acknowledged) else ()
+            votes = self._all_votes(vote, height) if height >= (0 if from_journal else history.final_height) else ()
             if votes and (
                 history.extend(votes) if from_journal else self._carry(votes, frozenset(v.seat for v in votes))
             ):
                 return True
         return False
 
-    def next_halt(self, requests: Mapping[Seat, DropRequest]) -> Speech | None:
+    def next_halt(self, requests: Mapping[Seat, DropRequest]) -> Content | None:
         """Our halt for fewer voters, if there are grounds for one. `requests` are those that are current."""
         if not (requests or self.halts or self.leaves or self._history.convictions):
             return None
         for voters, grounds in self._proposals(requests):
             if self._seat in voters and voters < self.voters and self.has_quorum(voters):
-                self._history.settle()
+                self._history.check_deferred()
                 return Kind.HALT, *write_halt(self._history, self._ballot_for(voters), grounds)
         return None
 
-    def next_vote(self) -> Speech | None:
+    def next_vote(self) -> Content | None:
         """Our vote, once every voter has halted and our chain is where theirs meet. It also sets `awaited`."""
         history, halts = self._history, self._current_halts()
         self.awaited = tuple(sorted(self.voters - halts.keys()))
         while not self.awaited and not history.is_over:
-            history.settle()
-            meeting = find_meeting(history, halts, [at for at in history.side_blocks if self._has_failed(at)])
+            history.check_deferred()
+            meeting = find_meeting_point(history, halts, [at for at in history.side_blocks if self._has_failed(at)])
             self.awaited = meeting.doubted or tuple(sorted(self.voters & history.convictions.keys()))
             if self._vote and not self.awaited:
                 self.awaited = tuple(seat for seat in sorted(self.voters) if not self._matching(seat, self._vote))
-            if self.awaited or self._vote or len(meeting.path) <= history.acknowledged:
+            if self.awaited or self._vote or len(meeting.path) <= history.final_height:
                 break
             if ahead := next((position for position in meeting.path if position not in history.heights), None):
                 self._extend(history.side_blocks[ahead], ahead)
@@ -155,7 +155,7 @@ class Voting:
 
     def holdouts(self, silent: Collection[Seat], requests: Mapping[Seat, DropRequest]) -> set[Seat]:
         """Those who do not join a majority's request. They are awaited, or one could stall the table for ever."""
-        sound, holdouts = self.voters - self.proven.keys(), set[Seat]()
+        sound, holdouts = self.voters - self.proven_outs.keys(), set[Seat]()
         for going in (each for count in range(len(silent)) for each in combinations(silent, count + 1)):
             requesters = {seat for seat in sound.difference(going) if _all_request([seat], going, requests)}
             if self.has_quorum(requesters):
@@ -168,7 +168,7 @@ class Voting:
 
     def can_go_on_without(self, seats: Collection[Seat]) -> bool:
         """Whether some of the others could still agree with us, given whom each has halted or voted against."""
-        able = self.voters - self.proven.keys() - {*seats, self._seat}
+        able = self.voters - self.proven_outs.keys() - {*seats, self._seat}
         return any(
             self.has_quorum(voters)
             and not (self._lacks_quorum and voters == self.voters)
@@ -202,7 +202,7 @@ class Voting:
 
     def _proposals(self, requests: Mapping[Seat, DropRequest]) -> Iterator[tuple[Voters, Sequence[DropRequest]]]:
         """Sets of voters, each with the requests that justify it: others' halts first, so that we do not compete."""
-        sound, final = self.voters - self.proven.keys(), self._history.acknowledged
+        sound, final = self.voters - self.proven_outs.keys(), self._history.final_height
         for seat in sorted(sound):
             for voters, halt in self.halts.get(seat, {}).items():
                 if voters >= sound:
@@ -219,7 +219,7 @@ class Voting:
         yield sound, ()
 
     def _ballot_for(self, voters: Collection[Seat]) -> Ballot:
-        proven, seats = self.proven, self._history.judge.seats
+        proven, seats = self.proven_outs, self._history.judge.seats
         outs = (proven.get(seat, Out(seat, Reason.SILENT)) for seat in seats if seat not in voters)
         return Ballot(tuple(sorted(voters)), tuple(outs))
 
@@ -239,9 +239,9 @@ class Voting:
     def _carry(self, votes: Block, source: object) -> bool:
         history, voters = self._history, {vote.seat for vote in votes}
         height = history.heights.get(votes[0].position, -1)
-        if height < history.acknowledged or len(voters) >= len(history.judge.seats) or history.is_over:
+        if height < history.final_height or len(voters) >= len(history.judge.seats) or history.is_over:
             return False
-        if self._seat in voters and voters > self.voters and self.is_meeting:
+        if self._seat in voters and voters > self.voters and self.all_have_halted:
             return False  # we have halted for fewer voters since, and their trails say whether this ballot counts
         if self._seat not in voters and history.would_lose_evidence(height, voters):
             return False
@@ -253,7 +253,7 @@ class Voting:
             return False
         history.extend(block)
         if self.halted:
-            history.settle()
+            history.check_deferred()
         if not (taken := history.is_on_chain(block)):
             self._failed[source] = history.revision
         return taken

@@ -16,8 +16,8 @@ from engine.ginny_o import events as ginny_o
 from engine.options import read_options
 from engine.spicy import events as spicy
 from engine.spicy.cards import Declaration
-from p2p.judge.blame import Offence
 from p2p.judge.events import Reason, Rebuilt, WentOut
+from p2p.judge.evidence import Offence
 from tests.cli.running import DOCS
 
 NAMES = ("Ola", "Jan", "{Eve}")

@@ -47,7 +47,7 @@ from p2p.room.tally import result_of
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine
 from p2p.seat.packets import write_block
-from p2p.seat.status import DropRequest, Line, Mark, Reminder, Status
+from p2p.seat.status import DropRequest, EncodedPosition, NumberedLine, Reminder, Status
 from p2p.wire.encoding import Malformed, pack, unpack
 from tests.p2p.judge.lockstep import silent
 from tests.p2p.judge.short import at, short_game
@@ -80,7 +80,7 @@ def spoken(data, lockstep, seat):
     return lockstep.sign(seat, KINDS[data[0] % len(KINDS)], *(data[1:].split(SEPARATOR) if data[1:] else ()))
 
 
-def speech(kind, *body):
+def content(kind, *body):
     return bytes([KINDS.index(kind)]) + SEPARATOR.join(body)
 
 
@@ -91,7 +91,7 @@ def wire(data):
     mode, data = data[0] % (len(STEPS) + 2), data[1:]
     if mode < len(STEPS):
         lockstep = stopped_tables()[mode]
-        lockstep.judge.convict([spoken(data, lockstep, lockstep.judge.awaited[0])])
+        lockstep.judge.find_conviction([spoken(data, lockstep, lockstep.judge.awaited[0])])
         return
     lockstep = stopped_tables()[0]
     machine = SeatMachine(lockstep.header, 0, lockstep.keys[0], Control.PROGRAM, Random(0), 0)
@@ -104,14 +104,14 @@ def wire(data):
 def wire_seeds():
     for mode, lockstep in enumerate(stopped_tables()):
         honest = lockstep.honest(lockstep.judge.awaited[0])
-        yield bytes([mode]) + speech(honest.kind, *honest.body)
+        yield bytes([mode]) + content(honest.kind, *honest.body)
     lockstep = stopped_tables()[0]
     twice = pack(sorted(lockstep.honest(1).raw for _ in range(2)))
     request, here = (
         DropRequest.signed(lockstep.keys[1].signing, lockstep.header, 1, 0, (2,)),
-        Mark(*lockstep.judge.position),
+        EncodedPosition(*lockstep.judge.position),
     )
-    reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (Line(1, "hello"),)
+    reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (NumberedLine(1, "hello"),)
     status = Status(bytes(32), 1, here, (1,), (1,), (), (0, 2), (request,), (0,), reminders, HERE, True, False, chat)
     blocks = [lockstep.honest(seat) for seat in range(3)], lockstep.votes(silent(0))
     yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice, *map(write_block, blocks)))
@@ -123,7 +123,7 @@ def wire_seeds():
         (Kind.ACK,),
         (Kind.LEAVE,),
     ):
-        yield bytes([len(STEPS) + 1]) + speech(kind, *body)
+        yield bytes([len(STEPS) + 1]) + content(kind, *body)
 
 
 def answer(greeting):
@@ -218,7 +218,7 @@ def transcript_seeds():
     yield from (stopped_tables()[1].transcript, lockstep.transcript, frame(stopped_tables()[-1].header.raw))
     yield lockstep.transcript + frame(pack(sorted(lockstep.honest(1).raw for _ in range(2))))
     for messages in (map(lockstep.honest, range(3)), lockstep.votes(lockstep.leaving(2)), lockstep.votes(silent(0))):
-        yield b"S" + NEXT_RECORD.join(bytes([each.seat]) + speech(each.kind, *each.body) for each in messages)
+        yield b"S" + NEXT_RECORD.join(bytes([each.seat]) + content(each.kind, *each.body) for each in messages)
 
 
 def board(data):

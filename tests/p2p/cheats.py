@@ -23,7 +23,7 @@ from engine.ginny_o.moves import Discard
 from engine.ginny_o.tiles import RANK
 from engine.spicy.cards import FACES
 from engine.spicy.moves import Play
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from p2p.judge.message import Kind, sign
 from p2p.judge.protocol import Result
 from p2p.judge.rounds import Task
@@ -36,7 +36,7 @@ class Cheat:
     name: str
     game: str
     offence: Offence
-    speak: Callable  # (round: Round, me: Speaker, judge: Judge) -> Speech | None
+    speak: Callable  # (round: Round, me: Speaker, judge: Judge) -> Content | None
     needs: str | None
 
 
@@ -326,8 +326,8 @@ def blind_other_cards(round, me, judge):
 @cheat("spicy", Offence.FALSE_SHARE, needs="rebuild")
 def spoil_a_tag(round, me, judge):
     if round.task is Task.REBUILD and round.offence is Offence.FALSE_SHARE:
-        speech = false_shares(round, me)
-        return speech if len(speech[1]) > len(judge.protocol.game.deck) * POINT_SIZE else None
+        content = false_shares(round, me)
+        return content if len(content[1]) > len(judge.protocol.game.deck) * POINT_SIZE else None
     return None
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from engine.text import Problem
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from p2p.storage import stored
 from p2p.storage.home import Home
 from p2p.storage.journal import Journal

@@ -119,7 +119,7 @@ class Lockstep:
         return Out(seat, Reason.LEFT, self.sign(seat, Kind.LEAVE, position=position).raw)
 
     def convicted(self, *evidence):
-        conviction = self.judge.convict(evidence)
+        conviction = self.judge.find_conviction(evidence)
         self.judge.convictions[conviction.seat] = conviction
         self.records.append(conviction.raw)
         return self.judge.out_for(conviction)
@@ -130,7 +130,7 @@ class Lockstep:
 
     def remove(self, *outs):
         votes = self.votes(*outs)
-        self.judge.remove(votes)
+        self.judge.carry_ballot(votes)
         self.records += [vote.raw for vote in votes]
         return self
 

@@ -7,7 +7,7 @@ from engine.games import GAMES
 from engine.ginny_o.moves import Discard, Draw, Exchange
 from engine.spicy.cards import Trait
 from engine.spicy.moves import Challenge, Play
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from p2p.judge.rounds import Task
 from tests.p2p.judge.lockstep import SMALL, Lockstep
 

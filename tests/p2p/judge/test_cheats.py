@@ -6,8 +6,8 @@ from crypto.cards import commit_to_card
 from crypto.group import G
 from crypto.keys import CardKey
 from engine.contract import Priority
-from p2p.judge.blame import Cheating, Offence
 from p2p.judge.events import Reason
+from p2p.judge.evidence import Cheating, Offence
 from p2p.judge.judge import BatchFailed, Checking, Judge
 from p2p.judge.keys import SeatKeys, new_seed
 from p2p.judge.message import Kind
@@ -27,8 +27,8 @@ def play_until_it_cheats(lockstep, cheat):
         return lockstep.sign(CHEAT, *cheat.speak(judge.round, lockstep.speaker(CHEAT), judge))
     while True:
         seat = judge.awaited[0]
-        if seat == CHEAT and (speech := cheat.speak(judge.round, lockstep.speaker(seat), judge)):
-            return lockstep.sign(seat, *speech)
+        if seat == CHEAT and (content := cheat.speak(judge.round, lockstep.speaker(seat), judge)):
+            return lockstep.sign(seat, *content)
         lockstep.accept(lockstep.honest(seat))
 
 
@@ -85,8 +85,8 @@ def test_a_committed_key_still_needs_its_proof(monkeypatch):
 def test_a_commitment_to_another_card_is_caught_when_it_is_opened():
     lockstep = short_game("spicy").play(until=at("move", 4))
     me = lockstep.speaker(CHEAT)
-    *speech, _ = lockstep.judge.round.write(me)
-    lockstep.accept(lockstep.sign(CHEAT, *speech, commit_to_card(me.context, 99, me.keys.salt(me.context, 0))))
+    *content, _ = lockstep.judge.round.write(me)
+    lockstep.accept(lockstep.sign(CHEAT, *content, commit_to_card(me.context, 99, me.keys.salt(me.context, 0))))
     lockstep.play(until=at("show"))
     assert refused(lockstep, lockstep.honest(CHEAT)) is Offence.FALSE_OPENING
 
@@ -94,9 +94,9 @@ def test_a_commitment_to_another_card_is_caught_when_it_is_opened():
 def test_a_salt_has_32_bytes():
     lockstep = short_game("spicy").play(until=at("move", 4))
     me = lockstep.speaker(CHEAT)
-    *speech, commitment = lockstep.judge.round.write(me)
+    *content, commitment = lockstep.judge.round.write(me)
     index = next(n for n in range(100) if commit_to_card(me.context, n, me.keys.salt(me.context, 0)) == commitment)
-    lockstep.accept(lockstep.sign(CHEAT, *speech, commit_to_card(me.context, index, b"short")))
+    lockstep.accept(lockstep.sign(CHEAT, *content, commit_to_card(me.context, index, b"short")))
     _, shares = lockstep.play(until=at("show")).honest(CHEAT).body
     assert refused(lockstep, lockstep.sign(CHEAT, Kind.OPEN, b"short", shares)) is Offence.FALSE_OPENING
 
@@ -108,7 +108,7 @@ def test_a_claim_that_is_quoted_but_taken_back_moves_nothing():
     lockstep.accept(wait)
     lockstep.accept(lockstep.sign(2, Kind.YIELD, claim.raw))
     assert (judge.protocol.game.state, judge.awaited) == (state, (0, 2))
-    assert judge.convict(sorted((claim, wait), key=lambda each: each.raw)).offence is Offence.DOUBLE_SIGNATURE
+    assert judge.find_conviction(sorted((claim, wait), key=lambda each: each.raw)).offence is Offence.DOUBLE_SIGNATURE
 
 
 @pytest.mark.parametrize("part", ["table", "epoch", "step", "seat", "history"])
@@ -120,8 +120,8 @@ def test_a_proof_is_bound_to_its(part):
         context = position.context(**own | {part: other})
     else:
         context = position._replace(**{part: other}).context(**own)
-    speech = lockstep.judge.round.write(replace(lockstep.speaker(0), context=context))
-    assert refused(lockstep, lockstep.sign(0, *speech)) is Offence.FALSE_KEY
+    content = lockstep.judge.round.write(replace(lockstep.speaker(0), context=context))
+    assert refused(lockstep, lockstep.sign(0, *content)) is Offence.FALSE_KEY
 
 
 def test_a_yield_must_quote_a_sound_claim_of_this_step():
@@ -200,4 +200,4 @@ def test_a_replay_with_keys_finds_a_forged_card_without_a_crash():
         replay.accept(each)
     with pytest.raises(BatchFailed):
         replay.accept(message)
-        replay.settle()  # the forgery may be a copy of a card that is held, and then nothing trips earlier
+        replay.check_deferred()  # the forgery may be a copy of a card that is held, and then nothing trips earlier

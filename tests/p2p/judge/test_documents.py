@@ -12,7 +12,7 @@ from crypto.cards import card_point, commit_to_card
 from crypto.shuffle import generator
 from engine.spicy.cards import DECK
 from engine.spicy.variants import CHOICES
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from p2p.judge.message import Kind, StepPosition
 from tests.p2p.judge.short import at, short_game
 

@@ -26,14 +26,14 @@ def game():
 def test_no_honest_message_or_pair_is_evidence_at_any_step(game):
     messages, judge, votes = game.messages(), Judge(game.header, {}, Checking.AT_ONCE), []
     for message in messages:
-        assert not any(judge.convict(pair) for pair in product(messages, repeat=2))
-        assert not any(judge.convict([each]) for each in messages)
+        assert not any(judge.find_conviction(pair) for pair in product(messages, repeat=2))
+        assert not any(judge.find_conviction([each]) for each in messages)
         if message.kind is not Kind.VOTE:
             judge.accept(message)
         elif len(votes := [*votes, message]) == 2:
-            judge.remove(votes)
+            judge.carry_ballot(votes)
     assert not judge.round
-    assert not any(judge.convict([each]) for each in messages)
+    assert not any(judge.find_conviction([each]) for each in messages)
 
 
 def test_rearranged_records_convict_nobody(game):
@@ -57,15 +57,17 @@ def test_messages_that_stand_outside_the_steps_are_no_evidence():
     lockstep = short_game("spicy").play(until=at("shuffle"))
     for kind in set(Kind) - STEP_KINDS:
         aside = lockstep.sign(1, kind)
-        assert not lockstep.judge.convict([aside])
-        assert not lockstep.judge.convict(sorted([aside, lockstep.sign(1, kind, b"other")], key=lambda each: each.raw))
+        assert not lockstep.judge.find_conviction([aside])
+        assert not lockstep.judge.find_conviction(
+            sorted([aside, lockstep.sign(1, kind, b"other")], key=lambda each: each.raw)
+        )
 
 
 def test_a_message_on_another_history_is_no_fault():
     lockstep = short_game("spicy").play(until=at("shuffle"))
     elsewhere = lockstep.judge.position._replace(history=bytes(32))
-    assert not lockstep.judge.convict([lockstep.sign(0, Kind.MIX, b"", position=elsewhere)])
-    assert not lockstep.judge.convict([lockstep.sign(1, Kind.MIX, b"", position=elsewhere)])
+    assert not lockstep.judge.find_conviction([lockstep.sign(0, Kind.MIX, b"", position=elsewhere)])
+    assert not lockstep.judge.find_conviction([lockstep.sign(1, Kind.MIX, b"", position=elsewhere)])
 
 
 def test_a_message_from_another_table_is_not_read(game, monkeypatch):
@@ -91,6 +93,6 @@ def test_a_seat_goes_out_only_on_a_sound_ballot_with_every_vote():
         [*sound[:2], lockstep.votes(silent(1))[-1]],
     ):
         with pytest.raises(Malformed):
-            lockstep.judge.remove(votes)
-    lockstep.judge.remove(sound)
+            lockstep.judge.carry_ballot(votes)
+    lockstep.judge.carry_ballot(sound)
     assert lockstep.judge.seats == (1, 2, 3)

@@ -7,9 +7,9 @@ from itertools import combinations, product
 import pytest
 
 from p2p.judge.ballot import Ballot, Out
-from p2p.judge.blame import Offence, pair
 from p2p.judge.compare import Conflict, compare
 from p2p.judge.events import Reason
+from p2p.judge.evidence import Offence, pair
 from p2p.judge.judge import Checking, Judge
 from p2p.judge.message import Kind, StepPosition
 from p2p.judge.quorum import dominant_computer, is_majority
@@ -161,7 +161,7 @@ def test_two_signatures_convict_only_if_no_honest_seat_gives_both(first, slot, s
     for version in (1, 2):
         lockstep = short_game("spicy", 4, version=version)
         later = StepPosition(*slot, bytes(32))
-        conviction = lockstep.judge.convict(
+        conviction = lockstep.judge.find_conviction(
             pair(lockstep.sign(0, *first, position=HERE), lockstep.sign(0, *second, position=later))
         )
         assert (conviction and conviction.offence) == (Offence.CONFLICTING_VOTES if convicts and version == 2 else None)

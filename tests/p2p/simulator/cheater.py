@@ -1,6 +1,6 @@
 """Seats that cheat once, over the same network as everyone else."""
 
-from p2p.judge.blame import Offence, is_evidence
+from p2p.judge.evidence import Offence, is_evidence
 from p2p.judge.message import Kind, sign
 from p2p.judge.rounds import Speaker
 from p2p.seat.machine import SeatMachine, Send
@@ -19,9 +19,9 @@ class Cheater(SeatMachine):
         judge = self.judge
         if self.offence is Offence.OUT_OF_TURN and not self.cheated and judge.round:
             me = Speaker(self.seat, self._keys, judge.position.context(self.header.id, self.seat))
-            if speech := self.speak(judge.round, me, judge):
+            if content := self.speak(judge.round, me, judge):
                 self.cheated = True
-                self.outbox.extend(Send(seat, self._signed(speech)) for seat in self.peers)
+                self.outbox.extend(Send(seat, self._signed(content)) for seat in self.peers)
         busy = super().work(now)
         items = [self._two_faced(item) for item in self.outbox if not (type(item) is Send and is_evidence(item.packet))]
         self.outbox.clear()
@@ -29,17 +29,17 @@ class Cheater(SeatMachine):
         return busy
 
     def _write(self, round, me):
-        speech = None if self.cheated or self.offence is Offence.OUT_OF_TURN else self.speak(round, me, self.judge)
-        self.cheated |= speech is not None
-        if speech and self.offence is Offence.DOUBLE_SIGNATURE:
+        content = None if self.cheated or self.offence is Offence.OUT_OF_TURN else self.speak(round, me, self.judge)
+        self.cheated |= content is not None
+        if content and self.offence is Offence.DOUBLE_SIGNATURE:
             honest = round.write(me)
-            self.cheated = honest != speech
-            self._swap[self._signed(honest)] = self._signed(speech)
+            self.cheated = honest != content
+            self._swap[self._signed(honest)] = self._signed(content)
             return honest
-        return speech or round.write(me)
+        return content or round.write(me)
 
-    def _signed(self, speech):
-        return sign(self._keys.signing, self.header.id, self.judge.position, self.seat, *speech).raw
+    def _signed(self, content):
+        return sign(self._keys.signing, self.header.id, self.judge.position, self.seat, *content).raw
 
     def _two_faced(self, item):
         if type(item) is Send and item.seat in self.deceived and item.packet in self._swap:

@@ -8,14 +8,14 @@ from functools import partial
 
 from engine.contract import Priority
 from p2p.judge.ballot import Ballot, Out
-from p2p.judge.blame import is_evidence
 from p2p.judge.events import Reason
+from p2p.judge.evidence import is_evidence
 from p2p.judge.message import STEP_KINDS, Kind, sign
 from p2p.judge.rounds import Speaker
 from p2p.seat.halts import Grounds
 from p2p.seat.machine import SeatMachine, Send
 from p2p.seat.packets import BLOCK, write_block
-from p2p.seat.status import DropRequest, Mark, read_status
+from p2p.seat.status import DropRequest, EncodedPosition, read_status
 from p2p.wire.encoding import pack
 
 TRICKS = []
@@ -29,8 +29,8 @@ class Mischief(SeatMachine):
         super().__init__(*arguments)
         self.world, self.script, self.cheats = world, script, sorted({self.seat, *accomplices})
         self.moments, self.swaps, self.muted, self.hoarding = 0, {}, set(), False
-        enter = self.history._enter
-        self.history._enter = lambda found: None if found and found.seat in self.cheats else enter(found)
+        enter = self.history._add_conviction
+        self.history._add_conviction = lambda found: None if found and found.seat in self.cheats else enter(found)
 
     def work(self, now):
         busy = super().work(now)
@@ -41,9 +41,9 @@ class Mischief(SeatMachine):
         super().receive(sender, packet, now)
         self._filter()
 
-    def signed(self, position, *speech, seat=None):
+    def signed(self, position, *content, seat=None):
         seat = self.seat if seat is None else seat
-        return sign(self.world.keys[seat].signing, self.header.id, position, seat, *speech)
+        return sign(self.world.keys[seat].signing, self.header.id, position, seat, *content)
 
     def post(self, victims, *packets, after=0.0):
         for victim in victims:
@@ -63,9 +63,9 @@ class Mischief(SeatMachine):
             context = position.context(self.header.id, self.seat)
             move = self.chooser._answer
             return self.signed(position, *round.write(Speaker(self.seat, self._keys, context, move)))
-        earlier = self.history.positions[max(0, self.history.acknowledged - 1)]
+        earlier = self.history.positions[max(0, self.history.final_height - 1)]
         if message.kind is Kind.HALT:
-            return self.signed(earlier, Kind.HALT, message.body[0], pack(Grounds((Mark(*earlier),), ())))
+            return self.signed(earlier, Kind.HALT, message.body[0], pack(Grounds((EncodedPosition(*earlier),), ())))
         return self.signed(earlier, message.kind, *message.body)
 
     def ballots_against(self, seats, position):
@@ -79,19 +79,19 @@ class Mischief(SeatMachine):
         }
         for cheat in self.cheats:
             requests[cheat] = DropRequest.signed(self.world.keys[cheat].signing, self.header, cheat, 999, tuple(seats))
-        grounds = pack(Grounds((Mark(*position),), tuple(requests.values())))
+        grounds = pack(Grounds((EncodedPosition(*position),), tuple(requests.values())))
         for cheat in set(self.cheats) & set(ballot.voters):
             yield self.signed(position, Kind.HALT, pack(ballot), grounds, seat=cheat)
             yield self.signed(position, Kind.VOTE, pack(ballot), seat=cheat)
 
-    def _say(self, position, speech, now):
-        message = self.signed(position, *speech)
+    def _sign_and_send(self, position, content, now):
+        message = self.signed(position, *content)
         for trick, victims in self.script.get(self.moments, ()):
             trick(self, message, victims)
         self.moments += 1
         if self.hoarding and message.kind is Kind.VOTE:
             withhold(self, message, self.peers)
-        super()._say(position, speech, now)
+        super()._sign_and_send(position, content, now)
 
     def _filter(self):
         items = list(self.outbox)
@@ -262,7 +262,7 @@ def halt_on_a_made_up_fork(cheat, message, victims):
     two = [cheat.signed(before, Kind.MOVE, body, seat=others[0]) for body in (b"a", b"b")]
     block = [each for _, each in sorted((step | {others[0]: two[0]}).items())]
     ballot = Ballot(tuple(seat for seat in cheat.judge.seats if seat != others[0]), (Out(others[0], Reason.CONVICTED),))
-    trail = Mark(*before), Mark(*before.after_step(block))
+    trail = EncodedPosition(*before), EncodedPosition(*before.after_step(block))
     halt = cheat.signed(trail[-1].position, Kind.HALT, pack(ballot), pack(Grounds(trail, ())))
     cheat.muted.update(victims)
     cheat.post(victims, pack(sorted(each.raw for each in two)), halt)

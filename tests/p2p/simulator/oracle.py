@@ -46,7 +46,7 @@ def final_chain(node):
     """Up to the result, since ballots after it may differ."""
     history = node.machine.history
     ends = [height for height, block in enumerate(history.blocks) if block[0].kind is Kind.END]
-    return history.positions[: min([history.acknowledged, *ends]) + 1]
+    return history.positions[: min([history.final_height, *ends]) + 1]
 
 
 def public(event):
@@ -203,7 +203,7 @@ class Oracle:
             return
         header, history = (
             self.world.header,
-            max((node.machine.history for node in self.running), key=lambda h: h.checked),
+            max((node.machine.history for node in self.running), key=lambda h: h.checked_height),
         )
         leaves = {leave.seat: leave for leave in self.sent(Kind.LEAVE)}
         last = {
@@ -211,7 +211,7 @@ class Oracle:
         }
         judge = Judge(header, {}, Checking.IN_BULK)
         judge.convictions |= history.convictions
-        for block in history.blocks[: history.checked]:
+        for block in history.blocks[: history.checked_height]:
             voters = tuple(seat for seat in judge.seats if seat in self.cheats)
             others = [seat for seat in judge.seats if seat not in voters]
             outs = [Out(s, Reason.LEFT, leaves[s].raw) if s in leaves else Out(s, Reason.SILENT) for s in others]
@@ -220,7 +220,7 @@ class Oracle:
             if voters and (backdated or too_few):
                 body = pack(Ballot(voters, tuple(outs)))
                 with suppress(Malformed):
-                    judge.remove(
+                    judge.carry_ballot(
                         [
                             sign(self.world.keys[s].signing, header.id, judge.position, s, Kind.VOTE, body)
                             for s in voters
@@ -228,7 +228,7 @@ class Oracle:
                     )
                     raise AssertionError("the cheats can forge another ending")
             if block[0].kind is Kind.VOTE:
-                judge.remove(block)
+                judge.carry_ballot(block)
             for message in block if block[0].kind is not Kind.VOTE else ():
                 judge.accept(message)
 

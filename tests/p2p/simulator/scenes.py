@@ -9,7 +9,7 @@ from p2p.judge.message import Kind, sign
 from p2p.judge.rounds import Speaker
 from p2p.seat.halts import Grounds
 from p2p.seat.packets import write_block
-from p2p.seat.status import DropRequest, Mark
+from p2p.seat.status import DropRequest, EncodedPosition
 from p2p.wire.encoding import pack
 from tests.p2p.simulator.mischief import Mischief
 from tests.p2p.simulator.storm import small_world
@@ -76,8 +76,8 @@ def lose_nothing(world):
     world.tamper = lambda sender, receiver, packet: packet
 
 
-def say(world, seat, position, *speech):
-    return sign(world.keys[seat].signing, world.header.id, position, seat, *speech)
+def say(world, seat, position, *content):
+    return sign(world.keys[seat].signing, world.header.id, position, seat, *content)
 
 
 def ballot(voters, *going, reason=Reason.SILENT):
@@ -89,7 +89,7 @@ def votes(world, position, ballot):
 
 
 def halt(world, seat, trail, ballot, requests=()):
-    grounds = Grounds(tuple(Mark(*position) for position in trail), tuple(requests))
+    grounds = Grounds(tuple(EncodedPosition(*position) for position in trail), tuple(requests))
     return say(world, seat, trail[-1], Kind.HALT, pack(ballot), pack(grounds))
 
 

@@ -16,7 +16,7 @@ from random import Random
 
 from engine.contract import Advice
 from engine.text import IllegalMove, Text
-from p2p.judge.blame import Offence
+from p2p.judge.evidence import Offence
 from tests.p2p.cheats import CHEATS
 from tests.p2p.judge.short import play_and_challenge, put_tiles_back, thinned
 from tests.p2p.simulator.cheater import Cheater

@@ -6,8 +6,8 @@ import pytest
 
 from engine.contract import Priority
 from p2p.config import Control
-from p2p.judge.blame import Offence
 from p2p.judge.events import Reason
+from p2p.judge.evidence import Offence
 from p2p.judge.message import Kind, sign
 from p2p.judge.verify import Verdict
 from tests.p2p.cheats import CHEATS

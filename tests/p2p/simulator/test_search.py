@@ -10,7 +10,7 @@ from p2p.judge.judge import Judge
 from p2p.judge.message import Kind
 from p2p.judge.versions import Version2
 from p2p.seat import voting
-from p2p.seat.halts import Meeting
+from p2p.seat.halts import MeetingPoint
 from p2p.seat.history import History
 from p2p.seat.machine import SeatMachine
 from tests.p2p.simulator.search import search
@@ -34,36 +34,36 @@ def wrapped_evidence_fills_a_slot():
 
     def fill(history, evidence):
         for message in evidence:
-            history._signatures._steps[message.seat].setdefault(message.position.slot, message)
+            history._signed._steps[message.seat].setdefault(message.position.slot, message)
         receive_evidence(history, evidence)
 
     return patch.object(History, "receive_evidence", fill)
 
 
 def any_double_signature_permits_a_rollback():
-    find_meeting = voting.find_meeting
+    find_meeting_point = voting.find_meeting_point
 
     def go_back(history, halts, bad):
-        meeting = find_meeting(history, halts, bad)
+        meeting = find_meeting_point(history, halts, bad)
         if meeting.doubted or not any(each.evidence[1:] for each in history.convictions.values()):
             return meeting
-        history.acknowledged = 0
-        return Meeting(path=meeting.path[: max(1, len(meeting.path) - 2)])
+        history.final_height = 0
+        return MeetingPoint(path=meeting.path[: max(1, len(meeting.path) - 2)])
 
-    return patch.object(voting, "find_meeting", go_back)
+    return patch.object(voting, "find_meeting_point", go_back)
 
 
 def a_vote_that_goes_unanswered_is_given_up():
     """The seat plays on, and whoever held the last vote back keeps it for later."""
-    beat = SeatMachine._beat
+    beat = SeatMachine._send_status
 
     def give_up(machine, now):
         if machine.voting._vote and machine.voting.halted and machine._beats % 3 == 0:
-            machine.voting.__init__(machine.history, machine.seat, machine._keep)
+            machine.voting.__init__(machine.history, machine.seat, machine._save)
             machine._drop_requests.own = None
         beat(machine, now)
 
-    return patch.object(SeatMachine, "_beat", give_up)
+    return patch.object(SeatMachine, "_send_status", give_up)
 
 
 def no_ballot_with_a_silent_seat_has_a_majority():
@@ -72,7 +72,7 @@ def no_ballot_with_a_silent_seat_has_a_majority():
 
 @contextmanager
 def a_ballot_is_tried_again_under_another_attempt():
-    write, read, beat, attempt = Version2.write_ballot, Version2.read_ballot, SeatMachine._beat, [0]
+    write, read, beat, attempt = Version2.write_ballot, Version2.read_ballot, SeatMachine._send_status, [0]
 
     def try_again(machine, now):
         attempt[0] = int(now // 2) % 256
@@ -86,7 +86,7 @@ def a_ballot_is_tried_again_under_another_attempt():
     with (
         patch.object(Version2, "write_ballot", lambda *arguments: write(*arguments) + bytes(attempt)),
         patch.object(Version2, "read_ballot", without_attempt),
-        patch.object(SeatMachine, "_beat", try_again),
+        patch.object(SeatMachine, "_send_status", try_again),
     ):
         yield
 

@@ -7,9 +7,9 @@ import pytest
 from engine.ginny_o.events import ShowedRack
 from engine.spicy.events import Played, Revealed
 from p2p.judge.ballot import Out
-from p2p.judge.blame import Offence, is_evidence
 from p2p.judge.compare import compare
 from p2p.judge.events import Reason
+from p2p.judge.evidence import Offence, is_evidence
 from p2p.judge.message import STEP_KINDS, Kind
 from p2p.judge.records import read_records
 from p2p.judge.verify import Verdict, verify

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from engine.contract import Seat
 from p2p.judge.ballot import Ballot, read_ballot
-from p2p.judge.blame import Offence
 from p2p.judge.events import Reason
+from p2p.judge.evidence import Offence
 from p2p.judge.header import Header
 from p2p.judge.message import STEP_KINDS, Kind, Message, Slot
 from p2p.judge.versions import version_of
@@ -27,11 +27,11 @@ def contradiction(header: Header, one: Message, other: Message) -> Offence | Non
         voters, others = set(first.voters), set(second.voters)
         conflict = one.kind is other.kind if voters == others else not (voters < others or others < voters)
     else:
-        conflict = _went_on(header, one, other) or _went_on(header, other, one)
+        conflict = _played_on(header, one, other) or _played_on(header, other, one)
     return Offence.CONFLICTING_VOTES if conflict else None
 
 
-def _went_on(header: Header, stop: Message, later: Message) -> bool:
+def _played_on(header: Header, stop: Message, later: Message) -> bool:
     """Whether a seat played on past the position at which it left, abandoned the game, or voted to end the epoch."""
     if later.position.slot <= stop.position.slot:
         return False
@@ -58,7 +58,7 @@ def _ballot_in(header: Header, message: Message) -> Ballot | None:
         return None
 
 
-class Signatures:
+class SignedMessages:
     """What each seat has signed, kept so that a message which contradicts an earlier one is noticed at once."""
 
     def __init__(self, header: Header) -> None:

@@ -22,7 +22,7 @@ from p2p.net.listener import Listener
 from p2p.net.open_files import raise_open_file_limit
 from p2p.node import Node, Tell
 from p2p.notices import Listening, Remark
-from p2p.room.messages import Snapshot
+from p2p.room.messages import RoomState
 from p2p.room.proposal import check_size
 from p2p.storage.home import Home
 from p2p.storage.rooms import SavedRoom
@@ -65,7 +65,7 @@ def _host(node: Node, table: TableConfig, games: Games) -> None:
 
         async def open_room() -> None:
             runner.machine.private = table.private
-            empty = Snapshot(secrets.token_bytes(32), id, rules.name, rules.version, settings, table.players or 0)
+            empty = RoomState(secrets.token_bytes(32), id, rules.name, rules.version, settings, table.players or 0)
             room = runner.machine.become_host(empty)
             for _ in range(table.bots):
                 room.add_bot(table.level)
@@ -118,7 +118,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
             if seat:
                 header, runner.seats.hints = Header(seat[0].header, games), hints
                 runner.seats.hold_again(header, *seat, transcript)
-                runner.machine.client.resume(header, saved.read_snapshot())
+                runner.machine.client.resume(header, saved.read_state())
 
         return runner.run(come_back)
 

@@ -35,7 +35,7 @@ class RoomKeeper:
         machine.bots, machine.private, machine.host_addresses = saved.bots, saved.private, saved.host_addresses
         self._is_an_evening |= saved.stays
         machine.joined_at = saved.joined_at
-        machine.come_back(saved.read_snapshot(), now)
+        machine.come_back(saved.read_state(), now)
 
     def keep(self, now: float) -> None:
         machine, client = self._machine, self._machine.client

@@ -28,7 +28,7 @@ from p2p.notices import Finished, Listening, LobbyChanged, Notice, Refused, Rema
 from p2p.room.guests import Arrival
 from p2p.room.machine import Profile, RoomMachine
 from p2p.room.messages import Parting, RoomMessage, read_introduction
-from p2p.room.tally import Tally, result_of
+from p2p.room.tally import RoomTally, result_of
 from p2p.wire.encoding import pack
 from p2p.wire.rate import Allowance
 
@@ -54,7 +54,7 @@ class RoomRunner:
         kind = SeatKind.PHONE if config.lender else SeatKind.PERSON
         who = id, SigningKey(seed).public, name, kind, computer.key, computer.token
         profile = Profile(*who, config.stay, listener.bind, listener.addresses)
-        self.machine = RoomMachine(profile, games, Tally(), self.seats, self._tell_of_room)
+        self.machine = RoomMachine(profile, games, RoomTally(), self.seats, self._tell_of_room)
         self.machine.client.sits_out = config.sits_out
         self.keeper = RoomKeeper(config.home, self.machine, listener, code)
         self._dialler = Dialler(listener.bind, code, seed, computer.seed, computer.guesses, self._unproven)
@@ -192,7 +192,7 @@ class RoomRunner:
             self.seats.close()
 
     async def _wait_for_news(self) -> None:
-        """Whatever has just happened may have left work behind, such as a snapshot that was held back."""
+        """Whatever has just happened may have left work behind, such as a state that was held back."""
         is_behind = any(channel.congested for channel in self._channels)
         self._is_idle = monotonic() > self._active_at + 1.5 * _TICK and not is_behind
         timer = self._loop.call_later(_IDLE_TICK if self._is_idle else _TICK, self._news.set)

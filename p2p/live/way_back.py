@@ -56,7 +56,7 @@ def game_joined_at(home: Home, addresses: Sequence[Address]) -> tuple[SavedSeat,
     for room in saved_rooms(home.folder):
         is_open = time.time() - room.saved_at < _EVENING and room.standing is not RoomStanding.LEFT
         if is_open and set(room.joined_at) & set(addresses):
-            header = room.read_snapshot().table.header
+            header = room.read_state().table.header
             for saved in home.games():
                 if saved.header == header and saved.names[saved.seat] == room.name and not saved.is_over:
                     return saved, room
@@ -75,13 +75,13 @@ def _this_evening(config: NodeConfig, damaged: list[Problem]) -> SavedRoom | Non
 
 def _has_moved_on(room: SavedRoom, seat: SavedSeat) -> bool:
     """Whether we crashed after that game was shelved. One who stopped on purpose may be resuming for its sake."""
-    table = room.read_snapshot().table
+    table = room.read_state().table
     is_past = table.header != seat.header or table.stage is Stage.OVER
     return room.standing is RoomStanding.OPEN and room.saved_at > seat.started and is_past
 
 
 def _open(home: Home, room: SavedRoom) -> OpenRoom:
-    snapshot = room.read_snapshot()
+    snapshot = room.read_state()
     member = snapshot.member(room.member)
     if not member or member.key != SigningKey(home.identity()).public:
         raise Problem("The identity in {home} is no longer the one that was in the room.", home=home.folder)

@@ -18,10 +18,10 @@ from p2p.net.handshake import (
     ROOM_MARK,
     WRONG_CODE,
     ZEROMQ_GREETING,
-    Answer,
     Greeting,
     Hello,
     MustUpgrade,
+    Reply,
     Welcome,
     check_release,
     context_of,
@@ -176,7 +176,7 @@ class Acceptor:
             await asyncio.sleep(0.05)
         channel = open_channel(self._code, host=True)
         connection.write(greeting := pack(Greeting(channel.opening, bool(self._code), (), room)))
-        answer = unpack(Answer, await connection.read(), extensible=True)
+        answer = unpack(Reply, await connection.read(), extensible=True)
         stranger.progress = _Progress.ANSWERED
         while (wait := self._next_guess - monotonic()) > 0:
             await asyncio.sleep(wait)

@@ -14,9 +14,9 @@ from p2p.net.handshake import (
     OUR_RELEASE,
     WRONG_CODE,
     ZEROMQ_GREETING,
-    Answer,
     Hello,
     MustUpgrade,
+    Reply,
     Welcome,
     check_release,
     context_of,
@@ -134,7 +134,7 @@ class Dialler:
         proofs = prove(self.seed, "guest", context), prove(self.computer_seed, "computer", context)
         try:
             channel.accept(opening)
-            connection.write(pack(Answer(channel.opening, channel.seal(pack(Hello(*proofs, self._introduction))))))
+            connection.write(pack(Reply(channel.opening, channel.seal(pack(Hello(*proofs, self._introduction))))))
             async with asyncio.timeout(2 * _ANSWER_WITHIN):  # others' wrong guesses may be ahead of ours
                 frame = await connection.read()
             if frame == WRONG_CODE:

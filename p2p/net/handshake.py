@@ -2,7 +2,7 @@
 
     guest    Release
     host     Release, Greeting
-    guest    Answer, with its Hello sealed inside
+    guest    Reply, with its Hello sealed inside
     host     Welcome, sealed; or WRONG_CODE
 
 It is plain TCP, so that a wrong address fails at once and a stranger's bytes can be refused as they come. SPAKE2 gives
@@ -50,7 +50,7 @@ class Greeting:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     opening: bytes
     hello: bytes
 

@@ -1,4 +1,4 @@
-"""A member's part: it follows the host's snapshots to a seat or a watcher's place, and says how it stands."""
+"""A member's part: it follows the host's states to a seat or a watcher's place, and says how it stands."""
 
 from collections.abc import Callable
 from math import inf
@@ -20,12 +20,12 @@ from p2p.commands import (
 from p2p.judge.header import Games, Header, find_rules, read_settings
 from p2p.notices import Notice, Nudged, RoomSaid
 from p2p.room.guests import RESULTS_AT_ONCE
-from p2p.room.lobby import Lobby
-from p2p.room.messages import ChatLine, Presence, Records, Result, Results, Ring, RoomMessage, Snapshot, Stage
+from p2p.room.lobby import LobbyReporter
+from p2p.room.messages import Presence, Records, Ring, RoomChat, RoomMessage, RoomState, Stage, TallyEntries, TallyEntry
 from p2p.room.ports import Channel, Seats
 from p2p.room.proposal import check_proposal
 from p2p.room.roster import Roster
-from p2p.room.tally import Tally
+from p2p.room.tally import RoomTally
 from p2p.wire import limits
 from p2p.wire.names import clean
 from p2p.wire.rate import Allowance
@@ -40,11 +40,11 @@ class RoomClient:
     """One member. A node that does not stay plays or watches one game, and is then `finished`."""
 
     def __init__(
-        self, id: bytes, games: Games, tally: Tally, seats: Seats, tell: Callable[[Notice], None], *, stays: bool
+        self, id: bytes, games: Games, tally: RoomTally, seats: Seats, tell: Callable[[Notice], None], *, stays: bool
     ) -> None:
         self.id, self.stays, self._games, self._tally, self._seats, self._tell = id, stays, games, tally, seats, tell
-        self.lobby = Lobby(id, games, tally, tell, stays=stays)
-        self.snapshot: Snapshot | None = None  # the latest from a host
+        self.lobby = LobbyReporter(id, games, tally, tell, stays=stays)
+        self.state: RoomState | None = None  # the latest from a host
         self.ready = self.sits_out = self.had_game = self.leaving = self._asleep = False
         self.away: str | None = None  # the level of the bot that stands in
         self.seated_at: Header | None = None
@@ -91,7 +91,7 @@ class RoomClient:
         self._channel, self._presence_sent = channel, None
         self._results_sent, self._records_sent, self._sent_all_records = 0, 0, False
 
-    def resume(self, header: Header, last: Snapshot) -> None:
+    def resume(self, header: Header, last: RoomState) -> None:
         """Begins the seats that were reopened before any host was found.
 
         If we knew when we stopped that the room had moved on, then this game is resumed on purpose, and is kept.
@@ -102,21 +102,21 @@ class RoomClient:
     def receive(self, message: RoomMessage, now: float) -> None:
         """Raises `Problem` for a game that we cannot or must not play, and `Malformed` for what no honest host says."""
         match message:
-            case Snapshot():
+            case RoomState():
                 read_settings(find_rules(self._games, message.game, message.rules_version), message.settings)
                 if message.table.header != (self._table.raw if self._table else b""):
                     self._table = Header(message.table.header, self._games) if message.table.header else None
                 if message.source != self.id:
                     self._records_sent, self._sent_all_records = 0, False
-                self.snapshot = message
+                self.state = message
                 self._follow(message, now)
-            case Results(results):
+            case TallyEntries(results):
                 for result in results:
                     self._tally.add(result, overrule=True)
             case Records() if self._watching and message.table == self._watching.id and not self._has_whole_feed:
                 self._seats.show(message)
                 self._has_whole_feed, self._fed_at = message.last, now
-            case ChatLine(name, text, at_table) if not (at_table and self._is_at_rooms_table()):
+            case RoomChat(name, text, at_table) if not (at_table and self._is_at_rooms_table()):
                 self._tell(RoomSaid(clean(name), clean(text)))
             case Ring(name):
                 self._tell(Nudged(clean(name[: limits.NAME_LENGTH])))
@@ -133,7 +133,7 @@ class RoomClient:
             case SitOut(out):
                 self.sits_out = out
             case Nudge(name):
-                channel, members = self._to_host(), self.snapshot.members if self.snapshot else ()
+                channel, members = self._to_host(), self.state.members if self.state else ()
                 channel.send(Ring(Roster(members).named(name).name))
             case Leave():
                 self.leaving = True
@@ -158,7 +158,7 @@ class RoomClient:
     def game_stalled(self, stalled: bool, now: float) -> None:
         self._stalled_at = min(self._stalled_at, now) if stalled and self.seated_at else inf
 
-    def game_ended(self, result: Result | None) -> None:
+    def game_ended(self, result: TallyEntry | None) -> None:
         """`result` is None if we went out before the end, or if what we watched was no finished game."""
         if result:
             self._tally.add_verified(result)
@@ -179,7 +179,7 @@ class RoomClient:
             self._seats.discard()
 
     def forget_room(self) -> None:
-        self.snapshot = None
+        self.state = None
         self.stop_watching()
 
     def stop_watching(self, *, at_once: bool = False) -> None:
@@ -188,15 +188,15 @@ class RoomClient:
             self._put_aside()
 
     def work(self, now: float) -> None:
-        if self.snapshot:
-            self._follow(self.snapshot, now)
+        if self.state:
+            self._follow(self.state, now)
         else:
             self.lobby.report_tally(busy=self.is_busy)
         if channel := self._channel:
             results = self._tally.changes
             while not channel.congested and (batch := results[self._results_sent :][:RESULTS_AT_ONCE]):
                 self._results_sent += len(batch)
-                channel.send(Results(tuple(batch)))
+                channel.send(TallyEntries(tuple(batch)))
             if (presence := self.presence()) != self._presence_sent:
                 self._presence_sent = presence
                 channel.send(presence)
@@ -208,16 +208,16 @@ class RoomClient:
 
     @property
     def owes_records(self) -> bool:
-        snapshot, table = self.snapshot, self._table
-        is_source = bool(self._channel and snapshot and snapshot.source == self.id)
+        state, table = self.state, self._table
+        is_source = bool(self._channel and state and state.source == self.id)
         return is_source and bool(table and table.id == self._has_records) and not self._sent_all_records
 
-    def _follow(self, snapshot: Snapshot, now: float) -> None:
-        table, stage = self._table, snapshot.table.stage
+    def _follow(self, state: RoomState, now: float) -> None:
+        table, stage = self._table, state.table.stage
         if self._held and not (table and table.id == self._held.id):
             self.call_off()
-        self._leave_old_game(snapshot, now)
-        self.lobby.report(snapshot, table, busy=self.is_busy, had_game=self.had_game or self.is_playing)
+        self._leave_old_game(state, now)
+        self.lobby.report(state, table, busy=self.is_busy, had_game=self.had_game or self.is_playing)
         if not table:
             return
         if self._held and stage is not Stage.STARTING:
@@ -225,19 +225,19 @@ class RoomClient:
         if self.is_busy or self.finished:
             return
         if stage is Stage.STARTING:
-            self._take_seats(table, snapshot)
+            self._take_seats(table, state)
         elif stage is Stage.PLAYING and table.id not in (self._tried, self._sat_at):
             self._tried = table.id
             if self._seats.reopen(table):
                 self._begin(table)
-        if not self.is_busy and self._may_watch(table, snapshot):
+        if not self.is_busy and self._may_watch(table, state):
             self._watching, self._watched, self._has_whole_feed, self._fed_at = table, table.id, False, now
             self._seats.watch(table)
 
-    def _take_seats(self, table: Header, snapshot: Snapshot) -> None:
+    def _take_seats(self, table: Header, state: RoomState) -> None:
         if own := self._seats.own_seats(table):
-            check_proposal(table, snapshot, own[0], self._seats.offered_keys(table))
-            self._seats.hold(table, snapshot.table.peers)
+            check_proposal(table, state, own[0], self._seats.offered_keys(table))
+            self._seats.hold(table, state.table.peers)
             self._held = table
 
     def _begin(self, header: Header) -> None:
@@ -250,28 +250,26 @@ class RoomClient:
             if self.leaving:
                 self._seats.obey(Leave())
 
-    def _may_watch(self, table: Header, snapshot: Snapshot) -> bool:
-        stage = snapshot.table.stage
-        went_out_early = stage is Stage.OVER and snapshot.can_watch and table.id == self._sat_at
+    def _may_watch(self, table: Header, state: RoomState) -> bool:
+        stage = state.table.stage
+        went_out_early = stage is Stage.OVER and state.can_watch and table.id == self._sat_at
         return (
             (self.stays or self.sits_out)
             and (stage is Stage.PLAYING or went_out_early)
-            and (snapshot.watching_allowed or snapshot.host == self.id)
+            and (state.watching_allowed or state.host == self.id)
             and table.id != self._watched
             and table.id not in self._tally.verified
         )
 
-    def _leave_old_game(self, snapshot: Snapshot, now: float) -> None:
+    def _leave_old_game(self, state: RoomState, now: float) -> None:
         current = self._table.id if self._table else b""
-        is_over = snapshot.table.stage is Stage.OVER
+        is_over = state.table.stage is Stage.OVER
         if watched := self._watching:
             self._fed_at = self._fed_at if is_over else now
-            if not snapshot.watching_allowed and snapshot.host != self.id:
+            if not state.watching_allowed and state.host != self.id:
                 self._watched = b""
                 self.stop_watching()
-            elif watched.id != current or (
-                is_over and (not snapshot.can_watch or now > self._fed_at + _RECORDS_WITHIN)
-            ):
+            elif watched.id != current or (is_over and (not state.can_watch or now > self._fed_at + _RECORDS_WITHIN)):
                 self.stop_watching()
         elif (ours := self.seated_at) and self.stays and not self._keeps_game and (ours.id != current or is_over):
             patience = _STALLED_IF_OVER if self._tally.get(ours.id) else _STALLED_IF_UNKNOWN
@@ -295,9 +293,9 @@ class RoomClient:
         if text and self.seated_at:
             self._seats.obey(Chat(text))
             if self._channel and self._is_at_rooms_table():
-                self._channel.send(ChatLine("", text, at_table=True))
+                self._channel.send(RoomChat("", text, at_table=True))
         elif text:
-            self._to_host().send(ChatLine("", text, at_table=False))
+            self._to_host().send(RoomChat("", text, at_table=False))
 
     def _to_host(self) -> Channel:
         if not self._channel:

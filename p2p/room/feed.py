@@ -31,7 +31,7 @@ class Feed:
 
 
 @dataclass
-class Cursor:
+class FeedCursor:
     """How much of a feed one watcher has been sent. It is all that a slow watcher costs."""
 
     table: bytes = b""

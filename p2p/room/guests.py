@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 from crypto.hashing import digest
 from p2p.judge.header import Header, SeatKind, is_vouched
 from p2p.net.addresses import Address, is_loopback, with_host
-from p2p.room.feed import Cursor, Feed
+from p2p.room.feed import Feed, FeedCursor
 from p2p.room.messages import (
     Attendance,
-    ChatLine,
     Goodbye,
     Introduction,
     Member,
@@ -17,14 +16,15 @@ from p2p.room.messages import (
     Parting,
     Presence,
     Records,
-    Results,
     Ring,
+    RoomChat,
     RoomMessage,
-    Snapshot,
+    RoomState,
+    TallyEntries,
 )
 from p2p.room.ports import Channel
 from p2p.room.roster import Roster
-from p2p.room.tally import Tally
+from p2p.room.tally import RoomTally
 from p2p.wire import limits
 from p2p.wire.encoding import Malformed
 from p2p.wire.rate import Allowance
@@ -48,9 +48,9 @@ class _Guest:
     channel: Channel
     arrival: Arrival
     presence: Presence = field(default_factory=Presence)
-    snapshot_sent: Snapshot | None = None
+    state_sent: RoomState | None = None
     results_sent: int = 0
-    cursor: Cursor = field(default_factory=Cursor)
+    cursor: FeedCursor = field(default_factory=FeedCursor)
     records: Allowance = field(default_factory=lambda: Allowance(limits.FEED_BYTES_A_SECOND, 2 * limits.MIB))
     chats: Allowance = field(default_factory=lambda: Allowance(limits.CHATS_A_SECOND, 4 * limits.CHATS_A_SECOND))
     nudges: Allowance = field(default_factory=lambda: Allowance(1 / limits.NUDGE_INTERVAL, 1))
@@ -59,7 +59,7 @@ class _Guest:
 class Guests:
     """Everyone connected to the host. Nothing waits for a slow one: it gets the latest state once it reads again."""
 
-    def __init__(self, last: Snapshot, own_id: bytes, tally: Tally, seat_is_free: Callable[[], bool]) -> None:
+    def __init__(self, last: RoomState, own_id: bytes, tally: RoomTally, seat_is_free: Callable[[], bool]) -> None:
         self._room, self._own_id, self._tally, self._seat_is_free = last.room, own_id, tally, seat_is_free
         self.roster = Roster(member for member in last.members if member.kind is not SeatKind.BOT)
         for member in self.roster.present:
@@ -70,8 +70,8 @@ class Guests:
         self._header: Header | None = None
         self._in_game = False
         self._feed, self._source = Feed(b""), b""
-        self._published: Snapshot | None = None
-        self._snapshots = Allowance(limits.SNAPSHOTS_A_SECOND, 4 * limits.SNAPSHOTS_A_SECOND)
+        self._published: RoomState | None = None
+        self._states = Allowance(limits.STATES_A_SECOND, 4 * limits.STATES_A_SECOND)
 
     @property
     def is_alone(self) -> bool:
@@ -112,15 +112,15 @@ class Guests:
             case Presence():
                 self._check_offers(guest, message)
                 self._take_presence(guest, message)
-            case ChatLine(_, text, at_table) if guest.chats.take(now):
-                line = ChatLine(name, text, at_table and self.roster.members[guest.id].playing)
+            case RoomChat(_, text, at_table) if guest.chats.take(now):
+                line = RoomChat(name, text, at_table and self.roster.members[guest.id].playing)
                 for each in self._guests.values():
                     each.channel.send(line)
             case Ring(target):
                 for each in self._guests.values():
                     if self.roster.members[each.id].name == target and each.nudges.take(now):
                         each.channel.send(Ring(name))
-            case Results(results):
+            case TallyEntries(results):
                 for result in results:
                     self._tally.add(result)
             case Records(table) if guest.id == self._source and table == self._feed.table:
@@ -192,29 +192,29 @@ class Guests:
     def is_feeding(self) -> bool:
         return bool(self._source) and not all(guest.cursor.done for guest in self._watchers())
 
-    def publish(self, snapshot: Snapshot, now: float) -> None:
+    def publish(self, state: RoomState, now: float) -> None:
         last = self._published
-        if not last or snapshot.table != last.table or (snapshot != last and self._snapshots.take(now)):
-            self._published = snapshot
+        if not last or state.table != last.table or (state != last and self._states.take(now)):
+            self._published = state
         for guest in list(self._guests.values()):
             self._catch_up(guest, now)
 
-    def close(self, snapshot: Snapshot, reason: Parting, now: float) -> None:
-        self._published = snapshot
+    def close(self, state: RoomState, reason: Parting, now: float) -> None:
+        self._published = state
         for guest in list(self._guests.values()):
             self._catch_up(guest, now)
             self.dismiss(guest.id, reason, Attendance.LOST)
 
     def _catch_up(self, guest: _Guest, now: float) -> None:
-        channel, results, snapshot = guest.channel, self._tally.changes, self._published
+        channel, results, state = guest.channel, self._tally.changes, self._published
         while not channel.congested and (batch := results[guest.results_sent :][:RESULTS_AT_ONCE]):
             guest.results_sent += len(batch)
-            channel.send(Results(tuple(batch)))
-        if not channel.congested and snapshot and guest.snapshot_sent is not snapshot:
-            member = snapshot.member(guest.id)
-            if member and member.is_present:  # a newcomer waits for the first snapshot that has it
-                guest.snapshot_sent = snapshot
-                channel.send(snapshot)
+            channel.send(TallyEntries(tuple(batch)))
+        if not channel.congested and state and guest.state_sent is not state:
+            member = state.member(guest.id)
+            if member and member.is_present:  # a newcomer waits for the first state that has it
+                guest.state_sent = state
+                channel.send(state)
         while self._is_watcher(guest) and not channel.congested and (piece := guest.cursor.next_piece(self._feed)):
             if not guest.records.take(now, len(piece.data)):
                 break
@@ -260,7 +260,7 @@ class Guests:
 
     def _take_presence(self, guest: _Guest, presence: Presence) -> None:
         if presence.watching != guest.presence.watching:
-            guest.cursor = Cursor()
+            guest.cursor = FeedCursor()
         guest.presence = presence
         playing = bool(presence.playing) and presence.playing == self._feed.table and self._is_seated(guest)
         member = self.roster.members[guest.id]

@@ -11,10 +11,10 @@ from p2p.commands import AddBot, AllowWatching, HostCommand, Remove, SetFirst, S
 from p2p.judge.header import Games, Header, RoomLink, SeatKind, find_rules, read_settings, write_settings
 from p2p.notices import Notice, Refused, Remark
 from p2p.room.guests import Guests
-from p2p.room.messages import Attendance, Member, Parting, Snapshot, Stage, Table
+from p2p.room.messages import Attendance, Member, Parting, RoomState, RoomTable, Stage
 from p2p.room.ports import Seats
 from p2p.room.proposal import check_size, first_player, write_proposal
-from p2p.room.tally import Tally, result_of
+from p2p.room.tally import RoomTally, result_of
 
 OFFERS_WITHIN = 15.0  # seconds from the host's start, in which members finish with the last game
 SAVED_WITHIN = 10.0  # and from the proposal, in which they save their seats
@@ -28,19 +28,25 @@ class _Start:
 
     since: float
     lineup: list[Member] = field(default_factory=list)  # empty until the table is proposed
-    last_table: Table = field(default_factory=Table)
+    last_table: RoomTable = field(default_factory=RoomTable)
     last_header: Header | None = None
 
 
 class RoomHost:
-    """Decides what the room's snapshot says. `guests` holds the connections, the host's own member among them.
+    """Decides what the room's state says. `guests` holds the connections, the host's own member among them.
 
     A start has two steps, so that a guest who dies at the wrong moment is not left with a seat that it never saved:
     the host proposes the table, and only when every player has saved its seat does the stage become PLAYING.
     """
 
     def __init__(
-        self, last: Snapshot, own_id: bytes, games: Games, tally: Tally, seats: Seats, tell: Callable[[Notice], None]
+        self,
+        last: RoomState,
+        own_id: bytes,
+        games: Games,
+        tally: RoomTally,
+        seats: Seats,
+        tell: Callable[[Notice], None],
     ) -> None:
         """`last` is the room as it stood under the host before, or an empty one."""
         self._room, self._own_id, self._tally, self._seats, self._tell = last.room, own_id, tally, seats, tell
@@ -110,13 +116,13 @@ class RoomHost:
             self._start_by_itself(now)
         if self._start and not self._start.lineup:
             self._await_offers(self._start, now)
-        self.guests.publish(self._snapshot(), now)
+        self.guests.publish(self._state(), now)
 
     def close(self, reason: Parting, now: float) -> None:
         if self._start and self._start.lineup:
             self._call_off(self._start)
         self._follow_game(now)
-        self.guests.close(self._snapshot(), reason, now)
+        self.guests.close(self._state(), reason, now)
 
     def check_lineup(self) -> None:
         """Raises `Problem` if the game cannot start with those whose turn it is."""
@@ -128,10 +134,10 @@ class RoomHost:
             self._options["first"] = first_player([member.name for member in lineup], first)
         self._rules.start(Setup(len(lineup), self._options, None, coin=0))
 
-    def _snapshot(self) -> Snapshot:
+    def _state(self) -> RoomState:
         guests = self.guests
         lineup = self._start.lineup if self._start and self._start.lineup else self._lineup()
-        return Snapshot(
+        return RoomState(
             self._room,
             self._own_id,
             self._rules.name,
@@ -214,7 +220,7 @@ class RoomHost:
         )
         self._start = _Start(now, lineup, self._table, last)
         self._used_keys = {offer.entry.signing_key for _, offer in seats}
-        self._set_table(Table(Stage.STARTING, header.raw, tuple(offer.addresses for _, offer in seats)), header)
+        self._set_table(RoomTable(Stage.STARTING, header.raw, tuple(offer.addresses for _, offer in seats)), header)
 
     def _await_seats(self, start: _Start, now: float) -> None:
         assert self._header
@@ -243,7 +249,7 @@ class RoomHost:
             if member.id != self._own_id:
                 self.guests.dismiss(member.id, Parting.TOO_SLOW, Attendance.LOST)
 
-    def _set_table(self, table: Table, header: Header | None) -> None:
+    def _set_table(self, table: RoomTable, header: Header | None) -> None:
         self._table, self._header = table, header
         self.guests.follow(header, in_game=self.in_game)
 

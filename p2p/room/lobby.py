@@ -5,14 +5,16 @@ from collections.abc import Callable
 from engine.text import Text
 from p2p.judge.header import Games, Header, SeatKind, find_rules, read_settings
 from p2p.notices import LobbyChanged, Notice, Remark, RoomMember
-from p2p.room.messages import Member, Snapshot, Stage
-from p2p.room.tally import Tally
+from p2p.room.messages import Member, RoomState, Stage
+from p2p.room.tally import RoomTally
 
 
-class Lobby:
-    """Turns snapshots into notices, and tells only those that say something new."""
+class LobbyReporter:
+    """Turns states into notices, and tells only those that say something new."""
 
-    def __init__(self, id: bytes, games: Games, tally: Tally, tell: Callable[[Notice], None], *, stays: bool) -> None:
+    def __init__(
+        self, id: bytes, games: Games, tally: RoomTally, tell: Callable[[Notice], None], *, stays: bool
+    ) -> None:
         self._id, self._games, self._tally, self._tell, self._stays = id, games, tally, tell, stays
         self.wrong_guesses = 0
         self.told: LobbyChanged | None = None
@@ -32,30 +34,30 @@ class Lobby:
             self._results_told = len(self._tally.changes)
             self._tell(self._tally.notice())
 
-    def report(self, snapshot: Snapshot, table: Header | None, *, busy: bool, had_game: bool) -> None:
+    def report(self, state: RoomState, table: Header | None, *, busy: bool, had_game: bool) -> None:
         self.report_tally(busy=busy)
-        if self._seen == (seen := (snapshot, busy, self.wrong_guesses)):
+        if self._seen == (seen := (state, busy, self.wrong_guesses)):
             return
-        self._seen, notice = seen, self._describe(snapshot, table, busy=busy)
-        if self._stays and self._host not in (b"", snapshot.host):
+        self._seen, notice = seen, self._describe(state, table, busy=busy)
+        if self._stays and self._host not in (b"", state.host):
             self._tell(Remark(Text("{name} is the host now.", name=notice.host)))
-        self._host = snapshot.host
-        may_lend = not self.told and any(member.kind is SeatKind.PHONE for member in snapshot.members)
+        self._host = state.host
+        may_lend = not self.told and any(member.kind is SeatKind.PHONE for member in state.members)
         if self._stays or not had_game or may_lend:  # a lender that resumes needs to know its room
             is_news = notice != self.told
         else:  # a node that is here for one game hears only who watches it, and who has stepped away
-            is_news = busy and snapshot.table.stage is Stage.PLAYING and _company(notice) != _company(self.told)
+            is_news = busy and state.table.stage is Stage.PLAYING and _company(notice) != _company(self.told)
         if is_news:
             self.told = notice
             self._tell(notice)
 
-    def _describe(self, snapshot: Snapshot, table: Header | None, *, busy: bool) -> LobbyChanged:
-        rules = find_rules(self._games, snapshot.game, snapshot.rules_version)
-        present = {member.id: member for member in snapshot.members if member.is_present}
-        lineup, stage = [present[id] for id in snapshot.lineup], snapshot.table.stage
+    def _describe(self, state: RoomState, table: Header | None, *, busy: bool) -> LobbyChanged:
+        rules = find_rules(self._games, state.game, state.rules_version)
+        present = {member.id: member for member in state.members if member.is_present}
+        lineup, stage = [present[id] for id in state.lineup], state.table.stage
         is_playing = stage is Stage.PLAYING and bool(table and table.id not in self._tally.verified)
         seated = {player.entry.identity for player in table.players} if table and is_playing else set()
-        computers = list(dict.fromkeys(member.computer for member in (present[snapshot.host], *present.values())))
+        computers = list(dict.fromkeys(member.computer for member in (present[state.host], *present.values())))
         owners = {member.computer: seat for seat, member in enumerate(lineup) if member.kind is SeatKind.PERSON}
 
         def describe(member: Member) -> RoomMember:
@@ -65,25 +67,25 @@ class Lobby:
 
         def watches(member: Member) -> bool:
             if is_playing:
-                return snapshot.watching_allowed and (member.watching or member.key not in seated)
+                return state.watching_allowed and (member.watching or member.key not in seated)
             return member not in lineup
 
         return LobbyChanged(
             rules,
-            read_settings(rules, snapshot.settings),
+            read_settings(rules, state.settings),
             tuple(member.name for member in lineup),
             tuple(owners.get(member.computer, seat) for seat, member in enumerate(lineup)),
-            snapshot.lineup.index(self._id) if self._id in snapshot.lineup else None,
-            snapshot.wanted or None,
+            state.lineup.index(self._id) if self._id in state.lineup else None,
+            state.wanted or None,
             self.wrong_guesses,
             tuple(map(describe, present.values())),
-            present[snapshot.host].name,
+            present[state.host].name,
             present[self._id].name,
             is_playing or (busy and stage is not Stage.STARTING),
             tuple(member.name for member in present.values() if member.kind is not SeatKind.BOT and watches(member)),
-            snapshot.watching_allowed,
-            snapshot.can_shelve,
-            snapshot.room,
+            state.watching_allowed,
+            state.can_shelve,
+            state.room,
         )
 
 

@@ -19,9 +19,19 @@ from p2p.notices import Notice, Remark, RoomClosed
 from p2p.room.client import RoomClient
 from p2p.room.guests import Arrival
 from p2p.room.host import RoomHost
-from p2p.room.messages import Attendance, Goodbye, Introduction, Member, Parting, Results, RoomMessage, Snapshot, Stage
+from p2p.room.messages import (
+    Attendance,
+    Goodbye,
+    Introduction,
+    Member,
+    Parting,
+    RoomMessage,
+    RoomState,
+    Stage,
+    TallyEntries,
+)
 from p2p.room.ports import Channel, Seats
-from p2p.room.tally import Tally
+from p2p.room.tally import RoomTally
 from p2p.wire.encoding import Malformed
 
 GRACE = 1.0  # seconds for a host that was lost without a word to answer again
@@ -65,12 +75,12 @@ class RoomMachine:
     """Messages, commands and the time go in. Whoever drives it calls `work` after each, and a few times a second."""
 
     def __init__(
-        self, profile: Profile, games: Games, tally: Tally, seats: Seats, tell: Callable[[Notice], None]
+        self, profile: Profile, games: Games, tally: RoomTally, seats: Seats, tell: Callable[[Notice], None]
     ) -> None:
         self.profile, self.tally, self._games, self._seats, self._tell = profile, tally, games, seats, tell
         self.client = RoomClient(profile.id, games, tally, seats, tell, stays=profile.stays)
         self.host: RoomHost | None = None
-        self.last: Snapshot | None = None  # the room as we last knew it, perhaps from before a restart
+        self.last: RoomState | None = None  # the room as we last knew it, perhaps from before a restart
         self.bots: Mapping[str, str] = {}  # the names and levels of those that we bring when we host
         self.private = self.unattended = False
         self.host_addresses: tuple[Address, ...] = ()  # where we reached it, and any hints
@@ -92,7 +102,7 @@ class RoomMachine:
         who = profile.id, profile.name, profile.kind, profile.computer_token
         return Introduction(*who, room, profile.stays, addresses, self.client.presence())
 
-    def become_host(self, last: Snapshot) -> RoomHost:
+    def become_host(self, last: RoomState) -> RoomHost:
         self.last, self._can_host, self._lost_at = last, True, inf
         host = self.host = RoomHost(last, self.profile.id, self._games, self.tally, self._seats, self._tell)
         host.guests.private = self.private
@@ -103,7 +113,7 @@ class RoomMachine:
             host.add_bot(level, name)
         return host
 
-    def come_back(self, last: Snapshot, now: float) -> None:
+    def come_back(self, last: RoomState, now: float) -> None:
         """After a restart, the host must be found again."""
         self.last, self._lost_at = last, now
         self._can_host |= last.host == self.profile.id
@@ -152,9 +162,9 @@ class RoomMachine:
                 self.host.guests.receive(channel, message, now)
         elif isinstance(message, Goodbye):
             self._part(message.reason, now)
-        elif isinstance(message, Snapshot):
-            self._take_snapshot(channel, message, now)
-        elif self._is_admitted or isinstance(message, Results):
+        elif isinstance(message, RoomState):
+            self._take_state(channel, message, now)
+        elif self._is_admitted or isinstance(message, TallyEntries):
             self.client.receive(message, now)
 
     def lost(self, channel: Channel, now: float) -> None:
@@ -193,7 +203,7 @@ class RoomMachine:
             if not self._to_member.messages:
                 return
             while self._to_member.messages:
-                if isinstance(message := self._to_member.messages.popleft(), Snapshot):
+                if isinstance(message := self._to_member.messages.popleft(), RoomState):
                     self.last = message
                 self.client.receive(message, now)
 
@@ -217,9 +227,9 @@ class RoomMachine:
         self._is_admitted = False
         self.client.connect(None)
 
-    def _take_snapshot(self, channel: Channel, snapshot: Snapshot, now: float) -> None:
-        sender, me = snapshot.member(snapshot.host), snapshot.member(self.profile.id)
-        is_our_room = not self.last or snapshot.room == self.last.room
+    def _take_state(self, channel: Channel, state: RoomState, now: float) -> None:
+        sender, me = state.member(state.host), state.member(self.profile.id)
+        is_our_room = not self.last or state.room == self.last.room
         if not (sender and sender.key == self._host_key and is_our_room and me and me.is_present and me is not sender):
             raise Malformed
         if self.host:
@@ -235,12 +245,12 @@ class RoomMachine:
             self._is_admitted, self._lost_at, self.bots = True, inf, {}
             self.client.connect(channel)
         try:
-            self.client.receive(snapshot, now)
+            self.client.receive(state, now)
         except Problem as problem:  # it ends our stay in the room, but not a game that we are playing
             self.close(Parting.LEFT, now)
             return self._end(problem)
-        self.last = snapshot
-        if is_newcomer and snapshot.table.stage is Stage.PLAYING and self._wants_one_seat():
+        self.last = state
+        if is_newcomer and state.table.stage is Stage.PLAYING and self._wants_one_seat():
             self._end(self._game_in_progress())
         return None
 
@@ -291,7 +301,7 @@ class RoomMachine:
         """Whether we came for a single game, and have no seat in it yet."""
         return not (self.profile.stays or self.client.sits_out or self.client.had_game or self.client.is_playing)
 
-    def _heirs(self, last: Snapshot) -> list[Member]:
+    def _heirs(self, last: RoomState) -> list[Member]:
         able = [member for member in last.members if member.is_present and member.addresses and member.id != last.host]
         return sorted(able, key=lambda member: member.sits_out)
 

@@ -89,14 +89,14 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True)
-class Table:
+class RoomTable:
     stage: Stage = Stage.NONE
     header: bytes = b""
     peers: tuple[tuple[Address, ...], ...] = ()
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class RoomState:
     """The whole room, as its host sees it."""
 
     room: Bytes32
@@ -109,34 +109,34 @@ class Snapshot:
     lineup: tuple[Bytes32, ...] = ()  # who has a seat at the next table
     removed: tuple[Bytes32, ...] = ()  # identity keys
     watching_allowed: bool = True
-    table: Table = Table()
+    table: RoomTable = RoomTable()
     can_shelve: bool = False
     can_watch: bool = False  # the host has the table's records, or can get them
     source: bytes = b""  # the member who is to send those records
-    results: int = 0  # changes with the tally, so that a snapshot follows each `Results`
+    results: int = 0  # changes with the tally, so that a state follows each `TallyEntries`
 
     def member(self, id: bytes) -> Member | None:
         return next((member for member in self.members if member.id == id), None)
 
 
 @dataclass(frozen=True)
-class Placing:
+class TallyPlayer:
     key: Bytes32
     name: str
     won: bool
 
 
 @dataclass(frozen=True)
-class Result:
+class TallyEntry:
     table: Bytes32
     number: int
     finished: bool
-    players: tuple[Placing, ...]
+    players: tuple[TallyPlayer, ...]
 
 
 @dataclass(frozen=True)
-class Results:
-    results: tuple[Result, ...]
+class TallyEntries:
+    results: tuple[TallyEntry, ...]
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,7 @@ class Records:
 
 
 @dataclass(frozen=True)
-class ChatLine:
+class RoomChat:
     name: str  # filled in by the host
     text: str
     at_table: bool  # the speaker's fellow players get it from the table itself
@@ -194,13 +194,13 @@ class Envelope:
     body: bytes
 
 
-RoomMessage = Presence | Snapshot | Results | Records | ChatLine | Ring | Goodbye | Ping
+RoomMessage = Presence | RoomState | TallyEntries | Records | RoomChat | Ring | Goodbye | Ping
 _KINDS: dict[str, type[RoomMessage]] = {
     "presence": Presence,
-    "snapshot": Snapshot,
-    "results": Results,
+    "snapshot": RoomState,
+    "results": TallyEntries,
     "records": Records,
-    "chat": ChatLine,
+    "chat": RoomChat,
     "ring": Ring,
     "goodbye": Goodbye,
     "ping": Ping,
@@ -239,27 +239,27 @@ def _is_sound(message: RoomMessage) -> bool:
     match message:
         case Presence(offers=offers):
             return len(offers) <= 1 and all(each.addresses and _are_sound(each.addresses) for each in offers)
-        case Snapshot():
-            return _is_sound_snapshot(message)
-        case Results(results):
+        case RoomState():
+            return _is_sound_state(message)
+        case TallyEntries(results):
             return all(
                 len(result.players) <= limits.SEATS and all(_is_name(player.name) for player in result.players)
                 for result in results
             )
-        case ChatLine(name, text):
+        case RoomChat(name, text):
             return len(name) <= limits.NAME_LENGTH and len(text) <= limits.CHAT_LENGTH
     return True
 
 
-def _is_sound_snapshot(snapshot: Snapshot) -> bool:
-    members, lineup, peers = snapshot.members, snapshot.lineup, snapshot.table.peers
+def _is_sound_state(state: RoomState) -> bool:
+    members, lineup, peers = state.members, state.lineup, state.table.peers
     present = {member.id for member in members if member.is_present}
     return (
         len({member.id for member in members}) == len({member.name for member in members}) == len(members)
         and all(_is_name(member.name) and _are_sound(member.addresses) for member in members)
-        and present >= {snapshot.host, *lineup}
+        and present >= {state.host, *lineup}
         and len(set(lineup)) == len(lineup)
-        and max(len(lineup), len(peers), snapshot.wanted) <= limits.SEATS
+        and max(len(lineup), len(peers), state.wanted) <= limits.SEATS
         and all(map(_are_sound, peers))
     )
 

@@ -6,7 +6,7 @@ from engine.contract import Rules, Seat
 from engine.options import Options
 from engine.text import Problem
 from p2p.judge.header import Header, Player, RoomLink, write_header, write_settings
-from p2p.room.messages import Member, Offer, Snapshot
+from p2p.room.messages import Member, Offer, RoomState
 from p2p.wire.names import clean, find_player
 
 
@@ -49,21 +49,21 @@ def write_proposal(
     )
 
 
-def check_proposal(header: Header, snapshot: Snapshot, seat: Seat, own_keys: Collection[bytes]) -> None:
+def check_proposal(header: Header, state: RoomState, seat: Seat, own_keys: Collection[bytes]) -> None:
     """The table must be the one that the room shows, and must credit our computer with exactly the seats that it runs.
 
     `own_keys` are the signing keys that our computer has offered for this table.
     """
-    shown = [member for id in snapshot.lineup if (member := snapshot.member(id))]
+    shown = [member for id in state.lineup if (member := state.member(id))]
     players, ours = header.players, header.players[seat].computer
     is_as_shown = (
         header.version > 1
-        and header.room.id == snapshot.room
-        and (header.rules.name, write_settings(header.rules, header.options)) == (snapshot.game, snapshot.settings)
+        and header.room.id == state.room
+        and (header.rules.name, write_settings(header.rules, header.options)) == (state.game, state.settings)
         and [(each.name, each.kind, each.entry.identity) for each in players]
         == [(each.name, each.kind, each.key) for each in shown]
         and _grouping([each.computer for each in players]) == _grouping([each.computer for each in shown])
-        and len(snapshot.table.peers) == len(players)
+        and len(state.table.peers) == len(players)
     )
     if not is_as_shown:
         raise Problem("The host started another table than the one that it showed. Do not play at it.")

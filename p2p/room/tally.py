@@ -6,44 +6,44 @@ from collections.abc import Collection, Iterable
 from engine.contract import Seat
 from p2p.judge.header import Header
 from p2p.notices import Standing, TallyChanged
-from p2p.room.messages import Placing, Result
+from p2p.room.messages import TallyEntry, TallyPlayer
 from p2p.wire import limits
 from p2p.wire.names import free_name
 
 
-def result_of(header: Header, winners: Collection[Seat] | None) -> Result:
+def result_of(header: Header, winners: Collection[Seat] | None) -> TallyEntry:
     """`winners` is None for a game that was not finished."""
     players = tuple(
-        Placing(player.entry.identity, free_name(name, ()), seat in (winners or ()))
+        TallyPlayer(player.entry.identity, free_name(name, ()), seat in (winners or ()))
         for seat, (name, player) in enumerate(zip(header.names, header.players, strict=True))
     )
-    return Result(header.id, header.room.number, winners is not None, players)
+    return TallyEntry(header.id, header.room.number, winners is not None, players)
 
 
-class Tally:
+class RoomTally:
     """One node's results. What it has verified itself stands, whatever it is told."""
 
-    def __init__(self, results: Iterable[Result] = ()) -> None:
-        self.changes: list[Result] = []  # in order, so that whoever passes them on needs only a place in this list
+    def __init__(self, results: Iterable[TallyEntry] = ()) -> None:
+        self.changes: list[TallyEntry] = []  # in order, so that whoever passes them on needs only a place in this list
         self.verified: set[bytes] = set()
-        self._results: dict[bytes, Result] = {}
+        self._results: dict[bytes, TallyEntry] = {}
         for result in results:
             self.add(result, overrule=True)
 
-    def get(self, table: bytes) -> Result | None:
+    def get(self, table: bytes) -> TallyEntry | None:
         return self._results.get(table)
 
     def is_finished(self, table: bytes) -> bool:
         return table in self._results and self._results[table].finished
 
-    def add(self, result: Result, *, overrule: bool = False) -> None:
+    def add(self, result: TallyEntry, *, overrule: bool = False) -> None:
         """A finished result replaces an unfinished one, and with `overrule` another that we have not verified."""
         known = self._results.get(result.table)
         replaces = known and result.finished and (overrule or not known.finished) and result != known
         if (not known or replaces) and result.table not in self.verified and len(self.changes) < limits.RESULTS:
             self._put(result)
 
-    def add_verified(self, result: Result) -> None:
+    def add_verified(self, result: TallyEntry) -> None:
         self.verified.add(result.table)
         if result != self._results.get(result.table):
             self._put(result)
@@ -62,6 +62,6 @@ class Tally:
             standings.append(Standing(name, key, games[key], wins[key]))
         return TallyChanged(len(finished), len(self._results) - len(finished), tuple(standings))
 
-    def _put(self, result: Result) -> None:
+    def _put(self, result: TallyEntry) -> None:
         self._results[result.table] = result
         self.changes.append(result)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from engine.text import Problem
 from p2p.net.addresses import Address
-from p2p.room.messages import Result, Snapshot, read_room_message
+from p2p.room.messages import RoomState, TallyEntry, read_room_message
 from p2p.storage import stored
 from p2p.storage.journal import Journal
 from p2p.wire.encoding import Malformed, pack, unpack
@@ -44,8 +44,8 @@ class SavedRoom:
     standing: RoomStanding = RoomStanding.OPEN
     saved_at: float = 0  # seconds since 1970
 
-    def read_snapshot(self) -> Snapshot:
-        if not isinstance(snapshot := read_room_message(self.snapshot), Snapshot):
+    def read_state(self) -> RoomState:
+        if not isinstance(snapshot := read_room_message(self.snapshot), RoomState):
             raise Malformed
         return snapshot
 
@@ -55,7 +55,7 @@ def saved_rooms(home: Path, room: bytes = b"", damaged: list[Problem] | None = N
     found, damaged = [], [] if damaged is None else damaged
     for path in home.glob(f"rooms/{room[:8].hex()}*/room.json"):
         try:
-            if (saved := stored.load(path, VERSION, SavedRoom)) and saved.read_snapshot().member(saved.member):
+            if (saved := stored.load(path, VERSION, SavedRoom)) and saved.read_state().member(saved.member):
                 found.append(saved)
         except Problem as problem:
             damaged.append(problem)
@@ -70,16 +70,16 @@ class RoomStore:
     def __init__(self, home: Path, room: bytes, member: bytes) -> None:
         self._folder = home / "rooms" / f"{room[:8].hex()}-{member[:4].hex()}"
         self._journal = Journal(self._folder)
-        self.results: list[Result] = []
+        self.results: list[TallyEntry] = []
         try:
             for record in self._journal.read():
                 with suppress(Malformed):
-                    self.results.append(unpack(Result, record, extensible=True))
+                    self.results.append(unpack(TallyEntry, record, extensible=True))
         except Problem:
             self.close()
             raise
 
-    def add_result(self, result: Result) -> None:
+    def add_result(self, result: TallyEntry) -> None:
         self._journal.append(pack(result), sync=False)  # the other members have it too
 
     def save(self, saved: SavedRoom) -> None:

@@ -43,5 +43,5 @@ STANDINGS = 64
 ROOM_MESSAGES_A_SECOND = 20  # from one member, who is read more slowly beyond that
 ROOM_BYTES_A_SECOND = 128 * KIB
 FEED_BYTES_A_SECOND = 256 * KIB  # to one watcher, after a burst that holds most whole games
-SNAPSHOTS_A_SECOND = 5
+STATES_A_SECOND = 5
 NUDGE_INTERVAL = 5  # seconds, for one member who is nudged

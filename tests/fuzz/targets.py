@@ -23,10 +23,10 @@ from p2p.judge.verify import Verdict, verify
 from p2p.net.addresses import Address, read_invitation
 from p2p.net.handshake import (
     OUR_RELEASE,
-    Answer,
     Greeting,
     Hello,
     MustUpgrade,
+    Reply,
     Welcome,
     check_release,
     prove,
@@ -34,11 +34,11 @@ from p2p.net.handshake import (
     read_greeting,
 )
 from p2p.room.messages import (
-    ChatLine,
     Goodbye,
     Records,
-    Results,
     Ring,
+    RoomChat,
+    TallyEntries,
     read_introduction,
     read_room_message,
     write_room_message,
@@ -139,7 +139,7 @@ def handshake(data):
     for read in (
         check_release,
         lambda frame: answer(read_greeting(frame)),
-        lambda frame: unpack(Answer, frame, extensible=True),
+        lambda frame: unpack(Reply, frame, extensible=True),
         lambda frame: proven_key(unpack(Hello, frame, extensible=True).identity, "guest", bytes(32)),
         lambda frame: proven_key(unpack(Welcome, frame, extensible=True).identity, "host", bytes(32)),
     ):
@@ -152,7 +152,7 @@ def handshake_seeds():
     yield OUR_RELEASE
     yield from map(
         pack,
-        (Greeting(opening, True, HERE, bytes(8)), Answer(opening, b"x"), Hello(proof, proof, b"x"), Welcome(proof)),
+        (Greeting(opening, True, HERE, bytes(8)), Reply(opening, b"x"), Hello(proof, proof, b"x"), Welcome(proof)),
     )
     yield from (b"nodealer join 192.168.1.20:7455 --code a-b", b"tcp://[fd77::1]:9")
 
@@ -188,15 +188,15 @@ def small_evening():
 def room_seeds():
     evening = small_evening()
     host, guest, stranger = evening.nodes
-    snapshot, table = host.machine.last, guest.machine.client.seated_at
+    state, table = host.machine.last, guest.machine.client.seated_at
     yield b"\0" + pack(stranger.machine.introduction())
-    results, records = Results((result_of(table, (0,)),)), Records(table.id, 0, b"abc", False, True)
+    results, records = TallyEntries((result_of(table, (0,)),)), Records(table.id, 0, b"abc", False, True)
     for message in (
         stranger.machine.client.presence(),
-        snapshot,
+        state,
         results,
         records,
-        ChatLine("Ola", "hi", False),
+        RoomChat("Ola", "hi", False),
         Ring("Ola"),
         Goodbye("left"),
     ):

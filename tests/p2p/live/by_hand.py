@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from p2p.net.handshake import OUR_RELEASE, Answer, Greeting, Hello, context_of, open_channel, prove
+from p2p.net.handshake import OUR_RELEASE, Greeting, Hello, Reply, context_of, open_channel, prove
 from p2p.room.messages import Introduction, Presence
 from p2p.wire.encoding import pack, unpack
 
@@ -29,7 +29,7 @@ def say_hello(club, release=OUR_RELEASE, change=lambda hello: hello, extend=lamb
     context = context_of(release, theirs, greeting, channel.opening)
     introduction = Introduction(os.urandom(32), "Ewa", "person", bytes(32), b"", True, (), Presence(sits_out=sits_out))
     hello = change(Hello(prove(seed, "guest", context), prove(seed, "computer", context), extend(pack(introduction))))
-    call.sendall(framed(extend(pack(Answer(channel.opening, channel.seal(extend(pack(hello))))))))
+    call.sendall(framed(extend(pack(Reply(channel.opening, channel.seal(extend(pack(hello))))))))
     with suppress(ConnectionError):
         if read_frame(call):
             return lambda frame: call.sendall(framed(channel.seal(frame)))

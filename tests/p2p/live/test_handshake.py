@@ -13,9 +13,9 @@ from crypto.group import Invalid
 from p2p.net.addresses import Address
 from p2p.net.handshake import (
     OUR_RELEASE,
-    Answer,
     Greeting,
     Proof,
+    Reply,
     open_channel,
     prove,
     proven_key,
@@ -174,7 +174,7 @@ def test_an_impostor_gets_one_guess_in_two_seconds_from_a_waiting_guest_who_is_t
             read_frame(call)
             offered_at = time.monotonic()
             call.sendall(framed(OUR_RELEASE) + framed(pack(Greeting(channel.opening, True, (), b""))))
-            answer = unpack(Answer, read_frame(call))
+            answer = unpack(Reply, read_frame(call))
             answered_at.append((offered_at, time.monotonic()))
             channel.accept(answer.opening)
             with pytest.raises(Invalid):  # it would open, had the guess been right

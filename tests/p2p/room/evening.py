@@ -24,15 +24,15 @@ from p2p.room.machine import Profile, RoomMachine
 from p2p.room.messages import (
     Offer,
     Parting,
-    Placing,
     Records,
-    Result,
-    Snapshot,
+    RoomState,
+    TallyEntry,
+    TallyPlayer,
     read_introduction,
     read_room_message,
     write_room_message,
 )
-from p2p.room.tally import Tally
+from p2p.room.tally import RoomTally
 from p2p.wire.encoding import pack
 
 SPICY = GAMES["spicy"]
@@ -51,8 +51,8 @@ class CountedGame:
     @property
     def result(self):
         players = enumerate(self.header.players)
-        placings = tuple(Placing(each.entry.identity, each.name, seat == self.winner) for seat, each in players)
-        return Result(self.header.id, self.header.room.number, True, placings)
+        placings = tuple(TallyPlayer(each.entry.identity, each.name, seat == self.winner) for seat, each in players)
+        return TallyEntry(self.header.id, self.header.room.number, True, placings)
 
 
 class Link:
@@ -100,7 +100,7 @@ class SimulatedNode:
         token = self.evening.dice.randbytes(32)
         who = self.id, self.key, self.name, SeatKind.PERSON, self.key, token
         profile = Profile(*who, self.stays, "::", lambda: (self.address,))
-        self.machine = RoomMachine(profile, GAMES, tally or Tally(), self, self.notices.append)
+        self.machine = RoomMachine(profile, GAMES, tally or RoomTally(), self, self.notices.append)
         self.machine.client.sits_out = self.sits_out
         self.is_running, self.link, self.search_at, self.hangs = True, None, 0, False
         self.own = self.held = self.playing = self.played = self.feed = None
@@ -119,7 +119,7 @@ class SimulatedNode:
 
     def resume(self):
         last = self.machine.last
-        self.boot(Tally(self.machine.tally.changes))
+        self.boot(RoomTally(self.machine.tally.changes))
         self.machine.come_back(last, self.evening.now)
         header = next((each for each in self.saved_tables.values() if each.raw == last.table.header), None)
         if header and last.table.stage != "over":
@@ -223,7 +223,7 @@ class Evening:
 
     def host(self, name, players=0, **more):
         node, settings = self.add(name, **more), write_settings(SPICY, read_options(all_options(SPICY), {}))
-        node.machine.become_host(Snapshot(self.dice.randbytes(32), node.id, "spicy", SPICY.version, settings, players))
+        node.machine.become_host(RoomState(self.dice.randbytes(32), node.id, "spicy", SPICY.version, settings, players))
         node.machine.work(self.now)
         return node
 

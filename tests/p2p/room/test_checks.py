@@ -11,15 +11,15 @@ from p2p.commands import AddBot, Start
 from p2p.judge.header import Header, Player, RoomLink, SeatKind, vouch, write_header
 from p2p.judge.keys import new_seed
 from p2p.net.addresses import Address
-from p2p.room.feed import Cursor, Feed
+from p2p.room.feed import Feed, FeedCursor
 from p2p.room.messages import (
     Envelope,
     Goodbye,
     Ping,
     Presence,
     Records,
-    Results,
-    Table,
+    RoomTable,
+    TallyEntries,
     read_introduction,
     read_room_message,
     write_room_message,
@@ -41,7 +41,7 @@ def evening():
 
 @pytest.fixture
 def proposal(evening):
-    """A snapshot that proposes a table of Ola, her bot and Jan."""
+    """A state that proposes a table of Ola, her bot and Jan."""
     host = evening.nodes[0]
     host.command(Start())
     host.machine.work(evening.now)
@@ -96,7 +96,7 @@ def test_a_member_refuses_to_be_credited_with_a_bot_that_it_ran_at_an_earlier_ta
         lambda room: replace(room, game="chess"),
         lambda room: replace(room, table=replace(room.table, header=b"rubbish")),
         lambda room: replace(room, table=replace(room.table, stage="over")),
-        lambda room: replace(room, table=Table()),
+        lambda room: replace(room, table=RoomTable()),
         lambda room: Goodbye("removed"),
         lambda room: Goodbye("closed"),
     ],
@@ -130,7 +130,7 @@ def test_a_computer_refuses_to_have_one_of_its_seats_credited_to_another(proposa
         },
     ],
 )
-def test_a_snapshot_of_a_room_that_cannot_exist_is_refused(proposal, change):
+def test_a_state_of_a_room_that_cannot_exist_is_refused(proposal, change):
     assert read_room_message(write_room_message(proposal)) == proposal
     with pytest.raises(Malformed):
         read_room_message(write_room_message(replace(proposal, **change(proposal))))
@@ -140,7 +140,7 @@ def test_a_message_of_a_later_release_is_skipped():
     assert read_room_message(pack(Envelope("applause", b"\x90"))) == Ping()
 
 
-def test_a_host_must_have_the_key_that_its_snapshot_gives_it(evening):
+def test_a_host_must_have_the_key_that_its_state_gives_it(evening):
     jan, room = evening.nodes[1], evening.nodes[0].machine.last
     with pytest.raises(Malformed):
         jan.machine.receive(
@@ -191,7 +191,7 @@ def test_a_watchers_false_result_neither_ends_the_game_nor_stays_in_the_tally(ev
     host.command(Start())
     evening.run(2)
     [game] = evening.games.values()
-    ewa.link.send(Results((result_of(game.header, {0, 1, 2}),)))
+    ewa.link.send(TallyEntries((result_of(game.header, {0, 1, 2}),)))
     ewa.link.send(Records(game.header.id, 0, b"not the transcript", False, True))
     evening.run(1)
     assert host.lobby.in_game
@@ -213,7 +213,7 @@ def test_a_watcher_that_asks_for_the_game_again_and_again_gets_only_so_much(even
 
 
 def test_a_feed_from_a_new_source_goes_on_unless_it_differs():
-    feed, cursor = Feed(table := bytes(32)), Cursor()
+    feed, cursor = Feed(table := bytes(32)), FeedCursor()
     feed.put(Records(table, 0, b"abc", False, False))
     cursor.advance(cursor.next_piece(feed))
     feed.put(Records(table, 0, b"abcd", False, False))

@@ -7,7 +7,7 @@ import pytest
 
 from p2p.commands import AddBot, Chat, CloseRoom, Leave, Nudge, Remove, SetReady, Shelve, SitOut, Start
 from p2p.notices import Nudged, Refused, Remark, RoomClosed, RoomSaid
-from p2p.room.messages import ChatLine
+from p2p.room.messages import RoomChat
 from tests.p2p.room.evening import Evening
 
 
@@ -216,7 +216,7 @@ def test_nudges_and_chat_are_limited_and_nobody_speaks_under_anothers_name(eveni
     host, jan = gather(evening, "Jan")
     for _ in range(50):
         jan.command(Nudge("Ola"))
-        jan.link.send(ChatLine("Ola", "spam", False))
+        jan.link.send(RoomChat("Ola", "spam", False))
     jan.command(Chat("x" * 201))
     evening.run(1)
     assert host.notices.count(Nudged("Jan")) == 1

@@ -9,6 +9,8 @@ from p2p.net.addresses import EVERYWHERE, LOOPBACK, Address, own_addresses
 
 
 class Listener:
+    """Listens from the moment that it is made. Raises `PortInUse` or `CannotListen`."""
+
     def __init__(self, bind: str, port: int) -> None:
         try:
             self.socket = _listen(bind, port)

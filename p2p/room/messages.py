@@ -58,6 +58,8 @@ class Attendance(StrEnum):
 
 @dataclass(frozen=True)
 class Member:
+    """One line of the roster: a person, a phone or a bot, here or remembered."""
+
     id: Bytes32
     key: Bytes32
     name: str

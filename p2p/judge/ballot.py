@@ -9,6 +9,8 @@ from p2p.wire.encoding import Malformed, unpack
 
 @dataclass(frozen=True)
 class Out:
+    """A seat that a ballot removes, and why."""
+
     seat: int
     reason: Reason
     proof: bytes = b""  # a leaver's own `leave` message; in version 1, also the evidence against a cheat
@@ -20,6 +22,7 @@ class Ballot:
     outs: tuple[Out, ...]
 
     def gives(self, reason: Reason) -> bool:
+        """Whether it removes any seat for this reason."""
         return any(out.reason is reason for out in self.outs)
 
 

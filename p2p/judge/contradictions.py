@@ -1,4 +1,4 @@
-"""Pairs of messages that no honest seat signs. They convict whatever the history, so any two files can be compared."""
+"""Pairs of messages that no honest seat signs. Such a pair convicts on any chain, even if it comes from two files."""
 
 from collections import defaultdict
 
@@ -64,7 +64,7 @@ class SignedMessages:
     def __init__(self, header: Header) -> None:
         self._header = header
         self._steps: dict[Seat, dict[Slot, Message]] = defaultdict(dict)
-        self._stops: dict[Seat, dict[object, Message]] = defaultdict(dict)  # all that ends or cuts short its play
+        self._stops: dict[Seat, dict[object, Message]] = defaultdict(dict)  # leave, abandon, halts and votes
 
     def __contains__(self, message: Message) -> bool:
         return self._steps[message.seat].get(message.position.slot) == message

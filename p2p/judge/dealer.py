@@ -26,6 +26,8 @@ from p2p.wire.encoding import Malformed
 
 @dataclass(frozen=True)
 class FaceDown:
+    """A card played face down, with its owner's commitment to which card it is."""
+
     card: Locked
     commitment: bytes
     context: bytes  # of the move that laid it
@@ -43,7 +45,11 @@ class _MoveResult:
 
 
 class Dealer:
-    """`secrets` holds the card keys at hand: a node's own, none for a verifier, or all in a replay of open hands."""
+    """Tracks every locked card, and has one generator of rounds for each `DealerStep` that a game can ask for.
+
+    `secrets` holds the card keys that are known here: a node's own, none for a verifier, or all of them in a replay of
+    open hands. `known` has those seats' hands in the clear.
+    """
 
     def __init__(
         self, version: Version, rules: Rules, deck: Sequence[Card], keys: dict[Seat, Point], secrets: Mapping[Seat, int]
@@ -52,7 +58,7 @@ class Dealer:
         self._version = version
         self._indexes = {card_point(index): index for index in range(len(deck))}
         self.pile: list[Locked] = []
-        self.moved: dict[Seat, tuple[Card, ...]] = {}  # to or from each known hand, by the latest step
+        self.moved: dict[Seat, tuple[Card, ...]] = {}  # the cards that just entered or left each known hand
         self._clear_table()
 
     def new_deck(self) -> Rounds[None]:
@@ -141,7 +147,7 @@ class Dealer:
         return shown
 
     def remove(self, seat: Seat) -> None:
-        """Nobody can open the pile after this, until `rebuild`."""
+        """Forgets a seat that is out. Its lock is still on the pile, so nothing can be dealt until `rebuild`."""
         del self.keys[seat], self.hands[seat], self.face_down[seat]
         self.known.pop(seat, None)
 

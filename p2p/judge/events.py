@@ -30,7 +30,7 @@ class Rebuilt(Event):
 
 @dataclass(frozen=True)
 class Moment:
-    """An event, with the state after it and the hands whose keys are at hand."""
+    """An event, with the state after it and the hands whose keys are known here."""
 
     event: Event
     state: State

@@ -1,4 +1,4 @@
-"""What a seat can be convicted of, and the evidence, which needs nothing more from the accused."""
+"""What a seat can be convicted of. The evidence is the seat's own signed messages, so anyone can check it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -55,13 +55,15 @@ class Unproven(Exception):
 
 @dataclass(frozen=True)
 class Conviction:
+    """An offence, and the messages that prove it."""
+
     offence: Offence
     evidence: tuple[Message, ...]  # one message, or two that contradict each other
     step: int = 0  # counted through all epochs; only reports fill it in
 
     @property
     def holds_anywhere(self) -> bool:
-        """Otherwise it is a false message, which proves something only at its own position."""
+        """Whether it holds on any chain. A single false message proves something only at its own position."""
         return len(self.evidence) == 2 or self.offence is Offence.OUT_OF_TURN
 
     @property
@@ -79,7 +81,7 @@ def pair(one: Message, other: Message) -> tuple[Message, Message]:
 
 
 def is_evidence(raw: bytes) -> bool:
-    """An array of one or two, where a message is an array of eight."""
+    """Tells evidence from a message by the first byte: a msgpack array of one or two items, not of eight."""
     return raw[:1] in (b"\x91", b"\x92")
 
 

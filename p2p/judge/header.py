@@ -54,7 +54,7 @@ class RoomLink:
 
 @dataclass(frozen=True)
 class Addition:
-    """Room for later releases. It is part of the table's id, and so signed, but no verifier needs to understand it."""
+    """A field that a later release may add. It is part of the table's id, but no verifier needs to understand it."""
 
     name: str
     value: bytes
@@ -95,7 +95,7 @@ NO_ROOM = RoomLink()
 
 
 def vouch(computer_seed: bytes, kind: SeatKind, entry: Entry) -> bytes:
-    """A computer's word that it runs this seat, so that nobody can credit it with a seat of their own making."""
+    """A computer signs that it runs this seat, so that nobody else can list a seat as belonging to that computer."""
     return SigningKey(computer_seed).sign("voucher", pack([kind, entry]))
 
 

@@ -38,19 +38,20 @@ class BatchFailed(Exception):
 
 
 class Judge:
-    """Follows one chain of steps and ballots, forwards only. `round` says who must speak next, and what.
+    """Checks one chain of steps and ballots, forwards only. `round` says who must speak next, and what.
 
-    `secrets` are the card keys at hand, with which it also reads those seats' cards.
+    `accept` takes a step's messages, and `carry_ballot` a ballot's votes. `secrets` are the card keys that are known
+    here, with which it also reads those seats' cards.
     """
 
     def __init__(self, header: Header, secrets: Mapping[Seat, int], checking: Checking) -> None:
         self.header, self.checking, self.version = header, checking, version_of(header)
-        self.convictions: dict[Seat, Conviction] = {}  # whoever drives the judge enters what `find_conviction` finds
+        self.convictions: dict[Seat, Conviction] = {}  # the caller adds what `find_conviction` returns
         self.protocol = TableProtocol(header, secrets, self._read_quote, self.convictions)
         self.position = self.epoch_start = StepPosition(0, 0, header.id)
-        self.heard: dict[Seat, Message] = {}  # in this step
+        self.heard: dict[Seat, Message] = {}  # the messages accepted so far in this step
         self.outs: list[WentOut] = []
-        self.on_the_word_of: set[Seat] = set()  # voted a silent seat out before the game was over, or abandoned it
+        self.on_the_word_of: set[Seat] = set()  # who dropped a silent seat or abandoned: claims with no proof
         self.spoke: set[Seat] = set()
         self.steps = 0  # complete, in all epochs
         self.speakers_at: dict[StepPosition, Sequence[Seat]] = {}  # for every position so far
@@ -105,6 +106,7 @@ class Judge:
         return messages
 
     def check_deferred(self) -> None:
+        """Checks the equations that were put off, as one batch. Raises `BatchFailed` if any is false."""
         batch, self._batch = self._batch, Batch()
         if not batch.holds():
             raise BatchFailed
@@ -130,12 +132,12 @@ class Judge:
         return Conviction(offence, tuple(evidence)) if offence else None
 
     def numbered(self, conviction: Conviction) -> Conviction:
-        """With its step. A cheat can sign for a step that never comes, and that counts as the last one."""
+        """The conviction with its step number. A step that was signed for but never came counts as the last."""
         slot = min(message.position.slot for message in conviction.evidence)
         return replace(conviction, step=self._steps_before.get(slot, self.steps))
 
     def is_leave(self, message: Message) -> bool:
-        """A leave counts from the position that it names, so it cannot be moved to an earlier one."""
+        """Whether it is a valid leave. It counts only once the chain has reached the position that it names."""
         reached = self.has_been_at(message.position) and self.version.may_leave_at(message.position)
         return message.kind is Kind.LEAVE and not message.body and reached
 
@@ -185,7 +187,7 @@ class Judge:
         self._open(self._rounds.throw(Removal(outs)))
 
     def may_abandon(self, message: Message) -> bool:
-        """A seat may declare agreement impossible only while a convicted seat is still in, and it is not one."""
+        """Whether it is a valid `abandon`: some convicted seat is still in, and the signer is not convicted."""
         return bool(
             self.version.binds_evidence
             and self.round

@@ -1,4 +1,4 @@
-"""A seat's secrets, and the public entry that stands for them."""
+"""A seat's secret keys, and the public keys that the header lists for it."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ SEED_SIZE = 32
 
 @dataclass(frozen=True)
 class Entry:
-    """An installation's lasting `identity` vouches for fresh keys, made for one seat at one table."""
+    """A seat's public keys, made fresh for one table, and certified by its player's lasting `identity` key."""
 
     identity: Bytes32
     signing_key: Bytes32
@@ -33,7 +33,7 @@ class Entry:
 
 
 class SeatKeys:
-    """All derive from one seed, so the file of secrets is written once and a crash cannot leave it behind the game."""
+    """A seat's secret keys. All derive from one seed, which is saved once, so a crash cannot lose a later secret."""
 
     def __init__(self, seed: bytes) -> None:
         self.seed = seed

@@ -39,11 +39,11 @@ class Kind(StrEnum):
 
 
 STEP_KINDS = frozenset(takewhile(lambda kind: kind is not Kind.VOTE, Kind))
-Slot = tuple[int, int]  # epoch and step
+Slot = tuple[int, int]  # a position's epoch and step without its hash, so both sides of a fork have the same slot
 
 
 class StepPosition(NamedTuple):
-    """A step in one particular history. Each removal starts an epoch, and steps count from 0 within it."""
+    """A point in one particular chain. Each carried ballot starts an epoch, and steps count from 0 within it."""
 
     epoch: int
     step: int
@@ -69,6 +69,8 @@ class StepPosition(NamedTuple):
 
 @dataclass(frozen=True)
 class Message:
+    """What one seat signed at one position of one table. `kind` says what the parts of `body` are."""
+
     table: Bytes32
     epoch: int
     step: int

@@ -36,7 +36,10 @@ class Result:
 
 
 class TableProtocol:
-    """The order of a table's rounds. `run` yields them one by one, and is thrown a `Removal` when a ballot passes."""
+    """The order of a table's rounds. `run` yields them one by one, and is thrown a `Removal` when a ballot passes.
+
+    It runs the game's `flow`, records each event in `moments`, and has the `Dealer` carry out each `DealerStep`.
+    """
 
     def __init__(
         self,
@@ -72,7 +75,7 @@ class TableProtocol:
                 self._remove(removal.outs)
 
     def _show_keys(self) -> Rounds[None]:
-        """Everyone is bound by the header, so nobody can fit a key or a toss to the others'."""
+        """Each seat reveals the card key and the toss that the header commits it to, so none can be fitted later."""
 
         def write(me: Speaker) -> Content:
             return Kind.KEY, bytes(me.keys.card.public), me.keys.toss, me.keys.card.prove(me.context)
@@ -108,7 +111,7 @@ class TableProtocol:
                 answer = yield from self._finish(item)
 
     def _finish(self, step: DealerStep) -> Rounds[object]:
-        """Carry a step out, whoever goes out meanwhile."""
+        """Carries out one of the game's steps. If a seat goes out meanwhile, it rebuilds the pile and starts again."""
         assert self.dealer
         while len(self.seats) > 1:
             try:
@@ -203,7 +206,7 @@ class TableProtocol:
                     self.dealer.remove(out.seat)
                     self._pile_is_lost = True
             elif out.reason is Reason.CONVICTED:
-                # Otherwise the result stands: the missing seat may hold every signature on it already.
+                # Only a conviction changes a result. A seat that is merely missing may hold a fully signed copy.
                 self.game.remove(out.seat)
                 self.result = replace(self.result, winners=self.game.state.winners())
             self._report(out)

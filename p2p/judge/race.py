@@ -1,7 +1,8 @@
-"""Who moves, when several seats may.
+"""Who moves, when several seats may, as when one can play a card and the others can challenge the last one.
 
-All of them speak in one round. A seat claims the floor with only its move's priority, or waits if it may, or yields
-to a claim that it quotes. The best claim then makes its move, so a losing move is never sent.
+All of them speak in one round. A seat that wants to move sends a *claim*, which holds only its move's priority. One
+that does not sends `wait` if the rules let it, or *yields* to another seat's claim, which it quotes. The seat with the
+highest claim makes its move in the next round, so a losing move is never revealed.
 """
 
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from p2p.judge.rounds import Content, Round, Rounds, Speaker, Task
 
 
 def race(ask: Ask, read_quote: Callable[[bytes], Message]) -> Rounds[tuple[Seat, Priority] | None]:
-    """The seat that has the floor and the priority that it claimed, or None if nobody claimed."""
+    """The seat that won the right to move and the priority that it claimed, or None if nobody claimed."""
 
     def write(me: Speaker) -> Content:
         if me.move is None:

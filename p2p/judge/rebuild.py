@@ -18,6 +18,7 @@ from p2p.judge.versions import Version
 
 
 def open_list(keys: Keys, indexes: Sequence[int]) -> list[Locked]:
+    """These cards in locked form, but with no secret randomness, so every seat computes the same list."""
     joint = total(keys.values())
     return [Locked.openly(card_point(index), joint) for index in indexes]
 

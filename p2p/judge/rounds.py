@@ -19,9 +19,9 @@ from p2p.judge.message import Kind, Message
 from p2p.judge.versions import Version
 
 T = TypeVar("T")
-Content = tuple[Kind, *tuple[bytes, ...]]
+Content = tuple[Kind, *tuple[bytes, ...]]  # a message before it is signed: its kind, then the parts of its body
 Keys = Mapping[Seat, Point]  # the card key of each seat that is still playing, in seat order
-_PREPARE_AHEAD = 2  # places in a shuffle; any earlier would only crowd out the mixer on a shared computer
+_PREPARE_AHEAD = 2  # turns before its own at which a seat starts on its mix; sooner would slow a shared computer
 
 
 class Task(StrEnum):
@@ -60,6 +60,8 @@ class Deferred(Generic[T]):
 
 @dataclass(frozen=True)
 class Round:
+    """One step's rules. Our own seat makes its message with `write`, and the judge checks anyone's with `read`."""
+
     task: Task
     speakers: Sequence[Seat]  # in seat order
     write: Callable[[Speaker], Content]

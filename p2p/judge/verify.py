@@ -30,6 +30,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Report:
+    """What a transcript shows: its verdict, the result, and who went out or cheated."""
+
     verdict: Verdict
     header: Header | None = None
     scores: tuple[int, ...] = ()

@@ -16,6 +16,8 @@ from p2p.wire.encoding import pack, unpack
 
 
 class Version2:
+    """The rules of the current protocol, where they differ from version 1."""
+
     binds_evidence = True  # votes can be evidence, a seat that is out can be convicted, and `end` names the convicted
     always_acknowledged = True  # a seat's own message or transcript shows that all had acknowledged that position
 
@@ -56,6 +58,8 @@ class BallotV1:
 
 
 class Version1:
+    """The rules of the first release, for its transcripts and its unfinished games."""
+
     binds_evidence = False  # and a ballot quotes the evidence that it rests on
     always_acknowledged = False  # the first release had no acknowledgements
 

@@ -1,1 +1,4 @@
-"""What one seat says, and when. It has no socket, file or clock. Start at `machine`."""
+"""Decides what our seat signs, and when. It has no socket, file or clock.
+
+Start at `machine.py`. docs/agreement.md explains the design, and docs/glossary.md the words.
+"""

@@ -1,4 +1,8 @@
-"""Acknowledgements. A seat speaks only at a position that every seat has signed, so no honest seat plays on a fork."""
+"""Acknowledgements, which keep an honest seat from playing on a fork.
+
+After a step, every seat signs the position that it has reached. The next speakers wait for all those signatures. If a
+cheat sent different messages to different seats, their positions differ, and neither gets them all.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,17 +11,17 @@ from engine.contract import Seat
 from p2p.judge.message import Message, Slot, StepPosition
 from p2p.seat.history import History
 
-_EARLY = 2  # from one seat, for positions that we have not reached
+_EARLY = 2  # how many acknowledgements we hold from each seat for positions that we have not reached
 
 
 class Acks:
-    """Collects the signatures for each position, and makes the history final up to one that has them all."""
+    """Collects the acknowledgements of each position. When one has them all, the chain is final up to there."""
 
     def __init__(self, history: History, seat: Seat, save: Callable[[bytes], None]) -> None:
         self._history, self._seat, self._save = history, seat, save
         self._acks: dict[StepPosition, dict[Seat, Message]] = {}
         self._early: dict[Seat, list[Message]] = defaultdict(list)
-        self._needed: dict[StepPosition, tuple[Seat, ...]] = {}  # whose, for the positions that are still open
+        self._needed: dict[StepPosition, tuple[Seat, ...]] = {}  # who must acknowledge each position not yet final
         self._own_slot: Slot = (0, 0)
         self.own_height = 0  # of the latest position that we acknowledged
 
@@ -31,7 +35,10 @@ class Acks:
 
     @property
     def is_due(self) -> bool:
-        """Even at a position that we know to be final: after a lost journal, others may still need our signature."""
+        """Whether we have yet to acknowledge our position.
+
+        We do so even if we know it to be final: after we have lost our journal, others may still need our signature.
+        """
         judge = self._history.judge
         return bool(judge.round and judge.round.needs_acks) and judge.position.slot > self._own_slot
 

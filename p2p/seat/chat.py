@@ -1,4 +1,4 @@
-"""Chat at a table. It rides on the heartbeats, and never reaches the journal or the transcript."""
+"""Chat at a table. It is sent inside each status, and never reaches the journal or the transcript."""
 
 from collections import deque
 from collections.abc import Callable
@@ -13,6 +13,8 @@ from p2p.wire.rate import Allowance
 
 
 class TableChat:
+    """Holds our latest lines for the next status, and tells our player of the new lines in a peer's."""
+
     def __init__(self, seat: Seat, tell: Callable[[Notice], None]) -> None:
         self._seat, self._tell = seat, tell
         self.lines: deque[NumberedLine] = deque(maxlen=CHAT_LINES)  # our latest

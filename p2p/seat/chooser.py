@@ -1,6 +1,6 @@
 """When our seat has a choice: asking its player or its bot, and deciding when to speak.
 
-Clocks decide only that. They never decide what is valid.
+Timers decide only when our own seat speaks. Whether a message is valid never depends on a clock.
 """
 
 from collections.abc import Callable, Collection
@@ -21,7 +21,10 @@ _USUAL_WINDOW = 3  # a table with a shorter one is in a hurry, and so are its bo
 
 @dataclass(frozen=True)
 class Intent:
-    """The move behind a claim, for the step in which it is due if the claim wins. Only the journal sees it."""
+    """The move that we will make if our claim wins the race, and the step in which we would make it.
+
+    It is saved in the journal, so that we make the same move after a crash, and is never sent.
+    """
 
     epoch: int
     step: int
@@ -29,7 +32,12 @@ class Intent:
 
 
 class Chooser:
-    """Holds the open ask, its deadlines and its answer. In a race it also decides when to yield."""
+    """Gets our seat's next move from its player or its bot. `SeatMachine` then signs it.
+
+    It tells the player `Asked`, takes their answer, and keeps the deadlines. In a race it also decides when to stop
+    waiting for the player and yield to another seat's claim. An ask's *subject* numbers what it is about, such as the
+    card on top, and its *window* is the time that a player gets to react to that.
+    """
 
     def __init__(
         self, history: History, seat: Seat, control: Control | str, random: Random, tell: Callable[[Notice], None]
@@ -52,7 +60,11 @@ class Chooser:
         self._moments_seen = self._moments_before = 0
 
     def follow(self, ask: Ask | None, now: float, *, people: bool) -> None:
-        """`ask` is the current round's, if our seat has yet to speak in it."""
+        """Opens or closes the question to our player as the table moves on.
+
+        `ask` is the current round's, if our seat has yet to speak in it. With `people` at the table, a bot pauses
+        before it moves.
+        """
         position = self._history.judge.position if ask else None
         if position != self._position:
             self._close(now)
@@ -61,6 +73,7 @@ class Chooser:
                 self._open(ask, now, people)
 
     def answer(self, asked: Asked, move: Move) -> None:
+        """Takes our player's move. A challenge that comes just too late is kept for the next ask on that subject."""
         if self._asked and self._asked.number == asked.number:
             asked.view.check(move)
             self._answer = self._answer or move
@@ -78,7 +91,7 @@ class Chooser:
             move = self._bots_move(asked.view, self.control)
             self._answer = move
         if isinstance(self.control, str) and move and move.priority:
-            # A bot that has seen a person's claim must not take the floor with an equal one, by its place in the order.
+            # Equal claims are decided by seat order, so a bot yields to a person who claimed as much before it.
             for seen in claims:
                 if seen.seat in people and seen.body[0][0] >= move.priority:
                     return seen
@@ -129,20 +142,21 @@ class Chooser:
             self._tell(self._asked)
 
     def _close(self, now: float) -> None:
-        if self._asked and self._window:  # it runs only while we are asked, so a claim that comes to nothing takes none
+        # The window runs only while we are asked, so the time that another seat's claim takes is not lost to us.
+        if self._asked and self._window:
             self._window = self._window[0], max(0, self._window[1] - (now - self._opened_at))
         if self._asked and self._shown:
             self._tell(AskOver(self._asked.number))
         self._asked, self._answer, self._shown, self.wake_at = None, None, False, inf
 
     def _claimed_move(self, asked: Asked) -> Move | None:
-        """The move with which we have just won a race, if that is why the floor is ours."""
+        """If we are asked because our claim has just won a race, the move for which we claimed."""
         judge = self._history.judge
         if not any(each.seat == self._seat and each.kind is Kind.CLAIM for each in self._history.blocks[-1]):
             return None
         if self.intent and (self.intent.epoch, self.intent.step) == judge.position.slot:
             return judge.header.rules.parse(self.intent.notation)
-        # Only a journal that lost its end gets here. Any move of the claimed kind keeps our word.
+        # The journal lost its end, and our intent with it. Any move of the priority that we claimed is valid.
         return next(move for move in reversed(asked.view.moves()) if move.priority in asked.priorities)
 
     def _late_challenge(self, asked: Asked) -> Move | None:

@@ -1,4 +1,8 @@
-"""Who is silent, and whom we ask to go on without. Taking a request back stops only halts that have yet to start."""
+"""Which seats are silent, and which of them our seat asks to drop.
+
+A player can ask to drop a seat that has stopped answering, and can withdraw that. A binding vote (`voting.py`) starts
+only when all who would stay ask too. Withdrawing does not undo a halt that someone has signed already.
+"""
 
 from collections.abc import Collection, Mapping
 from math import inf
@@ -13,7 +17,7 @@ _LAPSE = 30.0  # a seat that moves this long after our player asked to drop it i
 
 
 class DropRequests:
-    """Times each peer's silence. We only ever request out a seat that we cannot hear, or that is overdue."""
+    """Times each peer's silence, and holds our own signed request. It names only unreachable or overdue seats."""
 
     def __init__(self, header: Header, seat: Seat, peers: Mapping[Seat, Peer], now: float) -> None:
         self._header, self._seat, self._peers = header, seat, peers
@@ -29,6 +33,7 @@ class DropRequests:
         self.overdue: frozenset[Seat] = frozenset()
 
     def set(self, seat: Seat, wanted: bool, now: float) -> None:
+        """Our player has asked to drop this seat, or has withdrawn that."""
         if wanted:
             self._player_asked_at[seat] = now
         else:
@@ -39,8 +44,12 @@ class DropRequests:
             del self._player_asked_at[seat]
 
     def time_silence(self, wait: object, awaited: Collection[Seat], grace: float, now: float) -> None:
-        """`wait` changes whenever the table gets further. `grace` is added to its patience."""
-        passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # our own sleep is nobody else's silence
+        """Brings `unreachable` and `overdue` up to date.
+
+        `wait` stands for what the table is waiting for: when it changes, the reachable seats' timers start again.
+        `grace` is added to the table's patience.
+        """
+        passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # capped, in case we were asleep
         unreachable = frozenset(seat for seat, peer in self._peers.items() if not peer.is_reachable(now))
         if wait != self._wait:
             self._wait, self._excused = wait, set()
@@ -60,13 +69,16 @@ class DropRequests:
         )
 
     def note_isolation(self, now: float) -> None:
-        """We hear no majority, so the fault may be our own. When the network is back, it takes a moment to hear all."""
+        """We cannot hear a majority, so the fault may be in our own network.
+
+        We ask to drop nobody until a while after that ends, because the links come back one at a time.
+        """
         self._no_request_until = now + 2 * SILENCE
         for seat in self.unreachable:
             self._silence[seat] = 0.0
 
     def known(self, now: float) -> dict[Seat, DropRequest]:
-        """Ours, and those of the seats that we can hear."""
+        """Our own request, and those of the seats that we can hear."""
         requests = self.own, *(peer.request(now) for peer in self._peers.values())
         return {request.seat: request for request in requests if request}
 
@@ -85,10 +97,15 @@ class DropRequests:
         return silent.difference(seat for seat in self._own_computer if seat in self._bots)
 
     def wanted_out(self, seats: Collection[Seat], now: float, *, automatic: bool) -> frozenset[Seat]:
+        """The silent seats that our request should name now.
+
+        They are those that our player named, with any unreachable seats on the same computer as an unreachable one of
+        them. If a bot plays for us (`automatic`), they include every overdue seat.
+        """
         if now < self._no_request_until or not (silent := self.silent(seats)):
             return frozenset()
         if self._seat in self._bots and any(seat in seats for seat in {*self._own_computer} - self._bots):
-            # A bot has no say. It goes along with the people, all of whom must request the same before anyone halts.
+            # A bot copies the people's requests. That adds no weight, since all of them must ask before anyone halts.
             requests = [
                 request for seat in seats if seat not in self._bots and (request := self._peers[seat].request(now))
             ]

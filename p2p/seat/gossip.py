@@ -1,4 +1,4 @@
-"""Getting every message to every seat: straight, round a broken link, or again when a heartbeat shows a gap."""
+"""Getting every message to every seat: directly, by way of another seat, or again when a status shows a gap."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -17,14 +17,17 @@ _REPAIR_PACKETS = 48
 
 
 class Gossip:
-    """Decides who is sent what. Links may lose anything, and delivery rests on the peers' statuses alone."""
+    """Decides which packets go to which peer.
+
+    A link may lose any packet. Each peer's status says what it holds, and we send it what it lacks.
+    """
 
     def __init__(
         self, history: History, acks: Acks, seat: Seat, send: Callable[[Seat, bytes], None], now: float
     ) -> None:
         self._history, self._acks, self._send = history, acks, send
         others = [other for other in history.judge.seats if other != seat]
-        self.peers = {other: Peer(other, now, now) for other in others}  # those that are out too
+        self.peers = {other: Peer(other, now, now) for other in others}  # including seats that are out
         self._repairs = {other: Allowance(2, 4) for other in others}
         self._recent: dict[bytes, float] = {}
 
@@ -73,7 +76,7 @@ class Gossip:
         history, judge = self._history, self._history.judge
         assert peer.position
         if not judge.round and peer.position not in history.heights:
-            yield history.blocks[-1]  # the last step counts even where a ballot has cut it short
+            yield history.blocks[-1]  # a complete last step ends the game, even if a ballot replaced it there
         if peer.position in history.heights:
             yield from history.blocks[history.heights[peer.position] :]
         elif peer.position.slot > judge.position.slot and peer.seat in judge.seats and not history.is_over:

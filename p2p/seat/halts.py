@@ -1,7 +1,8 @@
-"""Halts, and how a set of them decides where a ballot stands and what it says.
+"""Halts, and how a set of them decides at which position a ballot is held and what it says.
 
-A seat that wants to go on without others stops playing and signs a halt: who should stay, and the last few positions
-of its chain. The ballot is a function of all the voters' halts, so honest voters sign the same one with no leader.
+A seat that is ready to go on without others stops playing and signs a halt. The halt names the seats that should stay
+(the *voters*), and lists the last few positions of the signer's chain (its *trail*). Each voter computes the ballot
+from the same halts, so honest voters sign the same one, and no leader is needed.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -24,12 +25,16 @@ _STRENGTH = {Reason.CONVICTED: 0, Reason.LEFT: 1, Reason.SILENT: 2}
 
 @dataclass(frozen=True)
 class Grounds:
+    """The second part of a halt message: where its signer stands, and the requests that justify the halt."""
+
     trail: tuple[EncodedPosition, ...]  # from the last position that everyone acknowledged, to the tip
     requests: tuple[DropRequest, ...]  # every voter's, if a seat is to go out as silent
 
 
 @dataclass(frozen=True)
 class Halt:
+    """A halt message that has been decoded and checked."""
+
     message: Message
     ballot: Ballot
     trail: Sequence[StepPosition]
@@ -55,7 +60,10 @@ def read_halt(header: Header, message: Message) -> Halt:
 
 @dataclass(frozen=True)
 class MeetingPoint:
-    """Where the voters' chains meet. If `doubted` is not empty, those seats must first back their halts up."""
+    """The position at which the voters will vote, which is the last of `path`.
+
+    If `doubted` is not empty, there is none yet: those seats must first send blocks that prove their trails.
+    """
 
     doubted: tuple[Seat, ...] = ()
     path: Sequence[StepPosition] = ()  # from height 0
@@ -63,7 +71,7 @@ class MeetingPoint:
 
 
 def find_meeting_point(history: History, halts: Mapping[Seat, Halt], bad: Collection[StepPosition]) -> MeetingPoint:
-    """The furthest position that contradicts nobody's trail. Only the trails with the latest ballot count.
+    """The furthest position that contradicts nobody's trail. Only the trails in the latest epoch count.
 
     `bad` are positions whose blocks the judge has refused.
     """
@@ -97,12 +105,17 @@ def find_meeting_point(history: History, halts: Mapping[Seat, Halt], bad: Collec
 def choose_outs(
     history: History, halts: Mapping[Seat, Halt], meeting: MeetingPoint
 ) -> tuple[list[Out], tuple[Seat, ...]]:
-    """With the judge at the meeting: the best-proved reason for each seat, and who claims a conviction unproved."""
+    """The seats that the ballot removes, each with the strongest reason that is proved.
+
+    Also returns the voters whose halts call a seat convicted when we hold no evidence of it. The judge must be at the
+    meeting point.
+    """
     judge, unproved = history.judge, []
     proved = [judge.out_for(conviction) for conviction in history.forkers(meeting.forks)]
     for seat, halt in halts.items():
         for out in halt.ballot.outs:
-            # Going back can void a false message as evidence, and voters would differ on whether it has.
+            # After a fork we ignore the convictions that halts name. Going back can cut off the step in which a false
+            # message was sent, and the voters might then disagree on whether it is still evidence.
             if out.seat in halts or out.seat not in judge.seats or (meeting.forks and out.reason is Reason.CONVICTED):
                 continue
             if judge.upholds(out):
@@ -133,6 +146,6 @@ def _has_valid_trail(history: History, halt: Halt, voters: Collection[Seat], bad
 
 
 def _is_step_by(history: History, branch: StepPosition, speakers: Sequence[Seat] | None) -> bool:
-    """Whether the block to it is a step by these speakers. Two such blocks show who signed twice."""
+    """Whether the block that leads to `branch` is a step by these speakers. Two such show who signed twice."""
     block = history.block_to(branch)
     return speakers is None or bool(block and not is_ballot(block) and [each.seat for each in block] == list(speakers))

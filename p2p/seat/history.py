@@ -16,9 +16,11 @@ from p2p.wire.encoding import Malformed, pack
 
 
 class History:
-    """Holds the chain, the judge at its tip, and the evidence against cheats. A height is a number of blocks.
+    """Holds the chain of blocks, a judge that has read all of them, and the evidence against cheats.
 
-    The blocks below `final_height` are final. The few above it can still be cut off, if a cheat forked the chain there.
+    `receive` queues a message, and `advance` hands the next one that is due to the judge. A height is a number of
+    blocks. Those below `final_height` never change. The few above it can still be cut off, if a cheat forked the chain.
+
     `save` is given each record as it takes effect, so that the same records in that order restore everything.
     """
 
@@ -30,13 +32,13 @@ class History:
         self.heights = {self.judge.position: 0}
         self.side_blocks: dict[StepPosition, Block] = {}  # not on our chain, by the position that each leads to
         self.final_height = 0
-        self.acknowledged_aside: set[StepPosition] = set()  # by everyone, though we learnt that after cutting it off
-        self.checked_height = 0  # the blocks above are mixes whose equations wait for the end of their shuffle
+        self.acknowledged_aside: set[StepPosition] = set()  # cut off, and then found to have every ack
+        self.checked_height = 0  # the blocks above it are mixes whose proofs are checked when their shuffle ends
         self.abandoned: Message | None = None
         self.revision = 0  # rises whenever the checked blocks or the evidence change
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[StepPosition] = set()  # where one more step would end the game
-        self._evidence_at: dict[Seat, int] = {}  # the height at which it stands; other evidence comes last
+        self._evidence_at: dict[Seat, int] = {}  # before which block it goes in the transcript; by default, last
         self._signed = SignedMessages(header)
         self._waiting: dict[tuple[Slot, Seat], Message] = {}
         self._retried: set[tuple[StepPosition, Seat]] = set()
@@ -55,9 +57,9 @@ class History:
         return self._moments[-1 if self.is_over else self.final_height]
 
     def sections(self, *, to_the_tip: bool = False) -> list[list[bytes]]:
-        """The transcript after its header: each final block with the evidence that it needs, and then the rest.
+        """The transcript after its header: each final block with the evidence that it needs, and then other evidence.
 
-        Evidence may rest on the blocks above, so once there is any, those that are checked are in it too.
+        Evidence may refer to a block that is not yet final, so once there is any, every checked block is included.
         """
         height = self.checked_height if to_the_tip or self.is_over or self.convictions else self.final_height
         blocks = [*self.blocks[:height], [self.abandoned] if self.abandoned else []]
@@ -75,7 +77,7 @@ class History:
         if slot < judge.position.slot or self.is_over:
             self._accuse_if_out_of_turn(message)
         elif message.seat in judge.seats and (message.position == judge.position or self._has_room_for(message)):
-            # Of a double signature, the half that fits our position may be the one that the others went on with.
+            # If a seat signed twice, we still judge the message that fits our position: the others may have taken it.
             if not contradicts or (message.position == judge.position and message.seat in judge.awaited):
                 self._waiting[slot, message.seat] = message
             self._signed.add(message)
@@ -109,7 +111,7 @@ class History:
         elif height is not None and is_ballot(self.blocks[height]) and message.seat not in self.convictions:
             self._signed.add(message)
             if key not in self._retried and (self.judge.version.binds_evidence or message.seat in self.judge.seats):
-                self._retried.add(key)  # a ballot cut its step short, so only a judge taken back there can tell
+                self._retried.add(key)  # a ballot replaced its step, so checking it takes a replay up to there
                 self._add_conviction(self._replay(height).find_conviction(evidence))
 
     def has_waiting(self, seat: Seat) -> bool:
@@ -154,7 +156,7 @@ class History:
         return False
 
     def ends_the_game(self, block: Block) -> bool:
-        """Whether it is a last step that a ballot has cut short on our chain, and that is complete after all."""
+        """Whether this is the game's last step, complete, at a position where our chain may have a ballot instead."""
         position = block[0].position
         return not is_ballot(block) and position in self._last_steps
 
@@ -168,6 +170,7 @@ class History:
         return position.after_ballot(version.epoch_after(position.epoch, ballot), block[0])
 
     def add_side_block(self, block: Block) -> None:
+        """Remembers a block that is not on our chain, because a voter's trail passes through it."""
         self.side_blocks[self.position_after(block)] = block
         for message in block:
             self.cross_check(message)
@@ -206,6 +209,7 @@ class History:
             self._cut(height, self._replay(height))
 
     def check_deferred(self) -> None:
+        """Checks the mixes whose proofs were put off. If one is false, cuts the chain there and convicts its seat."""
         try:
             self.judge.check_deferred()
         except BatchFailed:
@@ -213,7 +217,7 @@ class History:
         self._note_checked()
 
     def trust_signed_blocks(self) -> None:
-        """A position is final once every seat has spoken at it or above it, with or without acknowledgements."""
+        """After a restart: a position is final if every seat has spoken at or after it, even if we lost the acks."""
         self.check_deferred()
         last = {message.seat: height for height, block in enumerate(self.blocks) for message in block}
         self.final_height = max(self.final_height, min(last.get(seat, 0) for seat in self.judge.seats))
@@ -238,7 +242,7 @@ class History:
         self._save(message.raw)
         self._signed.add(message)
         if message.seat in self._secrets and round.needs_acks and self.judge.version.always_acknowledged:
-            self.final_height = max(self.final_height, len(self.blocks))  # or we would not have spoken
+            self.final_height = max(self.final_height, len(self.blocks))  # we speak only at a final position
         if step:
             self._append(step)
         for each in step:
@@ -274,7 +278,7 @@ class History:
         return True
 
     def _is_worth_a_replay(self, vote: Message, height: int) -> bool:
-        """What can be checked of a ballot from the tip. Otherwise any seat could keep us replaying the game."""
+        """The checks of a ballot that need no replay. Without them any seat could keep us replaying the game."""
         version, seats = self.judge.version, self.seats_at(height)
         with suppress(Malformed):
             ballot = version.read_ballot(vote, seats)
@@ -324,7 +328,10 @@ class History:
         self.revision += 1
 
     def _replay(self, height: int) -> Judge:
-        """A judge only moves forward, so going back takes a new one. It has the convictions that still hold there."""
+        """A new judge that has read the chain up to this height, since a judge cannot go backwards.
+
+        It has those of our convictions that still hold there.
+        """
         judge = Judge(self.header, self._secrets, Checking.IN_BULK)
         for at in range(height + 1):
             judge.convictions |= {
@@ -343,6 +350,7 @@ class History:
         return judge
 
     def _find_false_mix(self) -> None:
+        """A batch has failed, so judge the unchecked mixes again one by one, and convict the first false one."""
         trusted = self.blocks[self.checked_height :]
         self._cut(self.checked_height, self._replay(self.checked_height))
         self.judge.checking = Checking.AT_ONCE
@@ -367,7 +375,10 @@ class History:
         self._add_conviction(self.judge.find_conviction(evidence))
 
     def _add_conviction(self, conviction: Conviction | None) -> None:
-        """A pair takes the place of a single message, since it holds at any position of any chain."""
+        """Keeps one conviction for each seat.
+
+        Two contradictory messages replace a single false one, because they prove cheating on any chain.
+        """
         if not conviction or self.abandoned:
             return
         seat, earlier = conviction.seat, self.convictions.get(conviction.seat)

@@ -51,12 +51,24 @@ class Save:
 
 @dataclass(frozen=True)
 class Send:
+    """Send this packet to that seat."""
+
     seat: Seat
     packet: bytes
 
 
 class SeatMachine:
-    """Routes each packet to the part that handles it, and is the only place where our seat signs a message."""
+    """Routes each packet to the part that handles it, and is the only place where our seat signs a message.
+
+    History       the chain, and the judge that checks it
+    Acks          which positions every seat has acknowledged
+    Chooser       our player's or our bot's next move
+    DropRequests  who is silent, and whom we ask to drop
+    Voting        halts, votes and ballots
+    Gossip        what each peer is sent
+    Reminders     what we signed before a restart
+    Reporter      what our player is told
+    """
 
     def __init__(
         self, header: Header, seat: Seat, keys: SeatKeys, control: Control | str, random: Random, now: float
@@ -76,7 +88,7 @@ class SeatMachine:
         self._drop_requests = DropRequests(header, seat, self.peers, now)
         self._reporter = Reporter(history, self.voting, self._drop_requests, self.peers, self.outbox.append)
         self._spoke_at = StepPosition(0, -1, b"")  # the latest step for which we have signed
-        self._reminded_of = self._spoke_at  # and the same, if only a peer knew of it
+        self._reminded_of = self._spoke_at  # the same, if we learnt of it from a peer or a transcript
         self._run, self._beats, self._next_beat = random.randbytes(32), 0, now
         self._deadlocked_since = inf
         self._chat = TableChat(seat, self.outbox.append)
@@ -99,7 +111,7 @@ class SeatMachine:
         return report_on(self.judge, abandoned=bool(self.history.abandoned))
 
     def restore(self, journal: Iterable[bytes], own: Iterable[bytes] = (), imported: Iterable[bytes] = ()) -> None:
-        """Raises `Malformed` for a record that `Save` never gave.
+        """Rebuilds the state after a restart. Raises `Malformed` for a journal record that `Save` never gave.
 
         Our `own` transcript fills in for a damaged journal, and an `imported` one for peers who have gone.
         """
@@ -131,7 +143,7 @@ class SeatMachine:
             self._send_status(now)
             return True
         self.chooser.wake_at = inf
-        # Our own last message goes on the chain first, so that no halt or leave of ours can fall short of it.
+        # Judge our own last message before signing another, so that a halt or a leave never names an earlier position.
         if (not self.history.has_waiting(self.seat) and self._sign_next(now)) or self._catch_up():
             return True
         if self._update_drop_request(now):
@@ -145,7 +157,7 @@ class SeatMachine:
             self._send_status(now)
 
     def drop(self, seat: Seat, wanted: bool, now: float) -> None:
-        """It takes effect while that seat is unreachable or overdue."""
+        """Our player asks to drop a seat, or withdraws that. It counts only while that seat is silent."""
         if seat == self.seat or seat not in self.judge.seats:
             raise Problem("You can vote out only another player who is still at the table.")
         self._drop_requests.set(seat, wanted, now)
@@ -160,6 +172,7 @@ class SeatMachine:
         self._send_status(now)
 
     def _recall(self, record: bytes) -> None:
+        """Applies one record of the journal."""
         history = self.history
         if record.startswith(_INTENT):
             self.chooser.intent = unpack(Intent, record)
@@ -192,7 +205,7 @@ class SeatMachine:
                 while self._catch_up():
                     pass
             if last:
-                self._take_packet(write_block(last), None, 0)  # it may end the game where a ballot of ours stands
+                self._take_packet(write_block(last), None, 0)  # as a block, the game's last step can replace a ballot
                 return last if self.history.is_on_chain(last) else ()
         return ()
 
@@ -214,7 +227,7 @@ class SeatMachine:
             self.gossip.spread(message, sender, now)
             if message.kind in STEP_KINDS and message.position == self.judge.position:
                 self._drop_requests.saw_move(message.seat, now)
-            if message.kind is Kind.YIELD:  # its quote may be a claim that we missed, or a second one
+            if message.kind is Kind.YIELD:  # it quotes a claim, which we may have missed or which may be a second
                 quote = read_message(self.header, *message.parts(Kind.YIELD, 1))
                 if quote.kind is Kind.CLAIM and quote.seat != message.seat:
                     self.history.receive(quote)
@@ -255,6 +268,7 @@ class SeatMachine:
         return True
 
     def _catch_up(self, *, from_journal: bool = False) -> bool:
+        """Judges one waiting message, or carries one complete ballot. Returns whether it did either."""
         if moved := self.history.advance() or self.voting.carry(from_journal=from_journal):
             self.acks.update()
         return moved
@@ -287,6 +301,7 @@ class SeatMachine:
         return True
 
     def _step_content(self, round: Round, now: float) -> Content | None:
+        """What we say in this round, or None while our player or bot has yet to choose."""
         position = self.judge.position
         choice = self.chooser.decide(now, self._people()) if round.ask else None
         if round.ask and not choice:
@@ -303,7 +318,7 @@ class SeatMachine:
         return round.write(me)
 
     def _abandonment(self, now: float) -> Content | None:
-        """If a cheat has bound the others to ballots that we can never share, the game ends as it stands."""
+        """An `abandon`, which ends the game as it stands, if a cheat has made every ballot impossible for us."""
         judge = self.judge
         accused = judge.version.binds_evidence and judge.convictions.keys() & {*judge.seats}
         deadlocked = accused and self.seat not in judge.convictions and not self.voting.can_go_on_without(())
@@ -314,12 +329,12 @@ class SeatMachine:
         return (Kind.ABANDON,)
 
     def _current_requests(self, now: float) -> dict[Seat, DropRequest]:
-        """Ours, and those that were made at the position that we acknowledged last, or later."""
+        """The drop requests that were made at the position that we acknowledged last, or later."""
         height = max(self.history.final_height, 0 if self.voting.halted else self.acks.own_height)
         return {seat: request for seat, request in self._drop_requests.known(now).items() if request.height >= height}
 
     def _sign_and_send(self, position: StepPosition, content: Content, now: float) -> None:
-        """Nothing leaves before it is on the disk, so that after a crash we never sign anything that contradicts it."""
+        """The message is synced to the journal before it is sent, so after a crash we never sign a different one."""
         message = sign(self._keys.signing, self.header.id, position, self.seat, *content)
         self.outbox.append(Save(message.raw, sync=True))
         self.gossip.spread(message, None, now)
@@ -329,10 +344,10 @@ class SeatMachine:
     def _save(self, record: bytes) -> None:
         self.outbox.append(Save(record))
         if is_evidence(record):
-            self._next_beat = 0  # which spreads it
+            self._next_beat = 0  # send a status at once, since evidence goes out with it
 
     def _send_status(self, now: float) -> None:
-        """Send our status, and again whatever a vote still depends on."""
+        """Sends our status. It also repeats the evidence, and the messages of any vote that is under way."""
         self._beats, self._next_beat = self._beats + 1, now + HEARTBEAT
         history, judge = self.history, self.judge
         status = Status(
@@ -366,7 +381,7 @@ class SeatMachine:
         self.chooser.follow(ask, now, people=bool(ask) and any(seat in seats for seat in self._people()))
 
     def _update_drop_request(self, now: float) -> bool:
-        """Time those who are awaited. Returns whether that changed our request."""
+        """Times the awaited seats, updates our request, and reports who is awaited. Returns whether it changed."""
         history, judge, voting, requests = self.history, self.judge, self.voting, self._drop_requests
         if not judge.round or history.is_over or self.over:
             return False

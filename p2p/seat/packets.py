@@ -6,7 +6,7 @@ from p2p.judge.header import Header
 from p2p.judge.message import STEP_KINDS, Kind, Message, read_message
 from p2p.wire.encoding import Malformed, pack, unpack
 
-Block = Sequence[Message]  # one block of the chain: a whole step, or all the votes for a ballot
+Block = Sequence[Message]  # an element of the chain: all of one step's messages, or all the votes for a ballot
 
 # Messages and evidence are msgpack arrays, so a letter in front tells these apart from them.
 BLOCK = b"L"
@@ -18,7 +18,7 @@ def is_ballot(block: Block) -> bool:
 
 
 def write_block(block: Block) -> bytes:
-    """The votes of version 1 quote evidence, and may be too large to travel together. Send those one by one."""
+    """Version 1's votes quote evidence, so the result may be too large to send. `Gossip` then sends each alone."""
     return BLOCK + pack([message.raw for message in block])
 
 

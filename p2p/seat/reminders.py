@@ -1,4 +1,7 @@
-"""After a restart, a seat asks the others what it last signed. Its journal may come from a backup, and lack that."""
+"""After a restart, a seat asks the others what it last signed. Their answers are *reminders*.
+
+Its journal may come from a backup and lack those messages. Signing different ones would convict it of cheating.
+"""
 
 from collections.abc import Collection, Mapping
 from math import inf
@@ -14,7 +17,7 @@ _STRAGGLERS = 3 * HEARTBEAT  # less than the least patience, or a cheat could ma
 
 
 class Reminders:
-    """Writes the reminders that peers ask for, and knows when we have had enough of our own to sign again."""
+    """Answers the peers that have restarted. After our own restart, says when enough have answered for us to sign."""
 
     def __init__(self, history: History, voting: Voting, seat: Seat) -> None:
         self._history, self._voting, self._seat = history, voting, seat

@@ -18,14 +18,17 @@ _USUAL_CONFIRMATION = 0.75  # seconds; a shorter wait for acknowledgements is no
 
 
 def awaited(round: Round, history: History, acks: Acks, voting: Voting) -> tuple[Task, tuple[Seat, ...]]:
-    """A seat is awaited only for what it can do with the messages that we hold, and so can pass on to it."""
+    """What the table is waiting for, and from whom.
+
+    A seat is named only if the messages that we hold, and can pass on to it, are enough for it to act.
+    """
     judge = history.judge
     if voting.halted:
         return Task.VOTE, voting.awaited
     if missing := acks.missing:
         return Task.CONFIRM, missing
     if round.ask and not any(message.kind is Kind.CLAIM for message in judge.heard.values()):
-        # Those who may let the moment go are only waiting for a claim to yield to.
+        # A seat that need not move holds nobody up until there is a claim for it to yield to.
         due = tuple(seat for seat in judge.awaited if Priority.WAIT not in round.ask.choices[seat])
         return round.task, due or judge.awaited
     return round.task, judge.awaited
@@ -77,7 +80,7 @@ class Reporter:
             self._facts = facts
             silent = sorted(requests.silent(voting.voters - voting.proven_outs.keys()))
             if voting.halted and not silent and not voting.can_go_on_without(()):
-                silent = list(seats)  # we are bound to voters who have gone
+                silent = list(seats)  # our halt names voters who have gone, and we cannot go on without them
             removable = tuple(seat for seat in silent if voting.can_go_on_without({seat, *unreachable}))
             waiting = replace(waiting, removable=removable, needed=() if removable else tuple(silent))
             if waiting != self._waiting:

@@ -1,4 +1,4 @@
-"""Heartbeats: what each seat last said about itself, and so who can be reached."""
+"""The status that each seat signs at every heartbeat, and what we know of each peer from its latest one."""
 
 from dataclasses import dataclass, field
 
@@ -19,13 +19,15 @@ _RUNS_KEPT = 16
 
 @dataclass(frozen=True)
 class NumberedLine:
+    """A line of chat. Its number lets a peer skip the lines that it has seen."""
+
     number: int
     text: str
 
 
 @dataclass(frozen=True)
 class EncodedPosition:
-    """A position, as it is encoded."""
+    """A `StepPosition` as a dataclass, which the wire encoding can check and decode."""
 
     epoch: int
     step: int
@@ -68,7 +70,7 @@ class Reminder:
 
 @dataclass(frozen=True)
 class Status:
-    """Its message names the position that the seat has reached."""
+    """What a seat says about itself. The message that carries it names the position that the seat has reached."""
 
     run: Bytes32  # new each time the node starts
     count: int

@@ -1,9 +1,10 @@
 """Going on without some seats: when we halt, what we vote for, and when a ballot is carried.
 
-    requests (can be taken back)  →  halts (for good)  →  votes  →  a block in the chain
+    drop requests (can be withdrawn)  →  halts (binding)  →  votes  →  a block in the chain
 
-The set of seats that we are willing to go on with only ever shrinks, and we halt and vote once for each such set. So
-two of our signatures never conflict, and a voter that dies or holds back its vote is simply left out of the next set.
+The seats that stay are the *voters*. Our set of voters only ever shrinks, and we sign one halt and one vote for each
+such set. So two of our signatures never conflict, and a voter that dies or holds back its vote is simply left out of
+the next set.
 """
 
 from collections import defaultdict, deque
@@ -27,7 +28,10 @@ Voters = frozenset[Seat]
 
 
 class Voting:
-    """Holds the leaves, halts and votes that we have seen, and says what our seat must sign next."""
+    """Holds the leaves, halts and votes that we have seen, and says what our seat must sign next.
+
+    A vote passes through `next_halt`, `next_vote` and `carry`, in that order. `Judge.carry_ballot` has the last word.
+    """
 
     def __init__(self, history: History, seat: Seat, save: Callable[[bytes], None]) -> None:
         self._history, self._seat, self._save = history, seat, save
@@ -35,9 +39,9 @@ class Voting:
         self.halts: dict[Seat, dict[Voters, Halt]] = defaultdict(dict)
         self.votes: dict[Seat, deque[Message]] = defaultdict(lambda: deque(maxlen=limits.VOTES_KEPT))
         self.awaited: tuple[Seat, ...] = ()  # while we have halted
-        self._willing: Voters = frozenset(history.judge.seats)
+        self._willing: Voters = frozenset(history.judge.seats)  # the voters of our latest halt; at first, everyone
         self._vote: Message | None = None  # ours, for the latest halt
-        self._lacks_quorum = False  # the ballot that the latest halts lead to
+        self._lacks_quorum = False  # whether the ballot that the latest halts lead to has too few voters
         # Going back costs a replay, so after a failure its source is ignored until the history's revision changes.
         self._failed: dict[object, int] = {}
 
@@ -60,7 +64,7 @@ class Voting:
 
     @property
     def all_have_halted(self) -> bool:
-        """Every voter has halted, so their trails now decide where our chain goes."""
+        """Whether we hold every voter's halt. From then on their trails decide which blocks our chain takes."""
         halts, heights = self._current_halts(), self._history.heights
         return (
             self.halted and len(halts) == len(self.voters) and all(each.trail[0] in heights for each in halts.values())
@@ -106,7 +110,10 @@ class Voting:
             self._extend(block, sender)
 
     def carry(self, *, from_journal: bool = False) -> bool:
-        """Act on a ballot for which we hold every vote. A journal of version 1 may hold one that went back."""
+        """Adds to the chain a ballot for which we hold every vote. Returns whether there was one.
+
+        A journal of version 1 may hold a ballot at a position before the final one, so `from_journal` allows that.
+        """
         history = self._history
         for vote in (vote for votes in self.votes.values() for vote in votes):
             height = history.heights.get(vote.position, -1)
@@ -128,7 +135,7 @@ class Voting:
         return None
 
     def next_vote(self) -> Content | None:
-        """Our vote, once every voter has halted and our chain is where theirs meet. It also sets `awaited`."""
+        """Our vote, once every voter has halted. It moves our chain to their meeting point, and sets `awaited`."""
         history, halts = self._history, self._current_halts()
         self.awaited = tuple(sorted(self.voters - halts.keys()))
         while not self.awaited and not history.is_over:
@@ -154,7 +161,10 @@ class Voting:
         return None
 
     def holdouts(self, silent: Collection[Seat], requests: Mapping[Seat, DropRequest]) -> set[Seat]:
-        """Those who do not join a majority's request. They are awaited, or one could stall the table for ever."""
+        """The seats that have not joined a majority's request.
+
+        They count as awaited, and so become overdue. Otherwise one of them could stall the table for ever.
+        """
         sound, holdouts = self.voters - self.proven_outs.keys(), set[Seat]()
         for going in (each for count in range(len(silent)) for each in combinations(silent, count + 1)):
             requesters = {seat for seat in sound.difference(going) if _all_request([seat], going, requests)}
@@ -201,13 +211,16 @@ class Voting:
         return {seat: self.halts[seat][voters] for seat in sorted(voters) if voters in self.halts.get(seat, ())}
 
     def _proposals(self, requests: Mapping[Seat, DropRequest]) -> Iterator[tuple[Voters, Sequence[DropRequest]]]:
-        """Sets of voters, each with the requests that justify it: others' halts first, so that we do not compete."""
+        """The sets of voters that we could halt for, each with the drop requests that justify it.
+
+        Those that others have halted for come first, so that we join their vote instead of starting a rival one.
+        """
         sound, final = self.voters - self.proven_outs.keys(), self._history.final_height
         for seat in sorted(sound):
             for voters, halt in self.halts.get(seat, {}).items():
                 if voters >= sound:
                     continue
-                # A request binds us only until the table has moved on, so nobody can keep one for later.
+                # A request expires when the table moves on, so nobody can save one up and use it later.
                 recent = {request.seat: request for request in halt.requests if request.height >= final}
                 if _all_request(sound & voters, sound - voters - self.leaves.keys(), recent):
                     yield sound & voters, halt.requests
@@ -244,7 +257,7 @@ class Voting:
         if self._seat in voters and voters > self.voters and self.all_have_halted:
             return False  # we have halted for fewer voters since, and their trails say whether this ballot counts
         if self._seat not in voters and history.would_lose_evidence(height, voters):
-            return False
+            return False  # it would remove us and erase our proof that one of its voters cheated
         return self._extend(votes, source)
 
     def _extend(self, block: Block, source: object) -> bool:

@@ -10,7 +10,7 @@ _FIRST_AFTER, _REDRAW_AFTER = 0.5, 0.1  # seconds
 _LENGTH = 30
 
 
-class Progress:
+class ProgressBar:
     def __init__(self, label: str, total: int) -> None:
         self._label, self._total = label, max(total, 1)
         self._visible = console.is_terminal(sys.stderr)

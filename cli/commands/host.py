@@ -24,6 +24,6 @@ def run(arguments: Arguments) -> int:
     if players is not None and bots >= players:
         raise Usage("--players counts you and the bots, so it must be more than --bots.")
     code = None if arguments.code is None else read_code(arguments.code) if arguments.code else new_code()
-    plan = TableConfig(rules, options, players, bots, arguments.level, code)
+    table = TableConfig(rules, options, players, bots, arguments.level, code)
     config, settings = read_player(arguments)
-    return run_front_end(arguments, partial(host, config, plan, GAMES), config, settings)
+    return run_front_end(arguments, partial(host, config, table, GAMES), config, settings)

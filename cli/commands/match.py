@@ -9,7 +9,7 @@ from functools import partial
 from cli import console
 from cli.arguments import LEVELS, Arguments, Usage, find_name
 from cli.cores import cores, spread
-from cli.progress import Progress
+from cli.progress import ProgressBar
 from cli.table_options import check_table, read_pairs
 from cli.text.language import _, plural
 from engine.contract import Rules
@@ -37,7 +37,7 @@ def run(arguments: Arguments) -> int:
     else:
         winners = _play_bots(rules, options, levels, arguments)
     try:
-        with Progress(_("Playing"), arguments.games) as progress, closing(winners):
+        with ProgressBar(_("Playing"), arguments.games) as progress, closing(winners):
             for winner in winners:
                 tally[winner] += 1
                 progress.reach(tally.total())

@@ -21,7 +21,7 @@ def run(arguments: Arguments) -> int:
     bots = BOTS if arguments.bots is None else arguments.bots
     options = read_pairs(rules, arguments.options, short_game(rules) if arguments.short else None)
     check_table(rules, options, 1 + bots)
-    plan = TableConfig(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
+    table = TableConfig(rules, options, players=1 + bots, bots=bots, level=arguments.level, private=True)
     config, settings = read_player(arguments)
     config = replace(config, bind=LOOPBACK, port=config.port or 0)
-    return run_front_end(arguments, partial(host, config, plan, GAMES), config, settings)
+    return run_front_end(arguments, partial(host, config, table, GAMES), config, settings)

@@ -12,7 +12,7 @@ from cli.jsonl import lines as json_lines
 from cli.model.recording import Recording, read_recording
 from cli.model.snapshot import Snapshot
 from cli.plain import lines as plain_lines
-from cli.progress import Progress
+from cli.progress import ProgressBar
 from cli.text.language import _
 from engine.text import Problem
 from p2p.storage.home import Home
@@ -25,7 +25,7 @@ def run(arguments: Arguments) -> int:
         raise Usage("--hands goes with --html FILE.")
     home = home_of(arguments)
     path = find_transcript(home, arguments.file) if arguments.file else _latest(home)
-    with open_file(path), Progress(_("Verifying"), path.stat().st_size) as progress:
+    with open_file(path), ProgressBar(_("Verifying"), path.stat().st_size) as progress:
         recording = read_recording(home, path, progress.reach)
     if arguments.html is not None:
         return _write_page(recording, typed_path(arguments.html), arguments)

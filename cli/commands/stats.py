@@ -7,7 +7,7 @@ from cli.arguments import Arguments
 from cli.commands import home_of
 from cli.cores import cores
 from cli.model.stats import read_stats
-from cli.progress import Progress
+from cli.progress import ProgressBar
 from cli.text.language import _, say
 
 _WHOLE = 1000
@@ -15,7 +15,7 @@ _WHOLE = 1000
 
 def run(arguments: Arguments) -> int:
     home = home_of(arguments)
-    with Progress(_("Reading new games"), _WHOLE) as progress:
+    with ProgressBar(_("Reading new games"), _WHOLE) as progress:
         stats = read_stats(home, lambda done, total: progress.reach(_WHOLE * done // total), cores())
     for warning in (*(say(problem.text) for problem in home.problems().values()), *stats.warnings()):
         console.warn(warning)

@@ -18,7 +18,7 @@ from cli.files import open_file, typed_path
 from cli.jsonl.lines import Fields, option_values, outs
 from cli.model.people import identify, load_friends
 from cli.model.verdict import explain, started, verdict_name
-from cli.progress import Progress
+from cli.progress import ProgressBar
 from cli.text.language import _, listed, say
 from engine.contract import Seat
 from engine.games import GAMES
@@ -74,7 +74,7 @@ def run(arguments: Arguments) -> int:
             yield finding
 
     with (
-        Progress(_("Verifying"), sum(sizes)) as progress,
+        ProgressBar(_("Verifying"), sum(sizes)) as progress,
         spread(partial(check, friends) if processes > 1 else check_here, paths, processes) as findings,
     ):
         written = []

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cli.cores import spread
 from cli.model.people import fingerprint
-from cli.model.summaries import Opponent, Summary, make_summary, stored_summary
+from cli.model.summaries import PastOpponent, Summary, make_summary, stored_summary
 from cli.text.game_story import game_story
 from cli.text.language import _, plural
 from engine.games import GAMES
@@ -126,7 +126,7 @@ def _game_record(game: str, summaries: Sequence[Summary]) -> GameRecord:
 
 def _friend_records(summaries: Iterable[Summary]) -> tuple[FriendRecord, ...]:
     """The latest game comes first."""
-    meetings: defaultdict[str, list[tuple[bool, Opponent]]] = defaultdict(list)
+    meetings: defaultdict[str, list[tuple[bool, PastOpponent]]] = defaultdict(list)
     for summary in summaries:
         for key, opponent in {each.key: each for each in sorted(summary.opponents, key=lambda each: each.won)}.items():
             meetings[key].append((summary.won, opponent))

@@ -22,7 +22,7 @@ _FILE = "summary.json"
 
 
 @dataclass(frozen=True)
-class Opponent:
+class PastOpponent:
     key: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
     name: str
     won: bool
@@ -31,7 +31,7 @@ class Opponent:
 @dataclass(frozen=True)
 class Summary:
     won: bool
-    opponents: tuple[Opponent, ...]  # the people who were there, and no bots
+    opponents: tuple[PastOpponent, ...]  # the people who were there, and no bots
     feats: dict[str, int] | None  # None if the transcript cannot be read, so that only the result is known
 
 
@@ -84,7 +84,7 @@ def _summary(
 ) -> Summary:
     own_key = header.players[own].entry.identity
     opponents = (
-        Opponent(player.entry.identity.hex(), header.names[seat], seat in winners)
+        PastOpponent(player.entry.identity.hex(), header.names[seat], seat in winners)
         for seat, player in enumerate(header.players)
         if seat in present and player.kind is not SeatKind.BOT and player.entry.identity != own_key
     )

@@ -27,7 +27,7 @@ from engine.text import Problem
 from p2p.judge.options import all_options
 
 
-class Knob:
+class DialInput:
     """A dial as it has been turned. What is typed takes the place of the preset."""
 
     def __init__(self, dial: Dial, preset: str | None = None) -> None:
@@ -74,7 +74,7 @@ class GameForm(Page):
 
     def choose_game(self, rules: Rules, options: Options | None = None) -> None:
         self.rules, self._options = rules, options or read_pairs(rules, ())
-        self.knobs = [Knob(*setting) for setting in dial_settings(rules, dials(rules), self._options)]
+        self.knobs = [DialInput(*setting) for setting in dial_settings(rules, dials(rules), self._options)]
 
     def draw(self, area: Area) -> None:
         area = area.middle(76, 22)
@@ -148,7 +148,7 @@ class GameForm(Page):
         options, short, usual = self._length_options(), short_game(self.rules), read_pairs(self.rules, ())
         self._options = {**options, **{name: usual[name] if self._is_short(options) else short[name] for name in short}}
         shown = [knob.dial for knob in self.knobs]
-        self.knobs = [Knob(*setting) for setting in dial_settings(self.rules, shown, self._options)]
+        self.knobs = [DialInput(*setting) for setting in dial_settings(self.rules, shown, self._options)]
 
     def _submit(self) -> None:
         try:

@@ -6,9 +6,9 @@ from functools import partial
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.keys import Key, key, paging, sideways, upright
-from cli.screen.kit.lines import Line, wrap
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
+from cli.screen.kit.styled_text import Line, wrap
 from cli.screen.scene import display_of
 from cli.text.game_text import game_text
 from cli.text.language import _

@@ -10,8 +10,8 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.keys import Key, key, paging, upright
-from cli.screen.kit.lines import fit, width
-from cli.screen.live import LivePage
+from cli.screen.kit.styled_text import fit, width
+from cli.screen.session import LivePage
 from cli.text.language import _, listed, plural
 from cli.text.levels import level_names
 from cli.text.options import describe_options
@@ -93,7 +93,7 @@ class LobbyPage(LivePage):
         else:
             told = _("You are at {host}'s table.", host=self._lobby.host)
             y = area.paragraph(0, "" if self._lobby.hosting else told, styles.STRONG, centred=True)
-        if lending := self.visit.desk.status:
+        if lending := self.session.desk.status:
             told = _("Phones type {address}, or scan the code that P shows.", address=lending.short_addresses[0])
             y = area.paragraph(y, told, centred=True)
         for text in self._lobby.warnings():

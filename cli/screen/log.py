@@ -6,7 +6,7 @@ from itertools import islice
 from cli.model.snapshot import LogEntry, Snapshot
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.lines import Line, wrap
+from cli.screen.kit.styled_text import Line, wrap
 from cli.screen.scene import display_of
 from cli.text.language import _
 

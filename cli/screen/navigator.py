@@ -9,10 +9,10 @@ from cli.model.viewer import Opener, Viewer
 from cli.screen.app import App
 from cli.screen.kit.dialogs import Busy, Dialog
 from cli.screen.kit.page import Page
-from cli.screen.live import LivePage, Visit
 from cli.screen.lobby import LobbyPage
 from cli.screen.phones import PhonesPage
 from cli.screen.result import ResultPage
+from cli.screen.session import LivePage, RoomSession
 from cli.screen.table import TablePage
 from cli.text.language import _, say
 from cli.web.phones.desk import PhoneDesk
@@ -39,7 +39,7 @@ class Navigator:
         self._viewer = Viewer(opener, app.config.control, app.shell.post, paced=True)
         self._viewer.subscribe(self._follow)
         desk = PhoneDesk(self._viewer, app.phones, app.shell.post, self._follow_phones, app.complain)
-        self._visit = Visit(app, self._viewer, desk)
+        self._session = RoomSession(app, self._viewer, desk)
         app.desks.append(desk)
         app.viewers.append(self._viewer)
 
@@ -57,11 +57,11 @@ class Navigator:
             return
         elif table and not table.continues(before.table):
             self._app.config = replace(self._app.config, transcript=None)  # a file that was named holds one game
-            self._page = TablePage(self._visit, table)
+            self._page = TablePage(self._session, table)
             self._app.shell.close(self._origin or page, then=self._page)
             self._origin = None
         elif table and table.result and isinstance(page, TablePage):
-            self._turn_to(ResultPage(self._visit, table.result, table.seat, self._to_lobby))
+            self._turn_to(ResultPage(self._session, table.result, table.seat, self._to_lobby))
         elif after.lobby and not table and not isinstance(page, LobbyPage):
             self._to_lobby()
         elif isinstance(page, LivePage):
@@ -71,7 +71,7 @@ class Navigator:
         """Seats that come back by themselves after a resume need no QR code."""
         shell, page = self._app.shell, self._page
         if not before and not after.guests and shell.is_on_top(page):
-            shell.open(PhonesPage(self._app, self._visit.desk))
+            shell.open(PhonesPage(self._app, self._session.desk))
         news = [
             *(_("{name}'s phone is away. F6 lets a bot stand in.", name=name) for name in after.newly_away(before)),
             *(_("A phone says that it is {name}. F6 answers.", name=name) for name in after.new_claims(before)),
@@ -81,7 +81,7 @@ class Navigator:
             self._app.ring()
 
     def _to_lobby(self) -> None:
-        self._turn_to(LobbyPage(self._visit))
+        self._turn_to(LobbyPage(self._session))
 
     def _turn_to(self, page: Page) -> None:
         self._app.shell.close(self._page, then=page)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from cli.screen.app import App
-from cli.screen.game_form import GameForm, Knob
+from cli.screen.game_form import DialInput, GameForm
 from cli.screen.kit.form import Row
 from cli.screen.navigator import Navigator
 from cli.text.game_text import Dial
@@ -24,8 +24,8 @@ from p2p.wire.wordlist import new_code
 class NewTablePage(GameForm):
     def __init__(self, app: App, *, hosting: bool) -> None:
         self._hosting = hosting
-        self._level = Knob(Dial("", _("Bots' level"), level_names()))
-        self._code = Knob(Dial("", _("Secret code"), {"": _("no"), "yes": _("yes")}))
+        self._level = DialInput(Dial("", _("Bots' level"), level_names()))
+        self._code = DialInput(Dial("", _("Secret code"), {"": _("no"), "yes": _("yes")}))
         super().__init__(app, GAMES[NAMES[0]])
 
     def heading(self) -> tuple[str, str]:
@@ -35,10 +35,10 @@ class NewTablePage(GameForm):
         super().choose_game(rules, options)
         counts = [str(count) for count in range(rules.players[0] - 1, rules.players[-1])]
         counts = ["0", *counts[:-1]] if self._hosting else counts[1:] + counts[:1]
-        self._bots = Knob(Dial("", _("Bots"), {count: count for count in counts}))
+        self._bots = DialInput(Dial("", _("Bots"), {count: count for count in counts}))
         if not self._hosting:
             self.knobs.append(
-                Knob(Dial("first", _("Who starts"), {"": _("chance decides"), self.app.config.name: _("you")}))
+                DialInput(Dial("first", _("Who starts"), {"": _("chance decides"), self.app.config.name: _("you")}))
             )
 
     def players(self) -> int:
@@ -58,14 +58,16 @@ class NewTablePage(GameForm):
 
     def submit(self, options: Options) -> None:
         config, bots, code = self.app.config, int(self._bots.value), new_code() if self._code.value else None
-        plan = TableConfig(self.rules, options, bots=bots, level=self._level.value, code=code)
+        table = TableConfig(self.rules, options, bots=bots, level=self._level.value, code=code)
         if not self._hosting:
-            plan, config = replace(plan, players=1 + bots, private=True), replace(config, bind=LOOPBACK)
-        Navigator(self.app, partial(host, config, plan, GAMES), self, remedy=partial(self._use_any_port, config, plan))
+            table, config = replace(table, players=1 + bots, private=True), replace(config, bind=LOOPBACK)
+        Navigator(
+            self.app, partial(host, config, table, GAMES), self, remedy=partial(self._use_any_port, config, table)
+        )
 
-    def _use_any_port(self, config: NodeConfig, plan: TableConfig, problem: Problem) -> bool:
+    def _use_any_port(self, config: NodeConfig, table: TableConfig, problem: Problem) -> bool:
         """The usual port is only a convenience, as the lobby shows the one that friends need."""
         if config.port is not None or not isinstance(problem, PortInUse):
             return False
-        Navigator(self.app, partial(host, replace(config, port=0), plan, GAMES), self)
+        Navigator(self.app, partial(host, replace(config, port=0), table, GAMES), self)
         return True

@@ -12,9 +12,9 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.dialogs import Busy
 from cli.screen.kit.keys import Key, key, paging, sideways, upright
-from cli.screen.kit.lines import meter
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
+from cli.screen.kit.styled_text import meter
 from cli.screen.log import Log, painted
 from cli.screen.scene import Scene, display_of
 from cli.text.game_story import game_story

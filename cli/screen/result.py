@@ -8,10 +8,10 @@ from cli.model.snapshot import LogEntry
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key, paging
-from cli.screen.kit.lines import fit, width
-from cli.screen.live import LivePage, Visit
+from cli.screen.kit.styled_text import fit, width
 from cli.screen.log import painted
 from cli.screen.replay import open_replay
+from cli.screen.session import LivePage, RoomSession
 from cli.text.language import _, listed
 from cli.text.phrase import parts_of
 from engine.contract import Seat
@@ -21,8 +21,8 @@ _BELOW_STORY = 6  # lines that the story leaves for the tally, the verdict, the 
 
 
 class ResultPage(LivePage):
-    def __init__(self, visit: Visit, result: GameResult, seat: Seat | None, to_lobby: Action) -> None:
-        super().__init__(visit)
+    def __init__(self, session: RoomSession, result: GameResult, seat: Seat | None, to_lobby: Action) -> None:
+        super().__init__(session)
         self._result, self._seat, self._to_lobby = result, seat, to_lobby
 
     def heading(self) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from cli.model.table import REACTION, Table
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key
-from cli.screen.kit.lines import Line
+from cli.screen.kit.styled_text import Line
 from cli.text.game_text import game_module
 from cli.text.language import say
 from engine.contract import Event, Move, Seat, State

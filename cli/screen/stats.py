@@ -8,9 +8,9 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.dialogs import Busy
 from cli.screen.kit.keys import Key, key, upright
-from cli.screen.kit.lines import wrap
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
+from cli.screen.kit.styled_text import wrap
 from cli.text.language import _
 
 _WIDEST = 72

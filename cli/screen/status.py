@@ -6,7 +6,7 @@ from cli.model.snapshot import Snapshot
 from cli.model.table import Table
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.lines import Line, meter, wrap
+from cli.screen.kit.styled_text import Line, meter, wrap
 from cli.text.language import _
 from p2p.judge.rounds import Task
 

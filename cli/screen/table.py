@@ -12,9 +12,9 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.dialogs import Dialog
 from cli.screen.kit.keys import Key, key, paging
-from cli.screen.kit.lines import Line, width
-from cli.screen.live import LivePage, Visit
+from cli.screen.kit.styled_text import Line, width
 from cli.screen.scene import GameScreen, Scene, display_of
+from cli.screen.session import LivePage, RoomSession
 from cli.screen.status import draw_shuffle, draw_status, draw_trouble
 from cli.text.language import _, listed, say
 from engine.contract import Advice
@@ -22,10 +22,10 @@ from p2p.config import Control
 
 
 class TablePage(LivePage):
-    def __init__(self, visit: Visit, table: Table) -> None:
-        super().__init__(visit)
+    def __init__(self, session: RoomSession, table: Table) -> None:
+        super().__init__(session)
         self._display = display_of(table.rules.name)
-        self._scene: Scene[Any] = Scene(table, visit.viewer.do)
+        self._scene: Scene[Any] = Scene(table, session.viewer.do)
         self._screen: GameScreen[Any] | None = None
         self._rung = False  # for this turn
 
@@ -65,12 +65,12 @@ class TablePage(LivePage):
         for line in fresh.values():
             area.redraw_in(line.at + FRESH - now)
         if self._screen:
-            self.log.draw_framed(self._screen.draw(body), self.snapshot, events=not self.visit.chat)
+            self.log.draw_framed(self._screen.draw(body), self.snapshot, events=not self.session.chat)
         else:
             draw_shuffle(body, table)
         draw_status(strip.part(y=2), self.snapshot, table)
         prompt = self._prompt()
-        free = draw_trouble(area.part(height=area.height - 1).inset(1), table, spare=bool(self.visit.chat or prompt))
+        free = draw_trouble(area.part(height=area.height - 1).inset(1), table, spare=bool(self.session.chat or prompt))
         if not self.draw_chat_line(free.part(y=free.height - 1)):
             free.paragraph(free.height - 1 if width(prompt) <= free.width else 0, prompt, centred=True)
 
@@ -83,7 +83,7 @@ class TablePage(LivePage):
         table, slow = self._scene.table, self.snapshot.slow_players()
         return [
             *[key("v", _("vote out") if table.votes() else _("put aside"), self._vote)] * bool(self._ways_on()),
-            *self.phones_key("f6", shown=bool(self.visit.desk.status)),
+            *self.phones_key("f6", shown=bool(self.session.desk.status)),
             key("? f1", _("help"), self._help),
             *[key("h", _("hint"), self._hint)] * bool(table.open_choice and self._screen),
             self.talk_key(),

@@ -18,17 +18,17 @@ from engine.ginny_o.moves import Place
 from engine.ginny_o.position import Line, Position
 from engine.ginny_o.scoring import Extension
 from engine.ginny_o.slots import Search, Slot
-from engine.ginny_o.tiles import FACES, JOKER, VALUES, Kind, Tile
+from engine.ginny_o.tiles import FACES, JOKER, VALUES, MeldKind, Tile
 
 _TILES = {(face, joker): Tile(face, joker) for face in FACES for joker in (False, True)}
 
 
-class Play(NamedTuple):
+class ScoredPlay(NamedTuple):
     points: int
     move: Place
 
 
-class _Blank(NamedTuple):
+class _EmptySquare(NamedTuple):
     """An empty square of a slot. Its tile's value counts `along` times in the slot, and `across` in a crossing meld."""
 
     place: int
@@ -41,14 +41,14 @@ class _Priced(NamedTuple):
     """A slot with its scoring worked out, but for the new tiles."""
 
     slot: Slot
-    blanks: list[_Blank]
-    earlier: dict[Kind, int]  # what the tiles on the board bring, if the slot becomes a set or a run
+    blanks: list[_EmptySquare]
+    earlier: dict[MeldKind, int]  # what the tiles on the board bring, if the slot becomes a set or a run
 
 
-def plays(position: Position, rack: Sequence[Card], extension: Extension) -> Iterator[Play]:
+def plays(position: Position, rack: Sequence[Card], extension: Extension) -> Iterator[ScoredPlay]:
     search = Search(position, rack)
     priced = [_price(position, search, slot, extension) for slot in search.slots()]
-    values = sorted((VALUES[Kind.SET][card] for card in set(rack)), reverse=True)
+    values = sorted((VALUES[MeldKind.SET][card] for card in set(rack)), reverse=True)
     ceilings = sorted((-_ceiling(each, values), number) for number, each in enumerate(priced))
     waiting: list[tuple[int, int, _Priced, Faces, tuple[int, ...]]] = []
     arrival = count()
@@ -70,17 +70,17 @@ def _price(position: Position, search: Search, slot: Slot, extension: Extension)
             continue
         tile_times, meld_times = TILE_TIMES[colours[square]], MELD_TIMES[colours[square]]
         if met := search.crossing(square, slot.direction):
-            kind = Kind.SET if len({tile.face[:-1] for tile in met.tiles.values()}) == 1 else Kind.RUN
+            kind = MeldKind.SET if len({tile.face[:-1] for tile in met.tiles.values()}) == 1 else MeldKind.RUN
             crossed += _earlier(met.tiles, slot.direction.crossing, kind, meld_times, extension)
-            blanks.append(_Blank(place, tile_times * times, tile_times * meld_times, VALUES[kind]))
+            blanks.append(_EmptySquare(place, tile_times * times, tile_times * meld_times, VALUES[kind]))
         else:
-            blanks.append(_Blank(place, tile_times * times, 0, VALUES[Kind.RUN]))
+            blanks.append(_EmptySquare(place, tile_times * times, 0, VALUES[MeldKind.RUN]))
     taken = {square: tiles[square] for square in slot.squares if square in tiles}
     earlier = {kind: crossed + _earlier(taken, slot.direction, kind, times, extension) for kind in VALUES}
     return _Priced(slot, blanks, earlier)
 
 
-def _earlier(taken: Line, direction: Direction, kind: Kind, times: int, extension: Extension) -> int:
+def _earlier(taken: Line, direction: Direction, kind: MeldKind, times: int, extension: Extension) -> int:
     """What a meld's tiles that are on the board already add to its score."""
     if not taken:
         return 0
@@ -93,7 +93,7 @@ def _earlier(taken: Line, direction: Direction, kind: Kind, times: int, extensio
 def _ceiling(priced: _Priced, values: list[int]) -> int:
     """As if the dearest tiles went on the best squares."""
     weights = sorted((blank.along + blank.across for blank in priced.blanks), reverse=True)
-    return priced.earlier[Kind.SET] + sum(map(mul, weights, values))
+    return priced.earlier[MeldKind.SET] + sum(map(mul, weights, values))
 
 
 def _fillings(priced: _Priced, rack: Sequence[Card]) -> Iterator[tuple[int, Faces, tuple[int, ...]]]:
@@ -115,7 +115,7 @@ def _fillings(priced: _Priced, rack: Sequence[Card]) -> Iterator[tuple[int, Face
                 yield points - sum(worth[place] for place in replaced), faces, lacking + replaced
 
 
-def _play(minus_points: int, _arrival: int, priced: _Priced, faces: Faces, jokers: tuple[int, ...]) -> Play:
+def _play(minus_points: int, _arrival: int, priced: _Priced, faces: Faces, jokers: tuple[int, ...]) -> ScoredPlay:
     first: Square = priced.slot.squares[priced.blanks[0].place]
     tiles = tuple(_TILES[faces[blank.place], blank.place in jokers] for blank in priced.blanks)
-    return Play(-minus_points, Place(first, priced.slot.direction, tiles))
+    return ScoredPlay(-minus_points, Place(first, priced.slot.direction, tiles))

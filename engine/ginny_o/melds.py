@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from engine.contract import Card
-from engine.ginny_o.tiles import RANK, RANKS, SUIT, SUITS, Kind
+from engine.ginny_o.tiles import RANK, RANKS, SUIT, SUITS, MeldKind
 from engine.text import Text
 
 SHORTEST = 3
@@ -27,7 +27,7 @@ def _runs() -> Iterator[Faces]:
                 yield ladder[low : low + length][::-1]
 
 
-MELDS: dict[Faces, Kind] = dict.fromkeys(_sets(), Kind.SET) | dict.fromkeys(_runs(), Kind.RUN)
+MELDS: dict[Faces, MeldKind] = dict.fromkeys(_sets(), MeldKind.SET) | dict.fromkeys(_runs(), MeldKind.RUN)
 
 
 def flaw(faces: Faces) -> Text:

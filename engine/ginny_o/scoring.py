@@ -9,7 +9,7 @@ from engine.ginny_o.board import MELD_TIMES, TILE_TIMES
 from engine.ginny_o.melds import MELDS
 from engine.ginny_o.moves import Place
 from engine.ginny_o.position import Line, Position
-from engine.ginny_o.tiles import VALUES, Kind, Tile
+from engine.ginny_o.tiles import VALUES, MeldKind, Tile
 
 
 class Extension(StrEnum):
@@ -23,7 +23,7 @@ class Extension(StrEnum):
 class ScoredMeld:
     """`squares`, `tiles` and `values` run side by side. A value includes yellow and green, and `times` red and blue."""
 
-    kind: Kind
+    kind: MeldKind
     lengthened: bool
     squares: tuple[str, ...]
     tiles: tuple[Tile, ...]

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 
 from engine.contract import MOVES_LISTED, Card, Move, Seat, State
 from engine.ginny_o.events import Ending
-from engine.ginny_o.generator import Play, plays
+from engine.ginny_o.generator import ScoredPlay, plays
 from engine.ginny_o.moves import Discard, Draw, Exchange, Pass, Place
 from engine.ginny_o.position import Position
 from engine.ginny_o.scoring import Extension, ScoredMeld, score
@@ -56,7 +56,7 @@ class GinnyOState(State):
         """What the play would score, whoever's turn it is. Raises `IllegalMove` if the board does not allow it."""
         return score(self.position, move, self.extension)
 
-    def plays(self, rack: Sequence[Card]) -> Iterator[Play]:
+    def plays(self, rack: Sequence[Card]) -> Iterator[ScoredPlay]:
         """Every play that these tiles have, best first, whoever's turn it is."""
         return plays(self.position, rack, self.extension)
 

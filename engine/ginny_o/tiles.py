@@ -18,14 +18,14 @@ SUIT: dict[Card, str] = {face: face[-1] for face in FACES}
 _ORDER = {card: place for place, card in enumerate((*FACES, JOKER, HIDDEN))}
 
 
-class Kind(StrEnum):
+class MeldKind(StrEnum):
     SET = "set"
     RUN = "run"
 
 
-VALUES: dict[Kind, dict[Card, int]] = {
-    Kind.SET: {JOKER: 0} | {face: 15 if RANK[face] == 1 else min(RANK[face], 10) for face in FACES},
-    Kind.RUN: {JOKER: 0} | {face: min(RANK[face], 10) for face in FACES},
+VALUES: dict[MeldKind, dict[Card, int]] = {
+    MeldKind.SET: {JOKER: 0} | {face: 15 if RANK[face] == 1 else min(RANK[face], 10) for face in FACES},
+    MeldKind.RUN: {JOKER: 0} | {face: min(RANK[face], 10) for face in FACES},
 }
 
 
@@ -51,7 +51,7 @@ def full_box(players: int, jokers: int) -> tuple[Card, ...]:
 
 def penalty(rack: Iterable[Card]) -> int:
     """What these tiles cost if they are left on the rack."""
-    return sum(VALUES[Kind.SET][card] for card in rack)
+    return sum(VALUES[MeldKind.SET][card] for card in rack)
 
 
 def without(rack: Iterable[Card], cards: Iterable[Card]) -> tuple[Card, ...]:

@@ -30,7 +30,7 @@ class Removal(Exception):
 
 
 @dataclass(frozen=True)
-class Result:
+class SignedResult:
     scores: tuple[int, ...]
     winners: tuple[Seat, ...]
 
@@ -54,7 +54,7 @@ class TableProtocol:
         self.coin = b""
         self.game = header.new_game(coin=0)  # stands in until the coin is tossed
         self.dealer: Dealer | None = None
-        self.result: Result | None = None
+        self.result: SignedResult | None = None
         self.open_keys: Mapping[Seat, int] = {}
         self.moments: list[Moment] = []
         self._pile_is_lost = False
@@ -62,7 +62,7 @@ class TableProtocol:
     def run(self) -> Rounds[None]:
         yield from self._despite_removals(self._show_keys)
         yield from self._play()
-        self.result = Result(self.game.state.scores, self.game.state.winners())
+        self.result = SignedResult(self.game.state.scores, self.game.state.winners())
         yield from self._despite_removals(self._sign_result)
         if self._header.options["open-hands"] and self.dealer:
             yield from self._despite_removals(self._open_hands)

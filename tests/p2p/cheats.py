@@ -25,7 +25,7 @@ from engine.spicy.cards import FACES
 from engine.spicy.moves import Play
 from p2p.judge.evidence import Offence
 from p2p.judge.message import Kind, sign
-from p2p.judge.protocol import Result
+from p2p.judge.protocol import SignedResult
 from p2p.judge.rounds import Task
 from p2p.wire.encoding import pack
 from tests.crypto.prover import Prover
@@ -280,7 +280,7 @@ def open_to_another_card(round, me, judge):
 @cheat("spicy", Offence.FALSE_ENDING)
 def sign_another_result(round, me, judge):
     if round.task is Task.SIGN:
-        return Kind.END, pack(Result(tuple(score + 1 for score in judge.protocol.result.scores), (me.seat,))), b""
+        return Kind.END, pack(SignedResult(tuple(score + 1 for score in judge.protocol.result.scores), (me.seat,))), b""
     return None
 
 

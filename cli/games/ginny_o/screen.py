@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import partial
 
 from cli.games.ginny_o import guide
-from cli.games.ginny_o.screen_board import MARGIN, Cursor, cell_for, draw_board, draw_legend, draw_scores
+from cli.games.ginny_o.screen_board import MARGIN, BoardCursor, cell_for, draw_board, draw_legend, draw_scores
 from cli.games.ginny_o.screen_draft import Draft
 from cli.games.ginny_o.screen_rack import draw_faces, draw_rack
 from cli.games.ginny_o.screen_tiles import decorate
@@ -12,7 +12,7 @@ from cli.games.ginny_o.sentences import describe_meld
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.keys import Key, key, sideways, upright
-from cli.screen.kit.lines import Line
+from cli.screen.kit.styled_text import Line
 from cli.screen.scene import Display, GameScreen, Scene
 from cli.text.language import _, plural, say
 from engine.contract import Card, Move
@@ -58,7 +58,9 @@ class GinnyOScreen(GameScreen[GinnyOState]):
         panel = area.part(columns + 1, 0, area.width - columns - 2)
         rack = rack.middle(rack.width, min(rack.height, 4))
         cursor = (
-            Cursor(draft.cursor, draft.direction) if self.scene.table.plays and self._stage is GinnyOStage.LAY else None
+            BoardCursor(draft.cursor, draft.direction)
+            if self.scene.table.plays and self._stage is GinnyOStage.LAY
+            else None
         )
         board = board.middle(MARGIN + cell.width * position.board.width)
         draw_board(board, position, cell, draft.tiles, cursor, self._click_square)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cli.games.ginny_o.screen_tiles import NARROW_JOKER, draw_tile
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.lines import fit, width
+from cli.screen.kit.styled_text import fit, width
 from cli.screen.scene import Scene
 from cli.text.language import _, plural
 from engine.ginny_o.board import Board, Colour, Direction, Square
@@ -42,7 +42,7 @@ class Cell(NamedTuple):
     height: int
 
 
-class Cursor(NamedTuple):
+class BoardCursor(NamedTuple):
     square: Square
     direction: Direction
 
@@ -62,7 +62,7 @@ def draw_board(
     position: Position,
     cell: Cell,
     draft: Mapping[Square, Tile],
-    cursor: Cursor | None,
+    cursor: BoardCursor | None,
     click: Callable[[Square], object],
 ) -> None:
     """Of a board that is too large, the part around the cursor or the last play is shown."""
@@ -140,7 +140,9 @@ def _around(focus: int, room: int, size: int) -> range:
     return range(first, min(first + room, size))
 
 
-def _draw_square(spot: Area, position: Position, square: Square, draft: Tile | None, cursor: Cursor | None) -> None:
+def _draw_square(
+    spot: Area, position: Position, square: Square, draft: Tile | None, cursor: BoardCursor | None
+) -> None:
     shade, colour = sum(square) % 2, position.board.colours[square]
     if tile := draft or position.tiles.get(square):
         recent = square in position.last_play

@@ -3,7 +3,7 @@
 import re
 
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.lines import Line
+from cli.screen.kit.styled_text import Line
 from engine.contract import Card
 from engine.ginny_o.tiles import JOKER, Tile
 

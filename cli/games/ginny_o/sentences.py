@@ -9,7 +9,7 @@ from engine.ginny_o.events import Began, Discarded, Ended, Ending, Exchanged, Pa
 from engine.ginny_o.moves import Discard, Draw, Exchange, Place
 from engine.ginny_o.scoring import Extension, ScoredMeld
 from engine.ginny_o.state import GinnyOState
-from engine.ginny_o.tiles import Kind, in_order
+from engine.ginny_o.tiles import MeldKind, in_order
 from engine.options import Options
 
 
@@ -63,10 +63,10 @@ def describe(event: Event, names: Names) -> str:
 
 def describe_meld(meld: ScoredMeld) -> str:
     kind = {
-        (Kind.SET, False): _("Set"),
-        (Kind.RUN, False): _("Run"),
-        (Kind.SET, True): _("Longer set"),
-        (Kind.RUN, True): _("Longer run"),
+        (MeldKind.SET, False): _("Set"),
+        (MeldKind.RUN, False): _("Run"),
+        (MeldKind.SET, True): _("Longer set"),
+        (MeldKind.RUN, True): _("Longer run"),
     }[meld.kind, meld.lengthened]
     return f"{kind} {meld.squares[0]}-{meld.squares[-1]}: {meld.arithmetic}."
 

@@ -22,7 +22,7 @@ _UNNAMED = Tile("", joker=True)
 _TILES = {str(tile): tile for face in FACES for tile in (Tile(face), Tile(face, joker=True))} | {JOKER: _UNNAMED}
 
 
-class _Order(msgspec.Struct):
+class _DraftedMove(msgspec.Struct):
     """`laid` gives a tile for each square's name. `cards` are discarded or exchanged."""
 
     verb: str = "place"
@@ -157,15 +157,15 @@ def _spell(state: GinnyOState, laid: Mapping[Square, Tile]) -> Place:
     return state.position.spell(laid)
 
 
-def _read_order(value: object) -> _Order:
+def _read_order(value: object) -> _DraftedMove:
     with suppress(msgspec.ValidationError):
-        order = msgspec.convert(value, _Order)
+        order = msgspec.convert(value, _DraftedMove)
         if set(order.cards) <= {*FACES, JOKER} and max(len(order.cards), len(order.laid)) <= RACK + 1:
             return order
     raise Problem("That is not a move.")
 
 
-def _read_laid(state: GinnyOState, order: _Order) -> dict[Square, Tile]:
+def _read_laid(state: GinnyOState, order: _DraftedMove) -> dict[Square, Tile]:
     squares = {str(square): square for square in state.position.board.colours}
     try:
         return {squares[square]: _TILES[tile] for square, tile in order.laid.items()}

@@ -11,7 +11,7 @@ from cli.games.spicy.sentences import card_name
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key, sideways
-from cli.screen.kit.lines import Line
+from cli.screen.kit.styled_text import Line
 from cli.screen.scene import Display, GameScreen, Scene
 from cli.text.language import _, say
 from engine.contract import Card, Move, Priority, Wait

@@ -7,7 +7,7 @@ from cli.games.spicy.sentences import card_name
 from cli.games.spicy.timing import DRUM_ROLL, FLIP
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
-from cli.screen.kit.lines import Line, fit, joined, meter, width
+from cli.screen.kit.styled_text import Line, fit, joined, meter, width
 from cli.screen.scene import Scene
 from cli.text.language import _, plural
 from engine.contract import Seat

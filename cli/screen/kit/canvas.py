@@ -7,7 +7,7 @@ from math import inf
 
 from cli.screen.kit import styles
 from cli.screen.kit.glyphs import in_ascii
-from cli.screen.kit.lines import NO_BREAK, Line, letters, shortened, width, wrap, wrap_evenly
+from cli.screen.kit.styled_text import NO_BREAK, Line, characters, shortened, width, wrap, wrap_evenly
 
 Action = Callable[[], object]
 
@@ -90,10 +90,10 @@ class Area:
         """Whether this point of the canvas is inside."""
         return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
 
-    def fill(self, style: str, letter: str = " ") -> "Area":
+    def fill(self, style: str, char: str = " ") -> "Area":
         """Returns the same area, with this style under all that is then written on it."""
         style = f"{self.style} {style}"
-        cell = (style, in_ascii(letter) if self.canvas.plain else letter)
+        cell = (style, in_ascii(char) if self.canvas.plain else char)
         for y in range(self.height):
             self.canvas.put(self.left, self.top + y, [cell] * self.width)
         return replace(self, style=style)
@@ -101,11 +101,11 @@ class Area:
     def write(self, x: int, y: int, text: str | Line, style: str = "") -> "Area":
         """Returns the area that the text took."""
         room, cells = self.part(x, y, height=int(y >= 0)), []
-        for letter in shortened(letters(text, f"{self.style} {style}"), room.width * room.height):
-            shown = letter.text.replace(NO_BREAK, " ")
-            cells.append((letter.style, in_ascii(shown) if self.canvas.plain else shown))
-            if letter.width > 1:
-                cells.append((letter.style, "?" if self.canvas.plain else ""))
+        for char in shortened(characters(text, f"{self.style} {style}"), room.width * room.height):
+            shown = char.text.replace(NO_BREAK, " ")
+            cells.append((char.style, in_ascii(shown) if self.canvas.plain else shown))
+            if char.width > 1:
+                cells.append((char.style, "?" if self.canvas.plain else ""))
         if cells:
             self.canvas.put(room.left, room.top, cells)
         return room.part(width=len(cells))

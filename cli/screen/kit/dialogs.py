@@ -8,9 +8,9 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.form import Form, Row
 from cli.screen.kit.keys import Key, draw_keys, key
-from cli.screen.kit.lines import wrap
 from cli.screen.kit.page import Page
 from cli.screen.kit.shell import Shell
+from cli.screen.kit.styled_text import wrap
 from cli.text.language import _
 
 _WIDTH = 64

@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Area
 from cli.screen.kit.keys import Key, key
-from cli.screen.kit.lines import width
+from cli.screen.kit.styled_text import width
 
 # For each motion: the keys that move the cursor so, the keys that delete that far, and how far it is.
 _MOTIONS: tuple[tuple[str, str, Callable[[Document], int | None]], ...] = (

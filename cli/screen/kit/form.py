@@ -8,7 +8,7 @@ from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.field import Field
 from cli.screen.kit.keys import Key, key, sideways, upright
-from cli.screen.kit.lines import fit, width
+from cli.screen.kit.styled_text import fit, width
 from cli.text.language import _
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area
-from cli.screen.kit.lines import Line, width
+from cli.screen.kit.styled_text import Line, width
 from cli.text.language import _
 
 _ARROWS_IN_ASCII = {"←→": "<- ->", "↑↓": "Up/Down", "←→↑↓": "Arrows"}

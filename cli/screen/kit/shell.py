@@ -22,9 +22,9 @@ from cli.screen.kit.canvas import Action, Area, Canvas
 from cli.screen.kit.glyphs import only_ascii
 from cli.screen.kit.keyboard import PASTE, Focus, read_key
 from cli.screen.kit.keys import Key, action_of, draw_keys
-from cli.screen.kit.lines import width
 from cli.screen.kit.page import Page
 from cli.screen.kit.small_window import COLUMNS, ROWS, SmallWindow
+from cli.screen.kit.styled_text import width
 from cli.text.language import _
 from engine.text import Problem
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.contract import Advice, Card, View
-from engine.ginny_o.generator import Play, plays
+from engine.ginny_o.generator import ScoredPlay, plays
 from engine.ginny_o.moves import Pass
 from engine.ginny_o.position import Position
 from engine.ginny_o.scoring import Extension
@@ -12,11 +12,11 @@ from engine.ginny_o.tiles import penalty, without
 from engine.text import Text
 
 
-def against_known_rack(view: View[GinnyOState], choices: Sequence[Play]) -> Advice:
+def against_known_rack(view: View[GinnyOState], choices: Sequence[ScoredPlay]) -> Advice:
     state = view.state
     theirs = without(state.unplaced().elements(), view.hand)
 
-    def lead(play: Play | None) -> int:
+    def lead(play: ScoredPlay | None) -> int:
         ends_game = not play and state.idle[state.after(view.seat)[0]]
         return 0 if ends_game else _lead(state.position, play, view.hand, theirs, state.extension)
 
@@ -27,7 +27,7 @@ def against_known_rack(view: View[GinnyOState], choices: Sequence[Play]) -> Advi
 
 
 def _lead(
-    position: Position, play: Play | None, ours: Sequence[Card], theirs: Sequence[Card], extension: Extension
+    position: Position, play: ScoredPlay | None, ours: Sequence[Card], theirs: Sequence[Card], extension: Extension
 ) -> int:
     """What this play, or a pass, gains on the other seat by the end, if both then always take the most points."""
     if play:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.contract import Advice, Card, Event, View
 from engine.ginny_o.bots.endgame import against_known_rack
 from engine.ginny_o.bots.outlook import Outlook
-from engine.ginny_o.generator import Play
+from engine.ginny_o.generator import ScoredPlay
 from engine.ginny_o.moves import Discard, Draw, Pass
 from engine.ginny_o.state import GinnyOState
 from engine.ginny_o.tiles import JOKER, RACK, penalty, without
@@ -49,13 +49,13 @@ class Hard:
         return Advice(best.move, _reason(best.points, worths[best], worths[plays[0]]))
 
 
-def _candidates(view: View[GinnyOState]) -> list[Play]:
+def _candidates(view: View[GinnyOState]) -> list[ScoredPlay]:
     """The best-scoring plays, best first. Those with jokers must not crowd out those that save them."""
     racks = dict.fromkeys((view.hand, tuple(card for card in view.hand if card != JOKER)))
     return list(dict.fromkeys(play for rack in racks for play in islice(view.state.plays(rack), PLAYS_WEIGHED)))
 
 
-def _worth(view: View[GinnyOState], outlook: Outlook, play: Play) -> _Worth:
+def _worth(view: View[GinnyOState], outlook: Outlook, play: ScoredPlay) -> _Worth:
     state = view.state
     kept = without(view.hand, play.move.cards)
     draws = min(state.box, RACK + 1 - len(kept))

@@ -12,7 +12,7 @@ from engine.ginny_o.position import Position
 from engine.ginny_o.scoring import score
 from engine.ginny_o.slots import crossing
 from engine.ginny_o.state import GinnyOState
-from engine.ginny_o.tiles import JOKER, VALUES, Kind, Tile
+from engine.ginny_o.tiles import JOKER, VALUES, MeldKind, Tile
 from engine.text import IllegalMove
 
 PROSPECTS_SEEN = 300
@@ -71,7 +71,7 @@ class Outlook:
         for points, move in islice(self._state.plays([*faces, JOKER]), PROSPECTS_SEEN):
             wanted = next((tile.face for tile in move.tiles if tile.joker), None)
             if not wanted or self._unseen[wanted]:
-                points += VALUES[Kind.RUN][wanted] if wanted else 0
+                points += VALUES[MeldKind.RUN][wanted] if wanted else 0
                 squares = frozenset(self._state.position.laid(move))
                 yield Prospect(points, frozenset(move.cards) - {JOKER}, wanted, squares)
 

@@ -19,7 +19,7 @@ PATIENCE = 2.5  # the points that a challenge must promise, since a better chanc
 CAPRICE = 0.01  # moves whose odds differ by less than this share take turns, which makes it harder to read
 
 
-class Plan(NamedTuple):
+class Candidate(NamedTuple):
     chance: float  # of winning the game
     move: Move
     reason: Text
@@ -51,8 +51,10 @@ class Hard:
 
     def choose(self, view: View[SpicyState]) -> Advice:
         dice = self._dice.for_turn(view.state)
-        plans = Decision(view, self._memory).plans()
-        best = max(plans, key=lambda plan: plan.chance * (1 + CAPRICE * (1 - plan.chance) * dice.random()))
+        candidates = Decision(view, self._memory).candidates()
+        best = max(
+            candidates, key=lambda candidate: candidate.chance * (1 + CAPRICE * (1 - candidate.chance) * dice.random())
+        )
         return Advice(best.move, best.reason)
 
 
@@ -64,21 +66,21 @@ class Decision:
         self._opponents = memory.opponents
         self._now = Prospects.of(view.state)
 
-    def plans(self) -> Iterator[Plan]:
+    def candidates(self) -> Iterator[Candidate]:
         state, seat, top = self._state, self._seat, self._state.top
         kinds = state.priorities(seat)
         if claims := plays(self._view) + copies(self._view):
             yield from self._lay(claims)
         if Priority.TURN in kinds:
-            yield Plan(self._after_raid(self._now.drew(seat, 1)).chance(seat), Pass(), reasons.to_pass(state))
+            yield Candidate(self._after_raid(self._now.drew(seat, 1)).chance(seat), Pass(), reasons.to_pass(state))
         if top and Priority.CHALLENGE in kinds:
             trait, lie = self._likeliest_lie(top)
             if Priority.WAIT in kinds:
                 waiting = self._after_raid(self._now.believed(top.seat)).chance(seat)
                 would_pay = self._after_challenge(top, lie, handicap=0) > waiting
-                yield Plan(waiting, Wait(), reasons.to_wait(state, lie, would_pay=would_pay))
+                yield Candidate(waiting, Wait(), reasons.to_wait(state, lie, would_pay=would_pay))
             challenging = self._after_challenge(top, lie, handicap=0 if top.last else PATIENCE)
-            yield Plan(challenging, Challenge(trait), reasons.to_challenge(top, lie))
+            yield Candidate(challenging, Challenge(trait), reasons.to_challenge(top, lie))
 
     def _after_challenge(self, top: Top, lie: float, handicap: float) -> float:
         """The chance of winning the game."""
@@ -96,7 +98,7 @@ class Decision:
         }
         return max(lies.items(), key=lambda item: item[1])
 
-    def _lay(self, claims: list[Claim]) -> Iterator[Plan]:
+    def _lay(self, claims: list[Claim]) -> Iterator[Candidate]:
         state, seat = self._state, self._seat
         laid = self._after_raid(self._now).laid(seat)
         stack = 1 if state.top and state.raids(state.top.declared) else state.stack + 1
@@ -113,7 +115,7 @@ class Decision:
                 caught += threat.chance * risk
             # Slipped cards raise the stake, so they go only under the truth.
             move = claim.move(() if claim.false else spare_cards(self._view, claim))
-            yield Plan(chance, move, reasons.to_lay(claim, caught, raids=raids, last=not laid.hands[seat]))
+            yield Candidate(chance, move, reasons.to_lay(claim, caught, raids=raids, last=not laid.hands[seat]))
 
     def _threats(self, laid: Prospects, stack: int) -> Iterator[Threat]:
         seat, unchallenged = self._seat, 1.0

@@ -18,7 +18,7 @@ LEFT_AFTER_NO_TRUTH = 0.1
 
 
 @dataclass
-class Tally:
+class Frequency:
     """How often something has happened. It starts from a guess, counted as that many sightings."""
 
     times: float
@@ -35,9 +35,9 @@ class Tally:
 
 class Opponent:
     def __init__(self, unseen: Counter[Card]) -> None:
-        self.challenges = Tally(0.8, 2)
-        self.challenges_last_card = Tally(0.85, 1)
-        self.names_number = Tally(1.1, 2)
+        self.challenges = Frequency(0.8, 2)
+        self.challenges_last_card = Frequency(0.85, 1)
+        self.names_number = Frequency(1.1, 2)
         self._unseen = unseen
         self._styles = dict(STRANGER)
         self._size = 0

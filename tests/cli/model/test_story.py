@@ -8,7 +8,7 @@ from cli.text.phrase import parts_of
 from engine.contract import Drew
 from engine.ginny_o.events import Placed
 from engine.ginny_o.scoring import ScoredMeld
-from engine.ginny_o.tiles import Kind
+from engine.ginny_o.tiles import MeldKind
 from engine.spicy.cards import Declaration, Trait
 from engine.spicy.events import Challenged, Played, Revealed, Trophy
 from p2p.judge.events import Moment
@@ -27,7 +27,7 @@ def challenge(player, challenger, card, winner, stack):
 
 
 def placed(seat, total, *points):
-    melds = tuple(ScoredMeld(Kind.RUN, False, (), ("7H", "8H", "9H"), (), 1, each, "") for each in points)
+    melds = tuple(ScoredMeld(MeldKind.RUN, False, (), ("7H", "8H", "9H"), (), 1, each, "") for each in points)
     return Placed(seat, None, melds, sum(points), total)
 
 

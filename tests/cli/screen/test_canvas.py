@@ -5,7 +5,7 @@ import pytest
 import cli
 from cli.screen.kit.canvas import Canvas
 from cli.screen.kit.glyphs import in_ascii
-from cli.screen.kit.lines import width, wrap
+from cli.screen.kit.styled_text import width, wrap
 
 
 def row(canvas, y=0):

@@ -6,9 +6,9 @@ from cli.model.snapshot import Snapshot
 from cli.model.stats import FriendRecord, Stats
 from cli.screen.kit.canvas import Canvas
 from cli.screen.kit.keys import action_of
-from cli.screen.live import Visit
 from cli.screen.replay import ReplayPage
 from cli.screen.result import ResultPage
+from cli.screen.session import RoomSession
 from cli.screen.stats import StatsPage
 from cli.text.language import set_language
 from engine.spicy.events import Challenged
@@ -20,8 +20,8 @@ CONVICTION = Path(__file__).parents[2] / "fixtures" / "v1" / "conviction.nodeale
 def test_the_result_names_a_cheat_and_the_deed_once(home):
     set_language("en")
     recording, canvas = read_recording(Home(home), CONVICTION), Canvas(80, 21, 0, plain=False)
-    visit = Visit(Mock(), Mock(snapshot=Snapshot()), Mock(status=None, can_invite=False))
-    ResultPage(visit, recording.result, 1, Mock()).draw(canvas.whole)
+    session = RoomSession(Mock(), Mock(snapshot=Snapshot()), Mock(status=None, can_invite=False))
+    ResultPage(session, recording.result, 1, Mock()).draw(canvas.whole)
     text = "".join(text for y in range(21) for _, text in canvas.line(y))
     assert "P0 cheated: played a card that it did not hold" in text
     assert text.count("did not hold") == 1
@@ -35,8 +35,8 @@ def drawn(page):
 def test_the_result_tells_the_story_and_the_replay_jumps_to_each_challenge(home):
     set_language("en")
     recording = read_recording(Home(home), CONVICTION.with_name("spicy.nodealer"))
-    visit = Visit(Mock(), Mock(snapshot=Snapshot()))
-    assert "Challenges won:" in drawn(ResultPage(visit, recording.result, 1, Mock()))
+    session = RoomSession(Mock(), Mock(snapshot=Snapshot()))
+    assert "Challenges won:" in drawn(ResultPage(session, recording.result, 1, Mock()))
     moments, page = recording.table.moments, ReplayPage(Mock(), recording)
     first, second, *_ = (count for count, moment in enumerate(moments, 1) if isinstance(moment.event, Challenged))
     for name, count in (("n", first), ("n", second), ("b", first)):

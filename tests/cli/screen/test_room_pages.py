@@ -8,8 +8,8 @@ import pytest
 from cli.model.snapshot import Snapshot
 from cli.screen.kit.canvas import Canvas
 from cli.screen.kit.keys import action_of, draw_keys
-from cli.screen.live import Visit
 from cli.screen.lobby import LobbyPage
+from cli.screen.session import RoomSession
 from cli.screen.table import TablePage
 from cli.table_options import read_pairs
 from cli.text.language import speaking
@@ -37,14 +37,16 @@ def lobby_page(*more):
     tally = TallyChanged(3, 1, tuple(Standing(name, b"", 3, 1) for name in NAMES[:3]))
     listening = Listening((Address("192.168.1.20", 7455), Address("10.8.0.2", 7455)), "red-fox-jumps")
     return LobbyPage(
-        Visit(Mock(), Mock(snapshot=after(listening, room, tally, *more)), Mock(status=None, can_invite=False))
+        RoomSession(Mock(), Mock(snapshot=after(listening, room, tally, *more)), Mock(status=None, can_invite=False))
     )
 
 
 def table_page(*news):
     state = replace(FACING, playing=tuple(range(6)), hands=(2,) * 6, won=(0,) * 6, trophies=(0,) * 6)
     snapshot = after(room_of(*NAMES), started(NAMES, range(6)), moment(Played(1, TWO), state), *news)
-    page = TablePage(Visit(Mock(), Mock(snapshot=snapshot), Mock(status=None, can_invite=False)), snapshot.table.cut(0))
+    page = TablePage(
+        RoomSession(Mock(), Mock(snapshot=snapshot), Mock(status=None, can_invite=False)), snapshot.table.cut(0)
+    )
     page.changed(Snapshot(), snapshot)
     return page
 

@@ -9,51 +9,51 @@ Line = Sequence[tuple[str, str]]  # pairs of a style and a text
 NO_BREAK = "\xa0"  # a space at which no line is broken
 
 
-class Letter(NamedTuple):
+class StyledCharacter(NamedTuple):
     style: str
     text: str  # with any accents that follow it
     width: int
 
 
-def letters(text: str | Line, style: str = "") -> list[Letter]:
-    found: list[Letter] = []
+def characters(text: str | Line, style: str = "") -> list[StyledCharacter]:
+    found: list[StyledCharacter] = []
     for own, piece in [("", text)] if isinstance(text, str) else text:
         both = f"{style} {own}"
-        for letter in piece:
-            if not (letter.isprintable() or letter == NO_BREAK):
-                found.append(Letter(both, " " if letter.isspace() else "?", 1))
-            elif columns := get_cwidth(letter):
-                found.append(Letter(both, letter, columns))
+        for char in piece:
+            if not (char.isprintable() or char == NO_BREAK):
+                found.append(StyledCharacter(both, " " if char.isspace() else "?", 1))
+            elif columns := get_cwidth(char):
+                found.append(StyledCharacter(both, char, columns))
             elif found:
-                found[-1] = found[-1]._replace(text=found[-1].text + letter)
+                found[-1] = found[-1]._replace(text=found[-1].text + char)
     return found
 
 
 def width(text: str | Line) -> int:
-    return sum(letter.width for letter in letters(text))
+    return sum(char.width for char in characters(text))
 
 
 def fit(text: str, columns: int) -> str:
     """The text, cut short if it must be."""
-    return "".join(letter.text for letter in shortened(letters(text), columns))
+    return "".join(char.text for char in shortened(characters(text), columns))
 
 
-def shortened(whole: list[Letter], columns: int) -> list[Letter]:
-    if sum(letter.width for letter in whole) <= columns:
+def shortened(whole: list[StyledCharacter], columns: int) -> list[StyledCharacter]:
+    if sum(char.width for char in whole) <= columns:
         return whole
     kept = whole[: _fitting(whole, columns - 1)]
-    return [*kept, Letter(whole[len(kept)].style, "…", 1)] if columns > 0 else []
+    return [*kept, StyledCharacter(whole[len(kept)].style, "…", 1)] if columns > 0 else []
 
 
 def wrap(text: str | Line, columns: int) -> list[Line]:
     """Break at spaces, or inside a word that is longer than a line."""
-    rest = letters(text)
+    rest = characters(text)
     lines: list[Line] = []
     while rest:
         end = max(_fitting(rest, columns), 1)
         if end < len(rest):
             end = next((place for place in range(end, 0, -1) if rest[place].text == " "), end)
-        lines.append([(letter.style, letter.text) for letter in rest[:end]])
+        lines.append([(char.style, char.text) for char in rest[:end]])
         rest = rest[end:]
         while rest and rest[0].text == " ":
             del rest[0]
@@ -79,10 +79,10 @@ def meter(part: float, columns: int, style: str) -> Line:
     return [(style, "━" * full), (f"{style} nobold", "·" * (columns - full))]
 
 
-def _fitting(whole: list[Letter], columns: int) -> int:
+def _fitting(whole: list[StyledCharacter], columns: int) -> int:
     """How many of the first letters fit."""
-    for count, letter in enumerate(whole):
-        columns -= letter.width
+    for count, char in enumerate(whole):
+        columns -= char.width
         if columns < 0:
             return count
     return len(whole)

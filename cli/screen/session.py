@@ -23,7 +23,7 @@ _REMARK_KEYS = ("f2 !", "f3 @", "f4 #", "f5 $")
 
 
 @dataclass
-class Visit:
+class RoomSession:
     """One stay in a room. A line that is being typed belongs to it, and so outlives a change of page."""
 
     app: App
@@ -35,13 +35,13 @@ class Visit:
 class LivePage(Page):
     """A page that shows a live node. While a line of chat is being typed, none of its own keys work."""
 
-    def __init__(self, visit: Visit) -> None:
-        self.visit, self.app, self.log = visit, visit.app, Log()
+    def __init__(self, session: RoomSession) -> None:
+        self.session, self.app, self.log = session, session.app, Log()
         self.warning = ""  # until the next key
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.visit.viewer.snapshot
+        return self.session.viewer.snapshot
 
     def changed(self, before: Snapshot, after: Snapshot) -> None:
         if after.refusal and after.refusal is not before.refusal:
@@ -49,7 +49,7 @@ class LivePage(Page):
 
     def do(self, action: ViewerAction) -> None:
         try:
-            self.visit.viewer.do(action)
+            self.session.viewer.do(action)
         except Problem as problem:
             self.warning = say(problem.text)
 
@@ -60,48 +60,48 @@ class LivePage(Page):
         return []
 
     def keys(self) -> list[Key]:
-        if self.visit.chat:
+        if self.session.chat:
             return [key("enter", _("send"), self._send), key("escape", _("cancel"), self._stop_chat)]
         return self.own_keys()
 
     def side_keys(self) -> list[Key]:
         remarks = [
-            key(names, remark if self.visit.chat else "", partial(self._remark, remark))
+            key(names, remark if self.session.chat else "", partial(self._remark, remark))
             for names, remark in zip(_REMARK_KEYS, quick_remarks(), strict=True)
         ]
-        return [*remarks, paging("", self.log.page)] if self.visit.chat else [*self.own_side_keys(), *remarks]
+        return [*remarks, paging("", self.log.page)] if self.session.chat else [*self.own_side_keys(), *remarks]
 
     def talk_key(self) -> Key:
         return key("t /", _("talk"), self._begin_chat)
 
     def phones_key(self, names: str, *, shown: bool = True) -> list[Key]:
-        desk = self.visit.desk
+        desk = self.session.desk
         return [key(names, _("phones") * shown, partial(open_phones, self.app, desk))] * desk.can_invite
 
     def field(self) -> Field | None:
-        return self.visit.chat
+        return self.session.chat
 
     def touched(self) -> None:
         self.warning = ""
 
     def draw_chat_line(self, line: Area) -> bool:
         """False if none is being typed."""
-        if self.visit.chat:
-            self.visit.chat.draw(line.part(line.write(0, 0, _("Say:") + " ", styles.CHAT).width))
-        return bool(self.visit.chat)
+        if self.session.chat:
+            self.session.chat.draw(line.part(line.write(0, 0, _("Say:") + " ", styles.CHAT).width))
+        return bool(self.session.chat)
 
     def _begin_chat(self) -> None:
-        self.visit.chat = Field(limit=limits.CHAT_LENGTH)
+        self.session.chat = Field(limit=limits.CHAT_LENGTH)
 
     def _remark(self, remark: str) -> None:
         self.do(Chat(remark))
-        if self.visit.chat and not self.visit.chat.text:
+        if self.session.chat and not self.session.chat.text:
             self._stop_chat()
 
     def _send(self) -> None:
-        if self.visit.chat and self.visit.chat.text.strip():
-            self.do(Chat(self.visit.chat.text))
+        if self.session.chat and self.session.chat.text.strip():
+            self.do(Chat(self.session.chat.text))
         self._stop_chat()
 
     def _stop_chat(self) -> None:
-        self.visit.chat = None
+        self.session.chat = None

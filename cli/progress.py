@@ -11,6 +11,8 @@ _LENGTH = 30
 
 
 class ProgressBar:
+    """A context manager that draws the bar once the work has taken a while."""
+
     def __init__(self, label: str, total: int) -> None:
         self._label, self._total = label, max(total, 1)
         self._visible = console.is_terminal(sys.stderr)

@@ -27,6 +27,8 @@ class Invalid(Exception):
 
 
 class Point:
+    """An element of the group, with the operators that the proofs' equations use."""
+
     __slots__ = ("_encoded", "_raw")
 
     def __init__(self, raw: Any, encoded: bytes | None = None) -> None:

@@ -13,6 +13,8 @@ from engine.text import Problem
 
 
 class JsonFrontEnd(LineFrontEnd):
+    """Writes each change as a JSON line, and reads a program's answers."""
+
     answers_every_ask = True
 
     def show(self, before: Snapshot, after: Snapshot) -> None:

@@ -19,6 +19,8 @@ from p2p.wire.names import find_player
 
 
 class Verb(StrEnum):
+    """The first word of a line that is not a move."""
+
     HINT = "hint"
     MOVES = "moves"
     TABLE = "table"

@@ -13,6 +13,8 @@ from p2p.wire.names import clean
 
 @dataclass(frozen=True)
 class PastGame:
+    """One row in the list of a home's games."""
+
     saved: SavedSeat
     outcome: Outcome | None  # None if it is unfinished, or that file is damaged
 

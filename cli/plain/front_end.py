@@ -27,6 +27,8 @@ _REMINDER = 30.0  # seconds between lines about someone who cannot be reached
 
 
 class PlainFrontEnd(LineFrontEnd):
+    """Writes each change as sentences, and reads moves and orders as lines of text."""
+
     def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None) -> None:
         super().__init__(config, bot_if_no_input)
         self.write: Callable[..., None] = console.show

@@ -18,6 +18,8 @@ from p2p.wire.names import clean
 
 
 class InteractiveFrontEnd(PlainFrontEnd):
+    """The plain front end for a person at a terminal, with a prompt, completion and a bell."""
+
     bell = False
     _prompt: Prompt | None = None
     _label = "> "

@@ -21,6 +21,8 @@ FAILED = 1
 
 
 class App:
+    """The full screen's shared state, which every page is given."""
+
     def __init__(self, config: NodeConfig, settings: Settings, phones: PhoneWishes | None = None) -> None:
         self.shell = Shell()
         self.config = config

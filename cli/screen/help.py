@@ -19,6 +19,8 @@ _WIDEST = 96
 
 
 class HelpPage(Page):
+    """Shows the primer, the keys, the table's options and the rules."""
+
     def __init__(
         self, shell: Shell, rules: Rules, about_table: Sequence[str] = (), news: Callable[[], str] = str
     ) -> None:

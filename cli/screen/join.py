@@ -29,6 +29,8 @@ _ADDRESS_ROW, _CODE_ROW, _FIRST_TABLE = range(3)
 
 
 class JoinPage(Page):
+    """Lets the player pick a table that was found on the network, or type an address."""
+
     def __init__(self, app: App, code: str | None = None) -> None:
         self._app = app
         self._address, self._code = Field(), Field(code or "")

@@ -18,6 +18,8 @@ from cli.text.options import describe_options
 
 
 class LobbyPage(LivePage):
+    """Shows who is in the room and what they will play, and gives the host the keys that set up the next game."""
+
     _chosen = ""  # a name, so that the cursor stays with its member as others come and go
 
     @property

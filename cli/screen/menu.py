@@ -27,6 +27,8 @@ _LANGUAGE_NAMES = {"en": "English", "pl": "polski"}  # each in itself, for one w
 
 
 class MenuPage(Page):
+    """The main menu, with the player's settings."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self._name = Field(app.config.name, limits.NAME_LENGTH)

@@ -22,6 +22,8 @@ from p2p.wire.wordlist import new_code
 
 
 class NewTablePage(GameForm):
+    """The form that opens a room: the game, its options and the bots."""
+
     def __init__(self, app: App, *, hosting: bool) -> None:
         self._hosting = hosting
         self._level = DialInput(Dial("", _("Bots' level"), level_names()))

@@ -29,6 +29,8 @@ def return_to(app: App, saved: SavedSeat, origin: Page | None = None) -> None:
 
 
 class PastGamesPage(Page):
+    """Lists the home's games, and replays or resumes the one that is chosen."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self._games = past_games(app.config.home)

@@ -32,6 +32,8 @@ def open_phones(app: App, desk: PhoneDesk) -> None:
 
 
 class PhonesPage(Page):
+    """Shows the invitation for phones, and lets the lender look after the guests."""
+
     def __init__(self, app: App, desk: PhoneDesk) -> None:
         self._app, self._desk = app, desk
 

@@ -45,6 +45,8 @@ def open_replay(app: App, transcript: Path) -> None:
 
 
 class ReplayPage(Page):
+    """Steps through a recorded game on that game's own screen."""
+
     def __init__(self, shell: Shell, recording: Recording) -> None:
         self._shell, self._recording, self._log = shell, recording, Log()
         self._known, self._total = recording.known_hands, len(recording.table.moments)

@@ -21,6 +21,8 @@ _BELOW_STORY = 6  # lines that the story leaves for the tally, the verdict, the 
 
 
 class ResultPage(LivePage):
+    """Shows how a game ended, and leads back to the lobby."""
+
     def __init__(self, session: RoomSession, result: GameResult, seat: Seat | None, to_lobby: Action) -> None:
         super().__init__(session)
         self._result, self._seat, self._to_lobby = result, seat, to_lobby

@@ -22,6 +22,8 @@ from p2p.config import Control
 
 
 class TablePage(LivePage):
+    """A live game: the game's own `GameScreen`, inside the parts that all games share."""
+
     def __init__(self, session: RoomSession, table: Table) -> None:
         super().__init__(session)
         self._display = display_of(table.rules.name)

@@ -55,6 +55,8 @@ class Square(NamedTuple):
 
 @dataclass(frozen=True)
 class Board:
+    """The layout of the squares and their colours, with no tiles on it."""
+
     rows: tuple[str, ...]  # a Colour's letter for each square
 
     @property

@@ -29,6 +29,8 @@ from engine.ginny_o.tiles import RACK, full_box, height, in_order, penalty
 
 
 class GinnyO:
+    """One game of Ginny-O. `flow` runs it from the first draw to the final scores."""
+
     def __init__(self, setup: Setup) -> None:
         nothing = (0,) * setup.players
         self._first_is_named = setup.first is not None

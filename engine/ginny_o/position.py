@@ -15,6 +15,8 @@ Line = dict[Square, Tile]  # tiles of one row or column, in reading order
 
 @dataclass(frozen=True)
 class Position:
+    """A board with the tiles that lie on it, and the rules for adding more."""
+
     board: Board
     tiles: Mapping[Square, Tile] = field(default_factory=dict)
     groups: Mapping[Square, int] = field(default_factory=dict)  # numbered from 0, in the order that they began

@@ -17,6 +17,8 @@ from engine.text import IllegalMove
 
 @dataclass(frozen=True)
 class GinnyOState(State):
+    """All that is public in a game of Ginny-O, and which moves that allows."""
+
     turn: Seat
     playing: tuple[Seat, ...]
     deck: tuple[Card, ...]

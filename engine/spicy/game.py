@@ -25,6 +25,8 @@ def cards_above_worlds_end(players: int, wanted: int | None) -> int:
 
 
 class Spicy:
+    """One game of Spicy. `flow` runs it from the deal to the final scores."""
+
     def __init__(self, setup: Setup) -> None:
         toss, first = divmod(setup.coin, setup.players)
         names = setup.options["variants"]

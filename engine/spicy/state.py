@@ -30,6 +30,8 @@ class Top:
 
 @dataclass(frozen=True)
 class SpicyState(State):
+    """All that is public in a game of Spicy, and which moves that allows."""
+
     turn: Seat
     playing: tuple[Seat, ...]
     variants: tuple[Variant, ...]

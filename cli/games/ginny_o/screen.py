@@ -33,6 +33,8 @@ class GinnyOStage(Enum):
 
 
 class GinnyOScreen(GameScreen[GinnyOState]):
+    """Draws the board and the rack, and turns keys and clicks into a move."""
+
     def __init__(self, scene: Scene[GinnyOState]) -> None:
         super().__init__(scene)
         self._draft = Draft(scene.state)

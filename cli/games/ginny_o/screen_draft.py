@@ -15,6 +15,8 @@ from engine.text import IllegalMove
 
 
 class Draft:
+    """The tiles that the player has laid out and not yet played, with the cursor and the order of the rack."""
+
     def __init__(self, state: GinnyOState) -> None:
         self.state = state
         self.rack: list[Card] = []

@@ -29,6 +29,8 @@ class SpicyStage(Enum):
 
 
 class SpicyScreen(GameScreen[SpicyState]):
+    """Draws the table and the hand, and turns keys and clicks into a move, one `SpicyStage` at a time."""
+
     def __init__(self, scene: Scene[SpicyState]) -> None:
         super().__init__(scene)
         self._hand: tuple[Card, ...] = ()

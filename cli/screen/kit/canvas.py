@@ -13,6 +13,8 @@ Action = Callable[[], object]
 
 
 class Canvas:
+    """The cells of one frame. Pages draw on it through an `Area`."""
+
     def __init__(self, columns: int, rows: int, now: float, *, plain: bool) -> None:
         self.now = now
         self.plain = plain  # only ASCII can be shown

@@ -24,6 +24,8 @@ class Row:
 
 
 class Form:
+    """Draws a list of rows, and keeps track of which one is selected."""
+
     def __init__(self, rows: Callable[[], Sequence[Row]]) -> None:
         self._rows = rows
         self.place = 0

@@ -8,6 +8,8 @@ from cli.screen.kit.keys import Key
 
 
 class Page(ABC):
+    """What the `Shell` needs of a page: how to draw it, and which keys it has."""
+
     floats = False  # over the page before it, and it draws its own keys
 
     @abstractmethod

@@ -30,6 +30,8 @@ class Prospect(NamedTuple):
 
 
 class Outlook:
+    """The hard bot's estimate of what its tiles may score later, given the tiles that it has not seen."""
+
     def __init__(self, view: View[GinnyOState]) -> None:
         self._state = view.state
         self._unseen = view.state.unplaced() - Counter(view.hand)

@@ -12,6 +12,8 @@ from engine.spicy.variants import VARIANTS, Variant
 
 
 class Memory:
+    """What the hard bot has learnt from the events so far: the unseen cards, and each opponent's habits."""
+
     def __init__(self, seat: Seat) -> None:
         self.opponents: dict[Seat, Opponent] = {}
         self._seat = seat

@@ -21,6 +21,8 @@ NERVE = {1: 0.95, 2: 0.6}
 
 
 class Normal:
+    """The normal bot. It remembers only the last two declarations."""
+
     def __init__(self, seat: Seat, random: Random) -> None:
         self._dice = Dice(random)
         self._top: Declaration | None = None

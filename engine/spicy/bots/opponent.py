@@ -34,6 +34,8 @@ class Frequency:
 
 
 class Opponent:
+    """A bot's estimate of one other player: what they hold, how they bluff, and how often they challenge."""
+
     def __init__(self, unseen: Counter[Card]) -> None:
         self.challenges = Frequency(0.8, 2)
         self.challenges_last_card = Frequency(0.85, 1)

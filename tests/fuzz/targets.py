@@ -159,17 +159,19 @@ def handshake_seeds():
 
 def room(data):
     """An introduction or a message from a member to the host, or a message from the host, in a room with a game."""
-    if not data:
-        return
+    try:
+        side, said = data[0] % 3, (read_room_message if data[0] % 3 else read_introduction)(data[1:])
+    except (IndexError, Malformed):
+        return  # before the room is set up, which is slow
     evening = small_evening()
-    host, guest = evening.nodes[:2]
+    host, guest, stranger = evening.nodes
     with suppress(Malformed):
-        if data[0] % 3 == 0:
-            evening.admit_stranger(host, read_introduction(data[1:]), evening.nodes[2])
-        elif data[0] % 3 == 1:
-            host.machine.receive(guest.link.far_end, read_room_message(data[1:]), evening.now)
+        if side == 0:
+            evening.admit_stranger(host, said, stranger)
+        elif side == 1:
+            host.machine.receive(guest.link.far_end, said, evening.now)
         else:
-            guest.machine.receive(guest.link, read_room_message(data[1:]), evening.now)
+            guest.machine.receive(guest.link, said, evening.now)
     host.machine.work(evening.now)
     guest.machine.work(evening.now)
     assert guest.playing

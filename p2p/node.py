@@ -25,7 +25,7 @@ class Cancelled(Exception):
 
 
 @dataclass(frozen=True)
-class Entrance:
+class RoomAccess:
     """What another node of this computer needs to follow us into our room."""
 
     computer: Computer
@@ -39,7 +39,7 @@ class Node:
 
     def __init__(self, config: NodeConfig, tell: Tell, run: Callable[["Node"], object]) -> None:
         self.config = config
-        self.entrance: Entrance | None = None  # set before the first notice, unless the game has no room
+        self.room_access: RoomAccess | None = None  # set before the first notice, unless the game has no room
         self._tell, self._telling = tell, RLock()
         self._commands: deque[Command] = deque()
         self.wakeup, self._waker = socket.socketpair()  # readable while commands wait

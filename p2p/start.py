@@ -14,8 +14,8 @@ from engine.text import Problem
 from p2p.config import Control, NodeConfig, TableConfig
 from p2p.errors import BoundToLoopback, NoTable
 from p2p.judge.header import Games, Header, write_settings
-from p2p.live.runner import RoomRunner
-from p2p.live.way_back import find_place, game_joined_at
+from p2p.live.rejoin import find_place, game_joined_at
+from p2p.live.room_runner import RoomRunner
 from p2p.live.without_room import play_without_room
 from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, read_bind, resolve
 from p2p.net.listener import Listener
@@ -49,10 +49,10 @@ def resume(
 
 def lend(lender: Node, home: Home, name: str, games: Games, tell: Tell) -> Node:
     """A node for a guest's phone, in the lender's room. `home` is the guest's own, and holds their identity."""
-    if not (entrance := lender.entrance):
+    if not (room_access := lender.room_access):
         raise Problem("A seat can be lent only from a room.")
-    config = NodeConfig(home, name, Control.PERSON, entrance.bind, 0, stay=True, lender=entrance.computer)
-    return join(config, entrance.address, entrance.code, games, tell)
+    config = NodeConfig(home, name, Control.PERSON, room_access.bind, 0, stay=True, lender=room_access.computer)
+    return join(config, room_access.address, room_access.code, games, tell)
 
 
 def _host(node: Node, table: TableConfig, games: Games) -> None:
@@ -113,7 +113,7 @@ def _resume(node: Node, transcript: Path | None, games: Games, hints: Sequence[A
 
         async def come_back() -> None:
             node.tell(Listening(listener.addresses(), saved.code if config.stay else None, saved.private))
-            runner.keeper.restore(store, saved, time.monotonic())
+            runner.saver.restore(store, saved, time.monotonic())
             runner.machine.host_addresses = (*hints, *saved.host_addresses)
             if seat:
                 header, runner.seats.hints = Header(seat[0].header, games), hints

@@ -44,7 +44,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class RoomLink:
+class RoomReference:
     """Where a table stands in an evening. `previous` is the id of the room's table before it, or empty."""
 
     id: bytes = b""
@@ -70,7 +70,7 @@ class HeaderFields:
     players: tuple[Player, ...]
     computers: tuple[Bytes32, ...]  # the identity key of each running node, with or without a seat
     started: int  # seconds since 1970, as the host claims
-    room: RoomLink
+    room: RoomReference
     additions: tuple[Addition, ...]
 
 
@@ -91,7 +91,7 @@ class HeaderFieldsV1:
     players: tuple[PlayerV1, ...]
 
 
-NO_ROOM = RoomLink()
+NO_ROOM = RoomReference()
 
 
 def vouch(computer_seed: bytes, kind: SeatKind, entry: Entry) -> bytes:
@@ -110,7 +110,7 @@ def write_header(
     players: Sequence[Player],
     computers: Sequence[bytes],
     started: int,
-    room: RoomLink = NO_ROOM,
+    room: RoomReference = NO_ROOM,
     additions: Sequence[Addition] = (),
 ) -> bytes:
     game = rules.name, rules.version, write_settings(rules, options)

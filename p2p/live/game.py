@@ -15,7 +15,7 @@ from p2p.notices import Finished, Notice, Shelved, Stopped, Waiting
 from p2p.resume import HeldSeat
 from p2p.room.feed import PIECE_BYTES
 from p2p.room.messages import Records
-from p2p.runner import SeatRunner
+from p2p.seat_runner import SeatRunner
 
 
 class GameEvents(Protocol):
@@ -23,17 +23,17 @@ class GameEvents(Protocol):
 
     def tell(self, notice: Notice) -> None: ...
 
-    def stalled(self, game: "Gate", stalled: bool) -> None: ...
+    def stalled(self, game: "GameNotices", stalled: bool) -> None: ...
 
-    def finished(self, game: "Gate", header: Header, notice: Finished) -> None:
-        """The node tells the notice itself, if the gate is still open, so that the tally comes right after it."""
+    def finished(self, game: "GameNotices", header: Header, notice: Finished) -> None:
+        """The node tells the notice itself, if `game` is still open, so that the tally comes right after it."""
 
     def failed(self, error: BaseException) -> None: ...
 
     def wake(self) -> None: ...
 
 
-class Gate:
+class GameNotices:
     """Passes one game's notices on until the game is over for us. A thread that is still stopping is not heard."""
 
     def __init__(self, events: GameEvents) -> None:
@@ -53,16 +53,16 @@ class Gate:
             self.is_open = False
 
 
-class Unheard:
+class IgnoredGameEvents:
     """The `GameEvents` of seats that nobody follows."""
 
     def tell(self, notice: Notice) -> None:
         pass
 
-    def stalled(self, game: Gate, stalled: bool) -> None:
+    def stalled(self, game: GameNotices, stalled: bool) -> None:
         pass
 
-    def finished(self, game: Gate, header: Header, notice: Finished) -> None:
+    def finished(self, game: GameNotices, header: Header, notice: Finished) -> None:
         pass
 
     def failed(self, error: BaseException) -> None:
@@ -90,7 +90,7 @@ class PlayedGame:
         resumed: bool,
         hints: Sequence[Address],
     ) -> None:
-        self._header, self._stack, self._events, self._gate = header, stack, events, Gate(events)
+        self._header, self._stack, self._events, self._notices = header, stack, events, GameNotices(events)
         self._runner: SeatRunner | None = None
         self._is_whole = self._is_stalled = self._has_finished = False
         self._rewrites = 0
@@ -118,7 +118,7 @@ class PlayedGame:
 
     @property
     def is_playing(self) -> bool:
-        return bool(self._player) and self._gate.is_open
+        return bool(self._player) and self._notices.is_open
 
     @property
     def ended(self) -> bool:
@@ -129,8 +129,8 @@ class PlayedGame:
             self._player.send(command)
 
     def put_aside(self) -> None:
-        if self._gate.is_open:
-            self._gate.close(Shelved())
+        if self._notices.is_open:
+            self._notices.close(Shelved())
             self.was_put_aside = self.has_player
             self.stop()
 
@@ -175,14 +175,14 @@ class PlayedGame:
                 pass
             case Finished(report):
                 self._has_finished, self._is_whole = True, has_result(report)
-                self._events.finished(self._gate, self._header, notice)
+                self._events.finished(self._notices, self._header, notice)
             case _:
-                self._gate.tell(notice)
+                self._notices.tell(notice)
         if isinstance(notice, Waiting):
             stalled = bool(notice.unreachable or notice.overdue or notice.needed)
             if stalled != self._is_stalled:
                 self._is_stalled = stalled
-                self._events.stalled(self._gate, stalled)
+                self._events.stalled(self._notices, stalled)
 
     def _hear_bot(self, notice: Notice) -> None:
         if isinstance(notice, Stopped):

@@ -15,15 +15,15 @@ from p2p.commands import ComeBack, Command, HandToBot
 from p2p.computer import Computer
 from p2p.judge.header import Header, SeatKind, vouch
 from p2p.judge.keys import SeatKeys, new_seed
-from p2p.live.game import GameEvents, PlayedGame, Unheard, has_result
+from p2p.live.game import GameEvents, IgnoredGameEvents, PlayedGame, has_result
 from p2p.live.watcher import WatchedGame
 from p2p.net.addresses import Address, with_host
 from p2p.net.listener import Listener
 from p2p.node import Node
 from p2p.notices import Finished
 from p2p.resume import HeldSeat, listen_again, reopen_seats
+from p2p.room.interfaces import Peers
 from p2p.room.messages import Offer, Records
-from p2p.room.ports import Peers
 from p2p.storage.home import SavedSeat
 from p2p.storage.journal import Journal, SeatTaken
 from p2p.storage.transcript import check_new
@@ -179,7 +179,7 @@ class LiveSeats:
                 journal = stack.enter_context(closing(Journal(own[0].saved.folder)))
                 held = reopen_seats(config, header, own[0].saved, journal, watched.transcript, stack)
                 self.games.insert(
-                    0, PlayedGame(config, header, held, stack.pop_all(), Unheard(), resumed=True, hints=())
+                    0, PlayedGame(config, header, held, stack.pop_all(), IgnoredGameEvents(), resumed=True, hints=())
                 )
 
     def date(self) -> int:

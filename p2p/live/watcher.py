@@ -11,7 +11,7 @@ from engine.text import Text
 from p2p.judge.header import Header
 from p2p.judge.records import PREFIX_SIZE, Damaged, frame, read_records
 from p2p.judge.verify import Report, TranscriptReader, Verdict, verify
-from p2p.live.game import GameEvents, Gate
+from p2p.live.game import GameEvents, GameNotices
 from p2p.notices import CheckWords, Finished, Shelved, Waiting, Watching
 from p2p.room.feed import Feed
 from p2p.room.messages import Records
@@ -24,7 +24,7 @@ class WatchedGame:
     """Checks and stores the records on a thread of its own, and tells the moments that they prove."""
 
     def __init__(self, header: Header, path: Path, events: GameEvents) -> None:
-        self._header, self._path, self._events, self._gate = header, path, events, Gate(events)
+        self._header, self._path, self._events, self._notices = header, path, events, GameNotices(events)
         self._feed = Feed(header.id)
         self._news: SimpleQueue[tuple[int, bytes, bool, bool] | None] = SimpleQueue()
         self._passed_on = self._rewrites = 0
@@ -43,11 +43,11 @@ class WatchedGame:
             self._news.put((start, bytes(feed.data[start:]), feed.more, feed.complete))
 
     def put_aside(self) -> None:
-        self._gate.close(Shelved())
+        self._notices.close(Shelved())
         self._news.put(None)
 
     def stop(self) -> None:
-        self._gate.close(None)
+        self._notices.close(None)
         self._news.put(None)
         self._thread.join()
 
@@ -64,7 +64,7 @@ class WatchedGame:
     def _follow(self, file: BinaryIO, news: tuple[int, bytes, bool, bool] | None) -> None:
         reader: TranscriptReader | None = None
         unread = skip = b""
-        while news and self._gate.is_open:
+        while news and self._notices.is_open:
             start, data, more, complete = news
             if not start:
                 reader, unread, skip = TranscriptReader(self._header), b"", frame(self._header.raw)
@@ -76,7 +76,7 @@ class WatchedGame:
                 reader, unread, skip = reader if unread.startswith(skip) else None, unread[len(skip) :], b""
             try:
                 for record in read_records(BytesIO(unread)) if reader and not skip else ():
-                    if not (reader and self._gate.is_open):
+                    if not (reader and self._notices.is_open):
                         return None
                     reader.take(record)
                     unread = unread[PREFIX_SIZE + len(record) :]
@@ -90,7 +90,7 @@ class WatchedGame:
         return None
 
     def _report(self, reader: TranscriptReader) -> None:
-        judge, moments, tell = reader.judge, reader.judge.protocol.moments, self._gate.tell
+        judge, moments, tell = reader.judge, reader.judge.protocol.moments, self._notices.tell
         if self._moments_told is None:
             self._moments_told = 0
             tell(Watching(self._header, self._path, len(moments)))
@@ -113,5 +113,5 @@ class WatchedGame:
         if not (report.header and report.header.id == self._header.id):
             report = Report(Verdict.INVALID, self._header, flaw=Text("It is the transcript of another table."))
         if self._moments_told is None:
-            self._gate.tell(Watching(self._header, self._path))
-        self._events.finished(self._gate, self._header, Finished(report, self._path))
+            self._notices.tell(Watching(self._header, self._path))
+        self._events.finished(self._notices, self._header, Finished(report, self._path))

@@ -8,7 +8,7 @@ from select import select
 from engine.text import Problem
 from p2p.commands import Answer, Chat, ComeBack, Drop, GiveUpSeat, HandToBot, Leave, StepAway
 from p2p.judge.header import Header
-from p2p.live.game import Gate, PlayedGame
+from p2p.live.game import GameNotices, PlayedGame
 from p2p.net.addresses import Address
 from p2p.node import Node
 from p2p.notices import Finished, Listening, Notice, Refused
@@ -27,10 +27,10 @@ class _Events:
     def tell(self, notice: Notice) -> None:
         self._node.tell(notice)
 
-    def stalled(self, game: Gate, stalled: bool) -> None:
+    def stalled(self, game: GameNotices, stalled: bool) -> None:
         pass
 
-    def finished(self, game: Gate, header: Header, notice: Finished) -> None:
+    def finished(self, game: GameNotices, header: Header, notice: Finished) -> None:
         game.close(notice)
 
     def failed(self, error: BaseException) -> None:

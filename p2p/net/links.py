@@ -34,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Dealer:
+class _DealerSocket:
     socket: Socket
     seat: Seat
     address: Address
@@ -50,7 +50,7 @@ class _Link:
     dials_us: bool  # it runs in our process, where one connection for the pair is enough
     heard_at: float
     untried: list[Address] = field(default_factory=list)  # a queue: what has just been dialled goes to the back
-    dealers: list[_Dealer] = field(default_factory=list)
+    dealers: list[_DealerSocket] = field(default_factory=list)
     route: Socket | bytes | None = None  # where the latest packet came from: a dealer, or an id at our router
     packets: Allowance = field(default_factory=lambda: Allowance(limits.PACKETS_A_SECOND, 2 * limits.PACKETS_A_SECOND))
     volume: Allowance = field(default_factory=lambda: Allowance(limits.BYTES_A_SECOND, limits.BYTES_A_SECOND))
@@ -78,7 +78,7 @@ class Links:
         self._context: zmq.Context[Socket] = zmq.Context()  # our own, as a context has one authenticator
         self._poller = zmq.Poller()
         self._poller.register(wakeup, zmq.POLLIN)
-        self._dealers: dict[Socket, _Dealer] = {}
+        self._dealers: dict[Socket, _DealerSocket] = {}
 
         self._authenticator = self._context.socket(zmq.REP)
         self._authenticator.bind("inproc://zeromq.zap.01")
@@ -168,14 +168,14 @@ class Links:
                 _log.debug("cannot dial seat %d: %s", seat, error.strerror)
                 return
             socket.curve_publickey, socket.curve_serverkey = z85.encode(self._public), z85.encode(link.key)
-            self._dealers[socket] = _Dealer(socket, seat, address, now)
+            self._dealers[socket] = _DealerSocket(socket, seat, address, now)
             link.dealers.append(self._dealers[socket])
             link.untried.remove(address)
             link.untried.append(address)
             with suppress(zmq.ZMQError):
                 socket.connect(f"tcp://{address}")
 
-    def _hang_up(self, dealer: _Dealer) -> None:
+    def _hang_up(self, dealer: _DealerSocket) -> None:
         link = self._links[dealer.seat]
         if link.route is dealer.socket:
             link.route = None

@@ -20,9 +20,19 @@ from p2p.commands import (
 from p2p.judge.header import Games, Header, find_rules, read_settings
 from p2p.notices import Notice, Nudged, RoomSaid
 from p2p.room.guests import RESULTS_AT_ONCE
+from p2p.room.interfaces import Channel, Seats
 from p2p.room.lobby import LobbyReporter
-from p2p.room.messages import Presence, Records, Ring, RoomChat, RoomMessage, RoomState, Stage, TallyEntries, TallyEntry
-from p2p.room.ports import Channel, Seats
+from p2p.room.messages import (
+    Presence,
+    Records,
+    RoomChat,
+    RoomMessage,
+    RoomNudge,
+    RoomState,
+    Stage,
+    TallyEntries,
+    TallyEntry,
+)
 from p2p.room.proposal import check_proposal
 from p2p.room.roster import Roster
 from p2p.room.tally import RoomTally
@@ -118,7 +128,7 @@ class RoomClient:
                 self._has_whole_feed, self._fed_at = message.last, now
             case RoomChat(name, text, at_table) if not (at_table and self._is_at_rooms_table()):
                 self._tell(RoomSaid(clean(name), clean(text)))
-            case Ring(name):
+            case RoomNudge(name):
                 self._tell(Nudged(clean(name[: limits.NAME_LENGTH])))
 
     def obey(self, command: Chat | SetReady | SitOut | SetAsleep | Nudge | Leave | SeatCommand, now: float) -> None:
@@ -134,7 +144,7 @@ class RoomClient:
                 self.sits_out = out
             case Nudge(name):
                 channel, members = self._to_host(), self.state.members if self.state else ()
-                channel.send(Ring(Roster(members).named(name).name))
+                channel.send(RoomNudge(Roster(members).named(name).name))
             case Leave():
                 self.leaving = True
                 self.stop_watching(at_once=True)

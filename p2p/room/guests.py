@@ -7,6 +7,7 @@ from crypto.hashing import digest
 from p2p.judge.header import Header, SeatKind, is_vouched
 from p2p.net.addresses import Address, is_loopback, with_host
 from p2p.room.feed import Feed, FeedCursor
+from p2p.room.interfaces import Channel
 from p2p.room.messages import (
     Attendance,
     Goodbye,
@@ -16,13 +17,12 @@ from p2p.room.messages import (
     Parting,
     Presence,
     Records,
-    Ring,
     RoomChat,
     RoomMessage,
+    RoomNudge,
     RoomState,
     TallyEntries,
 )
-from p2p.room.ports import Channel
 from p2p.room.roster import Roster
 from p2p.room.tally import RoomTally
 from p2p.wire import limits
@@ -43,7 +43,7 @@ class Arrival:
 
 
 @dataclass(eq=False)
-class _Guest:
+class _ConnectedGuest:
     id: bytes
     channel: Channel
     arrival: Arrival
@@ -66,7 +66,7 @@ class Guests:
             self.roster.mark_absent(member.id, Attendance.LOST)
         self.removed, self.watching_allowed = list(last.removed), last.watching_allowed
         self.private = False  # only the host's own computer may come in
-        self._guests: dict[Channel, _Guest] = {}
+        self._guests: dict[Channel, _ConnectedGuest] = {}
         self._header: Header | None = None
         self._in_game = False
         self._feed, self._source = Feed(b""), b""
@@ -92,7 +92,7 @@ class Guests:
         if said.id != self._own_id and (reason := self._refusal(arrival, computer, before)):
             channel.send(Goodbye(reason))
             return channel.close()
-        guest = _Guest(said.id, channel, arrival)
+        guest = _ConnectedGuest(said.id, channel, arrival)
         self._check_offers(guest, said.presence)
         if before:
             self.dismiss(before.id, Parting.ELSEWHERE, Attendance.LOST)  # a connection that died without a word
@@ -116,10 +116,10 @@ class Guests:
                 line = RoomChat(name, text, at_table and self.roster.members[guest.id].playing)
                 for each in self._guests.values():
                     each.channel.send(line)
-            case Ring(target):
+            case RoomNudge(target):
                 for each in self._guests.values():
                     if self.roster.members[each.id].name == target and each.nudges.take(now):
-                        each.channel.send(Ring(name))
+                        each.channel.send(RoomNudge(name))
             case TallyEntries(results):
                 for result in results:
                     self._tally.add(result)
@@ -205,7 +205,7 @@ class Guests:
             self._catch_up(guest, now)
             self.dismiss(guest.id, reason, Attendance.LOST)
 
-    def _catch_up(self, guest: _Guest, now: float) -> None:
+    def _catch_up(self, guest: _ConnectedGuest, now: float) -> None:
         channel, results, state = guest.channel, self._tally.changes, self._published
         while not channel.congested and (batch := results[guest.results_sent :][:RESULTS_AT_ONCE]):
             guest.results_sent += len(batch)
@@ -242,7 +242,7 @@ class Guests:
             return None
         return Parting.IN_GAME if self._in_game else None if self._seat_is_free() else Parting.FULL
 
-    def _check_offers(self, guest: _Guest, presence: Presence) -> None:
+    def _check_offers(self, guest: _ConnectedGuest, presence: Presence) -> None:
         """An offer that would make the header unsound must not be allowed to block the table."""
         arrival = guest.arrival
         others = [
@@ -258,7 +258,7 @@ class Guests:
             ):
                 raise Malformed
 
-    def _take_presence(self, guest: _Guest, presence: Presence) -> None:
+    def _take_presence(self, guest: _ConnectedGuest, presence: Presence) -> None:
         if presence.watching != guest.presence.watching:
             guest.cursor = FeedCursor()
         guest.presence = presence
@@ -267,17 +267,17 @@ class Guests:
         member = replace(member, ready=presence.ready, sits_out=presence.sits_out, away=presence.away)
         self.roster.update(replace(member, playing=playing, watching=self._is_watcher(guest), asleep=presence.asleep))
 
-    def _guest(self, id: bytes) -> _Guest | None:
+    def _guest(self, id: bytes) -> _ConnectedGuest | None:
         return next((guest for guest in self._guests.values() if guest.id == id), None)
 
-    def _watchers(self) -> list[_Guest]:
+    def _watchers(self) -> list[_ConnectedGuest]:
         return [guest for guest in self._guests.values() if self._is_watcher(guest)]
 
-    def _is_watcher(self, guest: _Guest) -> bool:
+    def _is_watcher(self, guest: _ConnectedGuest) -> bool:
         wants = bool(guest.presence.watching) and guest.presence.watching == self._feed.table
         return wants and (self.watching_allowed or guest.id == self._own_id)
 
-    def _is_seated(self, guest: _Guest) -> bool:
+    def _is_seated(self, guest: _ConnectedGuest) -> bool:
         return guest.arrival.key in self._seated_keys()
 
     def _seated_keys(self) -> list[bytes]:

@@ -8,11 +8,11 @@ from crypto.hashing import digest
 from engine.contract import Setup
 from engine.text import Problem, Text
 from p2p.commands import AddBot, AllowWatching, HostCommand, Remove, SetFirst, SetGame, Shelve, Start
-from p2p.judge.header import Games, Header, RoomLink, SeatKind, find_rules, read_settings, write_settings
+from p2p.judge.header import Games, Header, RoomReference, SeatKind, find_rules, read_settings, write_settings
 from p2p.notices import Notice, Refused, Remark
 from p2p.room.guests import Guests
+from p2p.room.interfaces import Seats
 from p2p.room.messages import Attendance, Member, Parting, RoomState, RoomTable, Stage
-from p2p.room.ports import Seats
 from p2p.room.proposal import check_size, first_player, write_proposal
 from p2p.room.tally import RoomTally, result_of
 
@@ -23,7 +23,7 @@ _DESERTED_AFTER = 3.0
 
 
 @dataclass
-class _Start:
+class _PendingStart:
     """A start that is under way."""
 
     since: float
@@ -58,7 +58,7 @@ class RoomHost:
         self.guests.follow(self._header, in_game=self.in_game)
         self.unattended = False  # nobody is there to put a wrong option right
         self._levels: dict[bytes, str] = {}
-        self._start: _Start | None = None
+        self._start: _PendingStart | None = None
         self._used_keys: set[bytes] = set()
         self._refused: object = None
         self._deserted_at = inf
@@ -106,7 +106,7 @@ class RoomHost:
                 self._wanted = self._wanted if self._wanted in rules.players else 0
             case Start():
                 self.check_lineup()
-                self._start = self._start or _Start(now)
+                self._start = self._start or _PendingStart(now)
 
     def work(self, now: float) -> None:
         self._follow_game(now)
@@ -191,7 +191,7 @@ class RoomHost:
                 self._refused = situation
                 self._tell(Refused(problem))
 
-    def _await_offers(self, start: _Start, now: float) -> None:
+    def _await_offers(self, start: _PendingStart, now: float) -> None:
         people = [member for member in self._lineup() if member.kind is not SeatKind.BOT]
         late = [member for member in people if not self.guests.fresh_offer(member, self._used_keys)]
         if (late and now < start.since + OFFERS_WITHIN) or (
@@ -214,15 +214,15 @@ class RoomHost:
             self._seats.offer_bots([(each.name, self._levels[each.id]) for each in lineup if each.id in self._levels])
         )
         seats = [(member, guests.fresh_offer(member, self._used_keys) or next(bots)) for member in lineup]
-        link = RoomLink(self._room, last.room.number + 1, last.id) if last else RoomLink(self._room, 1)
+        reference = RoomReference(self._room, last.room.number + 1, last.id) if last else RoomReference(self._room, 1)
         header = write_proposal(
-            self._rules, self._options, seats, guests.computer_keys(lineup), self._seats.date(), link
+            self._rules, self._options, seats, guests.computer_keys(lineup), self._seats.date(), reference
         )
-        self._start = _Start(now, lineup, self._table, last)
+        self._start = _PendingStart(now, lineup, self._table, last)
         self._used_keys = {offer.entry.signing_key for _, offer in seats}
         self._set_table(RoomTable(Stage.STARTING, header.raw, tuple(offer.addresses for _, offer in seats)), header)
 
-    def _await_seats(self, start: _Start, now: float) -> None:
+    def _await_seats(self, start: _PendingStart, now: float) -> None:
         assert self._header
         roster = self.guests.roster
         present = {member.id: member for member in roster.present}
@@ -238,7 +238,7 @@ class RoomHost:
             self._start, self._wanted = None, 0
             self._table = replace(self._table, stage=Stage.PLAYING)
 
-    def _call_off(self, start: _Start) -> None:
+    def _call_off(self, start: _PendingStart) -> None:
         self._start = None
         self._set_table(start.last_table, start.last_header)
 

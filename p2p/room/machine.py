@@ -19,6 +19,7 @@ from p2p.notices import Notice, Remark, RoomClosed
 from p2p.room.client import RoomClient
 from p2p.room.guests import Arrival
 from p2p.room.host import RoomHost
+from p2p.room.interfaces import Channel, Seats
 from p2p.room.messages import (
     Attendance,
     Goodbye,
@@ -30,7 +31,6 @@ from p2p.room.messages import (
     Stage,
     TallyEntries,
 )
-from p2p.room.ports import Channel, Seats
 from p2p.room.tally import RoomTally
 from p2p.wire.encoding import Malformed
 

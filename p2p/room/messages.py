@@ -160,7 +160,7 @@ class RoomChat:
 
 
 @dataclass(frozen=True)
-class Ring:
+class RoomNudge:
     """A nudge. Towards the host it names whom to nudge, and from the host who nudged."""
 
     name: str
@@ -196,14 +196,14 @@ class Envelope:
     body: bytes
 
 
-RoomMessage = Presence | RoomState | TallyEntries | Records | RoomChat | Ring | Goodbye | Ping
+RoomMessage = Presence | RoomState | TallyEntries | Records | RoomChat | RoomNudge | Goodbye | Ping
 _KINDS: dict[str, type[RoomMessage]] = {
     "presence": Presence,
     "snapshot": RoomState,
     "results": TallyEntries,
     "records": Records,
     "chat": RoomChat,
-    "ring": Ring,
+    "ring": RoomNudge,
     "goodbye": Goodbye,
     "ping": Ping,
 }

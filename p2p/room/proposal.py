@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from engine.contract import Rules, Seat
 from engine.options import Options
 from engine.text import Problem
-from p2p.judge.header import Header, Player, RoomLink, write_header, write_settings
+from p2p.judge.header import Header, Player, RoomReference, write_header, write_settings
 from p2p.room.messages import Member, Offer, RoomState
 from p2p.wire.names import clean, find_player
 
@@ -36,7 +36,7 @@ def write_proposal(
     seats: Sequence[tuple[Member, Offer]],
     computer_keys: dict[bytes, bytes],
     started: int,
-    link: RoomLink,
+    reference: RoomReference,
 ) -> Header:
     """`computer_keys` has the key of the host's computer first, and then of each other that has a seat."""
     computers = list(computer_keys)
@@ -45,7 +45,7 @@ def write_proposal(
         for member, offer in seats
     ]
     return Header(
-        write_header(rules, options, players, list(computer_keys.values()), started, link), {rules.name: rules}
+        write_header(rules, options, players, list(computer_keys.values()), started, reference), {rules.name: rules}
     )
 
 

@@ -36,8 +36,8 @@ from p2p.net.handshake import (
 from p2p.room.messages import (
     Goodbye,
     Records,
-    Ring,
     RoomChat,
+    RoomNudge,
     TallyEntries,
     read_introduction,
     read_room_message,
@@ -199,7 +199,7 @@ def room_seeds():
         results,
         records,
         RoomChat("Ola", "hi", False),
-        Ring("Ola"),
+        RoomNudge("Ola"),
         Goodbye("left"),
     ):
         yield from (bytes([side]) + write_room_message(message) for side in (1, 2))

@@ -5,7 +5,7 @@ import pytest
 from crypto.signing import SigningKey
 from engine.games import GAMES
 from engine.text import Problem
-from p2p.judge.header import Addition, Header, HeaderFields, RoomLink, SeatKind, vouch
+from p2p.judge.header import Addition, Header, HeaderFields, RoomReference, SeatKind, vouch
 from p2p.judge.keys import SeatKeys
 from p2p.wire.encoding import pack, unpack
 from tests.p2p.judge.lockstep import make_header
@@ -52,9 +52,9 @@ def test_a_computers_person_is_its_owner_alone(fields, identity):
 
 
 def test_a_room_id_has_32_bytes_or_none(fields):
-    assert read(fields, room=RoomLink(bytes(32), 2, bytes(32))).room.number == 2
+    assert read(fields, room=RoomReference(bytes(32), 2, bytes(32))).room.number == 2
     with pytest.raises(Problem, match="damaged"):
-        read(fields, room=RoomLink(b"short"))
+        read(fields, room=RoomReference(b"short"))
 
 
 def test_a_later_version_asks_for_an_upgrade(fields):

@@ -42,7 +42,7 @@ from p2p.notices import (
     Waiting,
     Watching,
 )
-from p2p.room.messages import Presence, Records, Ring, RoomChat, write_room_message
+from p2p.room.messages import Presence, Records, RoomChat, RoomNudge, write_room_message
 from tests.p2p.live.by_hand import say_hello
 
 pytestmark = pytest.mark.slow
@@ -263,7 +263,7 @@ def test_sixteen_watchers_that_read_nothing_and_send_anything_do_not_stop_a_game
         Presence(sits_out=True, playing=table, stalled=True, has_records=table),
         Records(table, 0, b"not the transcript", False, True),
         RoomChat("Ola", "x" * 200, True),
-        Ring("Ola"),
+        RoomNudge("Ola"),
     ]
     watchers = [say_hello(club, sits_out=True) for _ in range(16)]
     host.next(LobbyChanged, lambda lobby: len(lobby.watching) == 16)

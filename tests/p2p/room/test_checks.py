@@ -8,7 +8,7 @@ from crypto.signing import SigningKey
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.commands import AddBot, Start
-from p2p.judge.header import Header, Player, RoomLink, SeatKind, vouch, write_header
+from p2p.judge.header import Header, Player, RoomReference, SeatKind, vouch, write_header
 from p2p.judge.keys import new_seed
 from p2p.net.addresses import Address
 from p2p.room.feed import Feed, FeedCursor
@@ -59,7 +59,7 @@ def rewritten(header, **changes):
         lambda header: {"options": {**header.options, "window": 5}},
         lambda header: {"players": (replace(header.players[0], name="Ewa"), *header.players[1:])},
         lambda header: {"players": (header.players[1], header.players[0], header.players[2])},
-        lambda header: {"room": RoomLink(bytes(32), 1)},
+        lambda header: {"room": RoomReference(bytes(32), 1)},
         lambda header: {
             "players": (header.players[0], replace(header.players[1], computer=2), header.players[2]),
             "computers": (*header.computers, header.computers[0]),

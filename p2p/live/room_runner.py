@@ -14,8 +14,8 @@ from p2p.computer import Computer
 from p2p.errors import NoTable
 from p2p.judge.header import Games, Header, SeatKind
 from p2p.live.channel import RoomChannel
-from p2p.live.game import Gate, has_result
-from p2p.live.keeper import RoomKeeper
+from p2p.live.game import GameNotices, has_result
+from p2p.live.saver import RoomSaver
 from p2p.live.seats import LiveSeats
 from p2p.live.warm_up import warm_up
 from p2p.net.acceptor import Acceptor, Caller
@@ -23,7 +23,7 @@ from p2p.net.addresses import Address, is_loopback
 from p2p.net.dialler import Dialler, Reached
 from p2p.net.listener import Listener
 from p2p.net.tasks import Tasks
-from p2p.node import Entrance, Node
+from p2p.node import Node, RoomAccess
 from p2p.notices import Finished, Listening, LobbyChanged, Notice, Refused, Remark, RoomClosed
 from p2p.room.guests import Arrival
 from p2p.room.machine import Profile, RoomMachine
@@ -56,7 +56,7 @@ class RoomRunner:
         profile = Profile(*who, config.stay, listener.bind, listener.addresses)
         self.machine = RoomMachine(profile, games, RoomTally(), self.seats, self._tell_of_room)
         self.machine.client.sits_out = config.sits_out
-        self.keeper = RoomKeeper(config.home, self.machine, listener, code)
+        self.saver = RoomSaver(config.home, self.machine, listener, code)
         self._dialler = Dialler(listener.bind, code, seed, computer.seed, computer.guesses, self._unproven)
         self._tasks = Tasks(self.failed)
         self._acceptor = Acceptor(listener, code, seed, self, self._tasks)
@@ -68,7 +68,7 @@ class RoomRunner:
         self._error: BaseException | None = None
         self._remarks = Allowance(1 / 10, 2)
         self._warmed_up_for: object = None
-        node.entrance = Entrance(computer, listener.local_address(), code, listener.bind)
+        node.room_access = RoomAccess(computer, listener.local_address(), code, listener.bind)
 
     def run(self, opening: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """`opening` brings the machine into its room. Returns, or raises, once every seat has stopped."""
@@ -110,10 +110,10 @@ class RoomRunner:
             if self._is_idle:
                 self.wake()
 
-    def stalled(self, game: Gate, stalled: bool) -> None:
+    def stalled(self, game: GameNotices, stalled: bool) -> None:
         self._post(lambda: self.machine.client.game_stalled(stalled, monotonic()) if game.is_open else None)
 
-    def finished(self, game: Gate, header: Header, notice: Finished) -> None:
+    def finished(self, game: GameNotices, header: Header, notice: Finished) -> None:
         def finish() -> None:
             if game.is_open:
                 game.close(notice)
@@ -186,7 +186,7 @@ class RoomRunner:
                 game.stop()
             if self._announcement:
                 self._announcement.close()
-            self.keeper.close(for_good=for_good)
+            self.saver.close(for_good=for_good)
             await self._let_channels_close()
             await self._tasks.cancel_all()
             self.seats.close()
@@ -218,7 +218,7 @@ class RoomRunner:
                 self.tell(Refused(problem))
         machine.unattended = isinstance(self._node.config.control, str)
         machine.work(now)
-        self.keeper.keep(now)
+        self.saver.save_if_due(now)
         seats.tidy()
         running = [game for game in seats.games if not game.ended]
         self._acceptor.forwarder.seat = running[-1].listener.local_address() if running else None

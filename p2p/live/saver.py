@@ -14,7 +14,7 @@ _AT_MOST_EVERY = 1.0  # seconds, for changes that the host would tell us of agai
 _log = logging.getLogger(__name__)
 
 
-class RoomKeeper:
+class RoomSaver:
     """The room is a convenience, so no game stops because it cannot be written."""
 
     def __init__(self, home: Home, machine: RoomMachine, listener: Listener, code: str | None) -> None:
@@ -37,7 +37,7 @@ class RoomKeeper:
         machine.joined_at = saved.joined_at
         machine.come_back(saved.read_state(), now)
 
-    def keep(self, now: float) -> None:
+    def save_if_due(self, now: float) -> None:
         machine, client = self._machine, self._machine.client
         if not (last := machine.last):
             return

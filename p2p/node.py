@@ -35,7 +35,11 @@ class RoomAccess:
 
 
 class Node:
-    """Commands may be sent from any thread, and return at once. Notices come from the node's threads, one at a time."""
+    """A thread that takes commands and tells notices. A front end holds one, which runs the room.
+
+    Each seat of a game then runs on a further `Node` (`p2p/live/game.py`). Commands may be sent from any thread, and
+    return at once. Notices come one at a time.
+    """
 
     def __init__(self, config: NodeConfig, tell: Tell, run: Callable[["Node"], object]) -> None:
         self.config = config

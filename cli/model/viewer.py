@@ -96,7 +96,7 @@ class Viewer:
                 self._post(self._release, left)
                 return
             self._apply(notice := self._held.popleft())
-            # A bot does not wait for a show, so a viewer who only watches would fall ever further behind.
+            # Only a player's screen pauses for suspense. Bots play on meanwhile, so a watcher would keep lagging.
             if self._paced and isinstance(notice, Moment) and (table := self.snapshot.table) and table.plays:
                 self._held_until = table.shown_at[-1] + table.text.suspense(notice.event)
 

@@ -49,7 +49,7 @@ class Scene(Generic[S]):
             self.warn(say(problem.text))
 
     def if_seen(self, action: Action) -> None:
-        """For a key that leads towards a move, and so must not fall on a card that the player has not seen."""
+        """Does the action, unless a card landed so recently that the key must have been meant for the one before."""
         try:
             self.table.check_seen(time.monotonic() - REACTION)
         except Problem as problem:

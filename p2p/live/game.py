@@ -77,7 +77,10 @@ def has_result(report: Report) -> bool:
 
 
 class PlayedGame:
-    """Starts at once. The first seat is the player's, unless the node runs only bots. `stack` closes their files."""
+    """Runs each of our seats at one table on a `Node` of its own, and passes on the player's commands and notices.
+
+    It starts at once. The first seat is the player's, unless the node runs only bots. `stack` closes their files.
+    """
 
     def __init__(
         self,

@@ -15,7 +15,7 @@ _log = logging.getLogger(__name__)
 
 
 class RoomSaver:
-    """The room is a convenience, so no game stops because it cannot be written."""
+    """Saves the room when it changes. The room is a convenience, so no game stops because it cannot be written."""
 
     def __init__(self, home: Home, machine: RoomMachine, listener: Listener, code: str | None) -> None:
         self._home, self._machine, self._listener, self._code = home, machine, listener, code

@@ -28,7 +28,7 @@ class Roster:
         return self.members.get(id) or max(absent, key=lambda member: member.name == name, default=None)
 
     def enter(self, member: Member, before: Member | None) -> None:
-        """`member.name` is only a wish. `before` is what `recognise` gave."""
+        """`member.name` is the name asked for. `before` is what `recognise` gave."""
         if before:
             member = replace(member, last_game=before.last_game, games=before.games)
         others = [each for each in self.members.values() if each is not before]

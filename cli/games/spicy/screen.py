@@ -155,7 +155,7 @@ class SpicyScreen(GameScreen[SpicyState]):
         ]
 
     def _key(self, names: str, label: str, action: Action) -> Key:
-        """A key that makes a move, and so must not fall on a card that the player has not seen."""
+        """A key that makes a move. It is refused if a new card has only just landed."""
         return key(names, label, partial(self.scene.if_seen, action))
 
     def _cut_in(self, move: Move) -> None:

@@ -1,6 +1,6 @@
 """Test nodealer on Windows' Python, from Linux on x86-64, with Wine:
 
-    python scripts/wine.py              the whole suite, then games between Windows and Linux
+    python scripts/wine.py              games between Windows and Linux, then the whole suite
     python scripts/wine.py ARGUMENTS    only pytest on Windows, with these arguments
 
 Run it with the Python that has nodealer's tests installed. It needs micromamba, which fetches Windows' Python, and
@@ -101,9 +101,9 @@ def main(arguments: list[str]) -> int:
         start_wine()
         install_python()
         install_nodealer()
-        wine(PYTHON, "-m", "pytest", "-n2", "-p", "no:cacheprovider", "--basetemp", r"C:\tests", *arguments)
         if not arguments:
             run(sys.executable, "-m", "pytest", "-n0", "tests/processes/across_systems.py")
+        wine(PYTHON, "-m", "pytest", "-n2", "-p", "no:cacheprovider", "--basetemp", r"C:\tests", *arguments)
     except subprocess.CalledProcessError as failure:
         print(failure, file=sys.stderr)
         return 1

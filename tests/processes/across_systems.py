@@ -23,7 +23,8 @@ def on_linux(room, *arguments):
 @pytest.mark.parametrize("game", SHORT)
 @pytest.mark.parametrize(("hosting", "joining"), [(on_windows, on_linux), (on_linux, on_windows)])
 def test_windows_and_linux_end_with_the_same_valid_transcript(room, game, hosting, joining):
-    host = hosting(room, "host", *SHORT[game], "--players", 3, "--bots", 1, "--code")
+    bots = int(game == "spicy")  # one that goes on placing tiles would make a game of Ginny-O long
+    host = hosting(room, "host", *SHORT[game], "--players", 2 + bots, "--bots", bots, "--code")
     listening = host.expect("listening")
     guest = joining(room, "join", listening["address"], "--code", listening["code"])
     assert "Żaneta" in room.agree(host.play(), guest.play())["players"]

@@ -1,4 +1,5 @@
 import signal
+import sys
 import time
 
 import pytest
@@ -67,6 +68,7 @@ def test_one_of_two_who_leaves_still_gets_the_whole_transcript(room):
     assert room.agree(host, guest)["winners"] == [0]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal that pauses a process")
 def test_a_program_that_leaves_a_table_of_its_own_bots_sees_them_finish_however_long_they_take(room):
     node = room.sit("play", *SHORT["spicy"])
     node.hold_at_ask(1)

@@ -24,11 +24,13 @@ def modules_after(code):
     return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
 
 
+@pytest.mark.slow
 def test_help_imports_no_game_network_or_screen():
     loaded = modules_after("from cli.main import main\ntry: main(['host', '--help'])\nexcept SystemExit: pass")
     assert not loaded & {"engine.contract", "p2p", "crypto", "zmq", "prompt_toolkit"}
 
 
+@pytest.mark.slow
 def test_a_json_seat_does_without_prompt_toolkit():
     assert "prompt_toolkit" not in modules_after("import cli.commands.host, cli.commands.join, cli.jsonl.front_end")
 

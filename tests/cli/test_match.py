@@ -1,3 +1,5 @@
+import pytest
+
 from cli.commands import match
 
 MATCH = ("match", "spicy", "--levels", "normal,easy,easy", "--games", "25")
@@ -9,6 +11,7 @@ def test_wins_are_counted_for_each_level_as_given(nodealer):
     assert line["wins"][0] > max(line["wins"][1:])
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_result_on_any_number_of_cores(nodealer, monkeypatch):
     results = []
     for cores, seed in ((1, 7), (2, 7), (1, 8)):

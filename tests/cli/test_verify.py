@@ -125,6 +125,7 @@ def test_a_star_is_expanded_where_the_shell_does_not(nodealer, spicy_file, cut_f
     assert [line["file"] for line in lines] == [str(cut_file), str(spicy_file)]
 
 
+@pytest.mark.slow
 def test_several_processes_say_what_one_says(nodealer, spicy_file, cut_file, cheat_file, monkeypatch):
     command = ("verify", "--lang", "pl", spicy_file, cut_file, cheat_file)
     alone = nodealer(*command)

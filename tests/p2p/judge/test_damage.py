@@ -12,6 +12,8 @@ from tests.p2p.judge.lockstep import silent
 from tests.p2p.judge.short import at, short_game
 from tests.soak import SOAK
 
+pytestmark = pytest.mark.slow
+
 
 def honest():
     return short_game("spicy", 2).play()

@@ -36,6 +36,7 @@ def test_no_honest_message_or_pair_is_evidence_at_any_step(game):
     assert not any(judge.find_conviction([each]) for each in messages)
 
 
+@pytest.mark.slow
 def test_rearranged_records_convict_nobody(game):
     random, (header, *records) = Random(0), game.records
     for _ in range(12):

@@ -15,6 +15,8 @@ from tests.p2p.simulator.cheater import Cheater, say_it_twice
 from tests.p2p.simulator.storm import small_world
 from tests.p2p.simulator.world import Weather, message_in
 
+pytestmark = pytest.mark.slow
+
 
 def assert_all_name(world, culprit, offence, honest):
     assert world.run(until=lambda: world.is_over(honest))

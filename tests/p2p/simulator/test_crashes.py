@@ -11,6 +11,8 @@ from tests.p2p.judge.short import kind_of_step
 from tests.p2p.simulator.scenes import PERSON, lose, play, sent, under_way
 from tests.p2p.simulator.storm import small_world
 
+pytestmark = pytest.mark.slow
+
 
 def assert_one_valid_ending(world, seats):
     assert world.run(until=lambda: all(world.nodes[seat].machine for seat in seats) and world.is_over(seats))

@@ -12,7 +12,7 @@ from p2p.judge.verify import Verdict
 from tests.p2p.simulator.scenes import PERSON, drop, hand_to_bots, lose, lose_nothing, outs, play, sent, under_way
 from tests.p2p.simulator.storm import small_world
 
-pytestmark = pytest.mark.usefixtures("stand_ins")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stand_ins")]
 SILENT, LEFT = Reason.SILENT, Reason.LEFT
 
 

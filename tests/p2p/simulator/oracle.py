@@ -109,6 +109,10 @@ class Oracle:
         return self.could_go_on() or self.uninformed()
 
     def check(self):
+        for node in self.running:
+            node.machine.report()  # as a real node does before its last write, since that checks the deferred mixes
+        for node in self.honest:
+            self.troubled[node.seat] = max(self.troubled[node.seat], node.down_until)
         transcripts = {node.seat: node.transcript() for node in self.running}
         found = {data: verify(BytesIO(data), self.games, secrets={}) for data in set(transcripts.values())}
         reports = {seat: found[data] for seat, data in transcripts.items()}

@@ -134,13 +134,11 @@ class Storm:
 
     def crash(self, nodes):
         down_for = self.dice.choice((0.1, 2, 8, 20))
-        self.oracle.trouble((node.seat for node in nodes), down_for + 3)
         for node in nodes:
             node.crash_after, node.down_for = self.dice.randrange(12), down_for
 
     def blackout(self, nodes):
         for node in self.world.nodes:
-            self.oracle.trouble([node.seat], 6)
             if node.machine:
                 node.crash(self.dice.uniform(0, 6))
 

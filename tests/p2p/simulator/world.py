@@ -50,7 +50,7 @@ class SimulatedNode:
         self.machine = None
         self.disk, self.synced = b"", 0
         self.crash_after = None  # so many more things from the outbox
-        self.down_for = 0.0
+        self.down_for = self.down_until = 0.0
         self.notices, self.shown, self.asked = [], [], None
         self.alarm = self.waiting = self.woken_at = None
         self.leaving = self.crashed = self.dead = False
@@ -82,7 +82,8 @@ class SimulatedNode:
         self.disk = self.disk[: dice.randint(self.synced, len(self.disk))] + dice.choice([b"", b"", bytes(40)])
         self.machine = self.crash_after = self.asked = None
         self.crashed = True
-        self.world.troubled_until = max(self.world.troubled_until, self.world.now + (down_for or 0))
+        self.down_until = max(self.down_until, self.world.now + (down_for or 0))
+        self.world.troubled_until = max(self.world.troubled_until, self.down_until)
         if down_for is not None:
             self.world.later(down_for, self.boot)
 

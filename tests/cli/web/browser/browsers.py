@@ -32,15 +32,9 @@ def find(*names):
 
 
 def launch_chromium(playwright):
-    quiet = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    only_loopback = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE ::ffff:7f00:1"
+    quiet = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={only_loopback}"]
     return playwright.chromium.launch(executable_path=find("chromium", "google-chrome"), args=quiet)
-
-
-def launch_firefox(playwright):
-    """Over WebDriver BiDi, which an ordinary Firefox speaks."""
-    quiet = {"network.dns.disabled": True, "network.connectivity-service.enabled": False}
-    path = find("firefox-esr", "firefox")
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=quiet)
 
 
 def open_page(browser, url, device, faults, **more):
@@ -49,7 +43,8 @@ def open_page(browser, url, device, faults, **more):
     page.set_default_timeout(1000 * PATIENCE)
     page.on("pageerror", lambda error: faults.append(error.stack or error.message))
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    page.received = []
+    page.received, page.fetched = [], []
+    page.on("response", lambda response: response.ok and page.fetched.append(response.url))
     page.on("websocket", lambda socket: socket.on("framereceived", lambda text: page.received.append(text)))
     if url:
         page.goto(url)

@@ -12,9 +12,10 @@ from tests.cli.web.browser.stage import Stage
 def playwright():
     """It keeps an event loop running in this thread, so it must end before any other package's tests begin."""
     try:
+        import websockets  # noqa: F401
         from playwright.sync_api import expect, sync_playwright
     except ImportError:
-        missing("playwright")
+        missing("playwright and websockets")
     expect.set_options(timeout=1000 * running.PATIENCE)
     with sync_playwright() as driver:
         yield driver

@@ -87,7 +87,10 @@ function update(element, shape) {
       for (const each of Object.keys({ ...old.vars, ...value })) {
         element.style.setProperty(`--${each}`, String(value?.[each] ?? ""));
       }
-    } else if (name.startsWith("on") || LIVE.has(name)) {
+    } else if (name.startsWith("on")) {
+      // A listener that happened to return false would cancel its event.
+      Object.assign(element, { [name]: value ? (/** @type {Event} */ event) => void value(event) : null });
+    } else if (LIVE.has(name)) {
       Object.assign(element, { [name]: value ?? null });
     } else if (value === null || value === undefined || (value === false && !name.startsWith("aria-"))) {
       element.removeAttribute(name);

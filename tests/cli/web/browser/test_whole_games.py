@@ -13,7 +13,6 @@ from engine.spicy.events import Played
 from p2p.judge.verify import Verdict
 from p2p.storage.home import Home
 from tests.cli.running import LOCAL, read_until
-from tests.cli.screen.conftest import terminal  # noqa: F401
 from tests.cli.web.browser.browsers import DESKTOP, expect
 from tests.cli.web.browser.firefox import firefox_page
 from tests.cli.web.browser.players import act_in_ginny_o, act_in_spicy, hand, play_out, press, sit_down, tap
@@ -61,10 +60,7 @@ def check_all_received(page, name, game, pattern, sayable):
 
 
 def test_two_phones_a_terminal_and_a_bot_play_spicy_through_a_reload_and_a_lost_connection(
-    launch,
-    visit,
-    terminal,
-    tmp_path,
+    launch, visit, terminal, tmp_path
 ):
     lender = visit(
         read_until(launch("lender", "web", "--no-open", "--json", "--bind", "127.0.0.1"), "web")["url"], DESKTOP
@@ -100,7 +96,7 @@ def test_two_phones_a_terminal_and_a_bot_play_spicy_through_a_reload_and_a_lost_
         check_all_received(page, name, game, SPICY_CARD, lambda state: list(map(str, state.declarations())))
 
 
-def test_two_phones_a_terminal_and_a_bot_play_ginny_o_though_the_lender_is_killed(visit, terminal, tmp_path):  # noqa: F811
+def test_two_phones_a_terminal_and_a_bot_play_ginny_o_though_the_lender_is_killed(visit, terminal, tmp_path):
     (board := tmp_path / "board.txt").write_text(BOARD, "utf-8")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -42,7 +42,7 @@ def open_page(browser, url, device, faults, **more):
     page = browser.new_context(**{"locale": "en", **device, **more}).new_page()
     page.set_default_timeout(1000 * PATIENCE)
     page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    page.on("console", lambda line: "violates" in line.text and faults.append(line.text))
     page.received, page.fetched = [], []
     page.on("response", lambda response: response.ok and page.fetched.append(response.url))
     page.on("websocket", lambda socket: socket.on("framereceived", lambda text: page.received.append(text)))

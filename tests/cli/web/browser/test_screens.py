@@ -64,10 +64,10 @@ def test_axe_finds_nothing_serious_on_any_screen(url, visit, launch, tmp_path):
     press(lender, "start")
     lender.locator(".yours").wait_for()
     check("table", lender, guest, television)
-    guest.get_by_role("button", name="Czat").tap()
+    guest.get_by_role("button", name="Rozmowa").tap()
     check("table", guest)
     guest.keyboard.press("Escape")
-    expect(guest.get_by_role("button", name="Czat")).to_be_focused()
+    expect(guest.get_by_role("button", name="Rozmowa")).to_be_focused()
     for page in (guest, lender):
         press(page, "…", "leave")
         page.locator("[data-act='leave:room']").wait_for()

@@ -12,7 +12,7 @@ import { zoomBy, zoomOut, zoomTo } from "./zoom.js";
 
 const ZOOM_STEP = 1.5;
 
-/** @type {{id: string, draft: Draft, hint: string, tiles: number} | undefined} */
+/** @type {{id: string, draft: Draft, hint: string, suggested: string, tiles: number} | undefined} */
 let game;
 /** The tiles that the server was last asked about, and the data in which its verdict was missing. */
 let asked = { laid: "", data: {} };
@@ -27,6 +27,7 @@ export function drawGinnyO(table) {
     standing: (seat) => drawStanding(table.seats[seat], data.seats[seat]),
     middle: [drawBoard(data, draft, table.plays), drawTools(data), drawJoker(draft, verdict)],
     prompt: drawPrompt(data, draft, verdict),
+    departs: arrangement(draft) !== game?.suggested,
     hand: table.you !== null && drawRack(draft, table.plays),
     moves: drawMoves(data, draft, verdict),
   };
@@ -34,17 +35,23 @@ export function drawGinnyO(table) {
 
 /** @param {Table} table @param {GinnyOData} data */
 function follow({ id, plays }, data) {
-  if (!game || game.id !== id || !plays) game = { id, draft: new Draft(data), hint: "", tiles: 0 };
+  if (!game || game.id !== id || !plays) game = { id, draft: new Draft(data), hint: "", suggested: "", tiles: 0 };
   const { draft, hint, tiles } = game;
   draft.follow(data);
   if (data.hint && data.hint.move !== hint) {
     draft.suggest(data.hint);
+    game.suggested = arrangement(draft);
     zoomOut();
   }
   Object.assign(game, { hint: data.hint?.move ?? "", tiles: Object.keys(data.tiles).length });
   // Everyone sees a new play, unless they are busy laying out their own.
   if (plays && game.tiles !== tiles && !draft.cursor && !draft.rack.some((held) => held.square)) zoomOut();
   return draft;
+}
+
+/** @param {Draft} draft */
+function arrangement({ verb, laid, cursor }) {
+  return JSON.stringify([verb, laid, cursor]);
 }
 
 /** The server forgets a draft at the table's next moment, and is then asked again. @param {GinnyOData} data @param {Draft} draft */

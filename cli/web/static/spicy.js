@@ -2,7 +2,7 @@
 
 import { picture } from "./art.js";
 import { h } from "./dom.js";
-import { moveButton, sendMove, showing } from "./moves.js";
+import { ignoreSecondTap, moveButton, sendMove, showing } from "./moves.js";
 import { redrawing, word } from "./page.js";
 import { cardChip, spicyCard } from "./spicy_cards.js";
 import { drawCups, drawMiddle } from "./spicy_middle.js";
@@ -15,6 +15,8 @@ let chosen = null;
 let facing = ""; // the hand and the stack for which it was chosen
 let lastCard = "";
 let lastHint = "";
+/** The choice that the hint set up. @type {object | null} */
+let suggested = null;
 
 /** @param {Table} table @returns {GameParts} */
 export function drawSpicy(table) {
@@ -25,6 +27,7 @@ export function drawSpicy(table) {
     standing: (seat) => drawStanding(data.seats[seat]),
     middle: [drawMiddle(table, data), claim && drawClaims(data)],
     prompt: claim ? describeChoice(data, claim) : data.prompt,
+    departs: Boolean(claim) && chosen !== suggested,
     hand: table.you !== null && drawHand(data, claim),
     moves: claim ? drawLaying(data, claim) : drawPlainMoves(data),
   };
@@ -41,6 +44,7 @@ function follow(table, { middle, hand, claims, subject, hint }) {
     const places = [];
     for (const each of hint.cards) places.push(hand.findIndex((held, at) => held === each && !places.includes(at)));
     chosen = places.length > 0 ? { places, claim: hint.claim, slipping: places.length > 1 } : null;
+    suggested = chosen;
   }
   lastHint = hint?.move ?? "";
 }
@@ -82,7 +86,7 @@ function pick(place, card, claims, claim) {
   } else if (claim?.under && chosen?.slipping) {
     const [first, ...under] = chosen.places;
     const slipped = under.includes(place) ? under.filter((each) => each !== place) : [...under, place];
-    chosen.places = [first, ...slipped.slice(-claim.under)];
+    chosen = { ...chosen, places: [first, ...slipped.slice(-claim.under)] };
   } else {
     // The claim starts as near to the truth as it can.
     const nearest = claims.reduce((best, each) => (each.lies[card] < best.lies[card] ? each : best));
@@ -127,6 +131,7 @@ function drawLaying({ hand }, { claim, declared, under }) {
   const cards = (chosen?.places ?? []).map((place) => hand[place]);
   const back = redrawing(() => {
     chosen = null;
+    ignoreSecondTap();
   });
   const slip = redrawing(() => chosen && Object.assign(chosen, { slipping: true }));
   const lay = (/** @type {MouseEvent} */ event) => sendMove(event, { cards, claim });

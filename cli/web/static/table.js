@@ -28,7 +28,7 @@ export function drawTable(table) {
       "div.near",
       { key: "near" },
       drawClock(table),
-      h("p.prompt", { tabindex: -1 }, h("span", {}, drawPrompt(table, parts?.prompt))),
+      h("p.prompt", { tabindex: -1 }, h("span", {}, drawPrompt(table, parts))),
       parts?.hand,
       table.plays && h("div.moves", { key: "moves" }, parts?.moves),
     ),
@@ -51,9 +51,10 @@ function drawSeat({ you, plays, seats }, { name, note, said, turn, out, away }, 
   );
 }
 
-/** @param {Table} table @param {Child} advice the game's own */
-function drawPrompt({ hint, yours, you, seats, status, log }, advice) {
-  if (hint) return [h("b.hinted", {}, word("hint")), " ", withSuits(hint)];
+/** @param {Table} table @param {GameParts | null} parts */
+function drawPrompt({ hint, yours, you, seats, status, log }, parts) {
+  const advice = parts?.prompt;
+  if (hint && !parts?.departs) return [h("b.hinted", {}, word("hint")), " ", withSuits(hint)];
   if (advice) return [yours && you !== null && seats[you].turn && [h("b.call", {}, word("yourTurn")), " "], advice];
   const latest = log.filter((line) => line.kind === "event").at(-1);
   return [latest && h("span.event", {}, drawLine(latest)), " ", h("span.muted", {}, status)];

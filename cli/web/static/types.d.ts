@@ -98,6 +98,8 @@ interface GameParts {
   standing: (seat: Seat) => Child;
   middle: Child;
   prompt: Child;
+  /** The player has set up another move than the hint's, and the prompt is about that one. */
+  departs: boolean;
   hand: Child;
   moves: Child;
 }

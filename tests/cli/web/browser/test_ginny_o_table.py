@@ -83,6 +83,9 @@ def test_a_play_is_made_by_keyboard_alone(table, visit):
 
 def test_a_discard_and_an_exchange_need_a_second_tap(table, visit):
     page = visit(table.url)
+    page.get_by_role("button", name="Hint").tap()
+    expect(page.locator(".prompt")).to_contain_text("Hint: Lay")
+    page.get_by_role("button", name="Take back").tap()
     tile(page, "QS").tap()
     page.get_by_role("button", name="Discard").tap()
     expect(page.locator(".prompt")).to_contain_text("Choose one tile to discard.")

@@ -58,6 +58,19 @@ def test_a_press_meant_for_the_last_card_never_lands_on_the_next(stage, visit):
     assert table.sent == ["challenge spice"]
 
 
+def test_a_double_tap_on_back_is_no_challenge(stage, visit):
+    table = stage("spicy", HANDS, first=2)
+    table.play(2, "play 9-chili as 1-chili")
+    page = visit(table.url)
+    look_at(page, "1 chili")
+    page.get_by_role("button", name="7 wasabi").tap()
+    page.evaluate("() => [1, 2].forEach(() => document.querySelector('[data-move]').click())")
+    look_at(page, "1 chili")
+    page.get_by_role("button", name="Pass and draw").tap()
+    expect(page.locator(".held")).to_have_count(7)
+    assert table.sent == ["pass"]
+
+
 def test_the_window_is_seen_to_run_out(stage, visit):
     table = stage("spicy", HANDS, first=1)
     table.play(1, "play 1-chili")

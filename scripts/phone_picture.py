@@ -50,7 +50,7 @@ def main():
                 page.tap(selector)
             page.wait_for_selector(shown)
             shots.append(f'<img src="data:image/png;base64,{b64encode(page.screenshot()).decode()}">')
-        page = browser.new_page(device_scale_factor=1.25)
+        page = browser.new_page(device_scale_factor=1)
         page.set_content(f"<!doctype html><style>{STYLE}</style>{''.join(shots)}")
         page.locator("body").screenshot(path=PICTURE, quality=78)
 

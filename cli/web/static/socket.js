@@ -35,6 +35,7 @@ export function connect(listener) {
     socket = null;
     if (isFinal) return;
     listener.lost();
+    if (pause) leaveIfRefused();
     pause = Math.min(2 * pause + 100, LONGEST_PAUSE);
     setTimeout(open, pause);
   }
@@ -63,4 +64,10 @@ export function connect(listener) {
   setInterval(ping, PATIENCE);
   document.addEventListener("visibilitychange", ping);
   return send;
+}
+
+/** A socket never says why it failed. If our token has stopped working, the server's own page explains. */
+async function leaveIfRefused() {
+  const answer = await fetch(location.pathname, { method: "HEAD" }).catch(() => null);
+  if (answer?.status === 403) location.reload();
 }

@@ -1,6 +1,7 @@
 """Every screen of an evening, as axe-core finds it, and the guards that only a browser can show."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -129,6 +130,16 @@ def test_a_guest_gets_one_seat_and_nothing_else(url, visit):
     reach(guest, "gone")
     for stale in (invitation, seat):
         assert guest.goto(stale).status == 403
+
+
+def test_a_page_whose_token_has_stopped_working_says_so(launch, visit):
+    command = ("web", "--no-open", "--json", "--bind", "127.0.0.1")
+    page = visit(read_until(server := launch("Ola", *command), "web")["url"])
+    reach(page, "menu")
+    server.kill()
+    server.wait()
+    launch("Ola", *command, "--port", urlsplit(page.url).port)
+    expect(page.get_by_role("heading")).to_have_text("This page needs its token")
 
 
 def test_the_page_runs_no_foreign_script_and_no_other_page_reaches_it(url, visit):

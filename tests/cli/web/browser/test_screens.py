@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.cli.running import finish, read_until
+from tests.cli.running import SHORT_SPICY, finish, read_until
 from tests.cli.web.browser.browsers import DESKTOP, TELEVISION, expect, flaws
 from tests.cli.web.browser.players import press, reach, sit_down
 
@@ -38,7 +38,7 @@ def invite(lender):
     return "http://" + lender.locator(".qr ~ .code").inner_text()
 
 
-def test_axe_finds_nothing_serious_on_any_screen(url, visit, launch, tmp_path):
+def test_axe_finds_nothing_serious_on_any_screen_of_an_evening(url, visit):
     """The desktop is light and in English, and the phones are dark and in Polish."""
     polish = {"locale": "pl", "color_scheme": "dark"}
     lender, small = visit(url, DESKTOP), visit(url, **polish)
@@ -81,8 +81,10 @@ def test_axe_finds_nothing_serious_on_any_screen(url, visit, launch, tmp_path):
     press(guest, "replay")
     check("replay", guest)
 
-    press(lender, "…", "leave", "leave:all")
-    check("gone", guest)
+
+def test_axe_finds_nothing_serious_after_a_game_and_its_exported_page_needs_no_server(url, visit, launch, tmp_path):
+    assert finish(launch("Ola", "host", *SHORT_SPICY, "--players", 2, "--auto", "--json")).status == 0
+    lender, guest = visit(url, DESKTOP), visit(None, color_scheme="dark")
     for act in ("past", "stats"):
         press(lender, act)
         check(act, lender)
@@ -93,7 +95,6 @@ def test_axe_finds_nothing_serious_on_any_screen(url, visit, launch, tmp_path):
     expect(lender.locator(".text.good")).to_contain_text("✓")
 
     assert finish(launch("Ola", "replay", transcript, "--html", tmp_path / "game.html")).status == 0
-    guest.fetched.clear()
     guest.goto((tmp_path / "game.html").as_uri())
     guest.get_by_role("button", name="Step forward").tap()
     expect(guest.locator(".table")).to_have_attribute("data-step", "2")
@@ -127,7 +128,7 @@ def test_a_guest_gets_one_seat_and_nothing_else(url, visit):
     expect(guest.locator(".lead")).to_have_text("Welcome back, <b>Jan</b>.")
     guest.goto(seat)
     press(lender, "phones", "renew", "remove:<b>Jan</b>", "remove")
-    reach(guest, "gone")
+    check("gone", guest)
     for stale in (invitation, seat):
         assert guest.goto(stale).status == 403
 

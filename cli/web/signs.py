@@ -46,7 +46,7 @@ def sign(title: str, texts: Iterable[str], markup: str = "") -> str:
 def code_form(told: str) -> str:
     form = (
         f'<form action="/"><label for="code">{escape(_("Code"))}</label><input id="code" name="code" required '
-        'autofocus autocomplete="off" autocapitalize="none" spellcheck="false" maxlength="20">'
+        'autofocus autocomplete="off" autocapitalize="none" spellcheck="false" maxlength="100">'
         f"<button>{escape(_('Join'))}</button></form>"
     )
     return sign(_("Join the table"), [told], form)

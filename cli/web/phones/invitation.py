@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from cli.web.tokens import is_token, new_token
+from engine.typed import fold
 from p2p.wire.limits import GUESS_INTERVAL
 
 _LETTERS = "bcdfghjkmnpqrstvwxz"  # no vowels, so no words, and no l to be taken for a 1
@@ -17,8 +18,8 @@ def _new_code() -> str:
 
 
 def read_short_code(typed: str) -> str | None:
-    """None for what could be no code, such as `favicon.ico`, and so is no guess."""
-    code = re.sub(r"[\s.,_–-]", "", typed[:40].lower())
+    """None for what could be no code, such as `favicon.ico`, and so is no guess. The whole address will do too."""
+    code = re.sub(r"[\W_]", "", fold(typed[:100]).strip("/").rpartition("/")[2])
     return code if re.fullmatch(f"[{_LETTERS}]{{{_CODE_LENGTH}}}", code) else None
 
 

@@ -3,7 +3,7 @@
 import re
 import ssl
 from hashlib import sha256
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 from aiohttp import WSServerHandshakeError
@@ -64,7 +64,8 @@ def test_the_short_code_works_however_it_is_typed_and_a_wrong_one_slows_every_gu
     hosting.open_room()
     site, code = origin_of(hosting.lending.url), hosting.lending.short_addresses[0][-6:]
     assert "<form" in fetch(site + "/").text and fetch(site + "/favicon.ico").status == 403
-    for typed in (code, code.upper() + "/", f"?code=+{code[:3]}-{code[3:]}+"):
+    in_form = (f" {code[:3]}-{code[3:]}\u00a0", f"“{code.title()}.”", f"{site}/{code}/")
+    for typed in (code, code.upper() + "/", *(f"?code={quote(each)}" for each in in_form)):
         assert site + fetch(f"{site}/{typed}").headers["Location"] == hosting.lending.url
     assert fetch(f"{site}/{'b' if code[0] != 'b' else 'c'}{code[1:]}").status == 403
     assert fetch(f"{site}/{code}").status == 429

@@ -1,6 +1,7 @@
 """A game as far as one viewer has seen it, and the moves that are open to them."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 from typing import TypeVar
@@ -8,7 +9,7 @@ from typing import TypeVar
 from cli.model.result import GameResult
 from cli.model.status import TableStatus
 from cli.text.game_text import GameText, game_text
-from cli.text.language import _
+from cli.text.language import _, current_language
 from cli.text.options import describe_options
 from cli.text.phrase import marked
 from cli.text.sentences import describe, describe_table
@@ -174,7 +175,7 @@ class Table:
     def sentence(self, place: int) -> str:
         """What happened at a moment, as a `Phrase`."""
         moment = self.moments[place]
-        told = describe(self.rules.name, moment.event, marked(self.names))
+        told = _described(self.rules.name, moment.event, self.names, current_language())
         pile = self.text.explain_pile(moment.state) if isinstance(moment.event, Rebuilt) else ""
         return told + " " + pile if pile else told
 
@@ -200,3 +201,9 @@ class Table:
         """The players, the check words and the options."""
         words = [_("Check words: {words}", words=self.check_words)] if self.check_words else []
         return [describe_table(self.header), *words, "", *describe_options(self.rules, self.header.options)]
+
+
+@lru_cache(1024)
+def _described(game: str, event: Event, names: tuple[str, ...], language: str) -> str:
+    """A log is drawn again at every change, for each phone, and wording it was nine tenths of drawing a page."""
+    return describe(game, event, marked(names))

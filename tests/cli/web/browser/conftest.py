@@ -1,3 +1,4 @@
+import asyncio
 from threading import Event
 
 import pytest
@@ -50,6 +51,8 @@ def stage():
     async def close():
         for each in stages:
             await each.server.close()
+        if serving := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(serving, timeout=1)
         closed.set()
 
     yield lambda *arguments, **more: stages.append(Stage(loop, *arguments, **more)) or stages[-1]

@@ -9,7 +9,7 @@ from cli.commands import home_of, wants_full_screen
 from cli.files import typed_path
 from cli.model.viewer import Opener
 from cli.settings import Settings
-from cli.web.phones.desk import PhoneWishes
+from cli.web.phones.control import PhoneConfig
 from p2p.config import Control, NodeConfig
 from p2p.net.addresses import read_bind
 from p2p.wire.names import checked_name
@@ -34,15 +34,15 @@ def read_player(arguments: Arguments) -> tuple[NodeConfig, Settings]:
     return replace(config, stay=stay, sits_out=sits_out, name_is_given=named, help_page=_help_page), settings
 
 
-def read_phones(arguments: Arguments, config: NodeConfig) -> PhoneWishes:
+def read_phones(arguments: Arguments, config: NodeConfig) -> PhoneConfig:
     port = int(arguments.phones) if arguments.phones else None
-    wishes = PhoneWishes(arguments.phones is not None, config.bind, port, arguments.https)
-    wishes.check()
-    return wishes
+    phone_config = PhoneConfig(arguments.phones is not None, config.bind, port, arguments.https)
+    phone_config.check()
+    return phone_config
 
 
 def _help_page(request: bytes) -> bytes:
-    from cli.web.signs import help_page
+    from cli.web.public_pages import help_page
 
     return help_page(request)
 

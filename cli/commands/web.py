@@ -18,8 +18,8 @@ from p2p.config import Control
 def run(arguments: Arguments) -> int:
     config, settings = read_player(arguments)
     config = replace(config, control=Control.PERSON, port=None, stay=True)  # --port is the page's
-    loop, wishes = WebLoop(), read_phones(arguments, config)
-    site = loop.call(partial(OwnSite, loop, config, settings, arguments.port or 0, wishes))
+    loop, phone_config = WebLoop(), read_phones(arguments, config)
+    site = loop.call(partial(OwnSite, loop, config, settings, arguments.port or 0, phone_config))
     try:
         if arguments.json:
             console.write_json({"type": "web", "url": site.url})

@@ -17,7 +17,7 @@ from cli.model.snapshot import Snapshot
 from cli.model.table import Choice
 from cli.model.viewer import Opener, Viewer
 from cli.text.language import _
-from cli.web.phones.desk import PhoneDesk, PhoneWishes
+from cli.web.phones.control import PhoneConfig, PhoneControl
 from cli.web.phones.status import Lending, describe_playing_on
 from engine.text import Problem
 from p2p.config import Control, NodeConfig
@@ -35,7 +35,7 @@ class LineFrontEnd(ABC):
     """With `bot_if_no_input`, a bot of that level takes the seat if the input closes without a single line."""
 
     viewer: Viewer
-    desk: PhoneDesk
+    phone_control: PhoneControl
     answers_every_ask = False  # even one that went by before the next came
 
     def __init__(self, config: NodeConfig, bot_if_no_input: str | None = None) -> None:
@@ -74,18 +74,18 @@ class LineFrontEnd(ABC):
     def snapshot(self) -> Snapshot:
         return self.viewer.snapshot
 
-    def run(self, opener: Opener, phones: PhoneWishes) -> int:
+    def run(self, opener: Opener, phones: PhoneConfig) -> int:
         self.viewer = Viewer(opener, self.config.control, self._post, paced=False)
         self.viewer.subscribe(self._follow)
-        self.desk = PhoneDesk(self.viewer, phones, self._post, self.show_phones, self.refuse)
+        self.phone_control = PhoneControl(self.viewer, phones, self._post, self.show_phones, self.refuse)
         try:
             self.listen()
             while not self.snapshot.stopped:
                 self._step()
             result = self.snapshot.table and self.snapshot.table.result
-            if self.desk.plays_on and not (result and result.is_final):
+            if self.phone_control.plays_on and not (result and result.is_final):
                 self.remark(describe_playing_on())
-            while self.desk.plays_on:
+            while self.phone_control.plays_on:
                 self._step()
         except KeyboardInterrupt as interruption:
             if self.snapshot.is_seated and not self.snapshot.leaving:
@@ -93,8 +93,8 @@ class LineFrontEnd(ABC):
             raise
         finally:
             self.viewer.abandon()
-            self.desk.close()
-            self.desk.wait()
+            self.phone_control.close()
+            self.phone_control.wait()
         if self.snapshot.problem:
             raise self.snapshot.problem
         return 0
@@ -193,8 +193,8 @@ class LineFrontEnd(ABC):
     def _try(self, order: Order) -> None:
         try:
             if order.verb is Verb.PHONES:
-                if obey(self.desk, order.text) and self.desk.status:
-                    self.show_phones(None, self.desk.status)
+                if obey(self.phone_control, order.text) and self.phone_control.status:
+                    self.show_phones(None, self.phone_control.status)
                 return None
             if not (action := action_of(order, self.snapshot)):
                 return self.answer(order)

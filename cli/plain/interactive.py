@@ -11,7 +11,7 @@ from cli.plain.front_end import PlainFrontEnd
 from cli.plain.lines import few_moves
 from cli.plain.prompt import Prompt
 from cli.text.language import _
-from cli.web.phones.desk import PhoneWishes
+from cli.web.phones.control import PhoneConfig
 from engine.contract import LEVELS, Priority, Wait
 from engine.games import NAMES
 from p2p.wire.names import clean
@@ -25,7 +25,7 @@ class InteractiveFrontEnd(PlainFrontEnd):
     _label = "> "
     _begun = 0.0  # when the line's first key was pressed
 
-    def run(self, opener: Opener, phones: PhoneWishes) -> int:
+    def run(self, opener: Opener, phones: PhoneConfig) -> int:
         try:
             return super().run(opener, phones)
         finally:

@@ -10,7 +10,7 @@ from cli.screen.menu import MenuPage
 from cli.screen.navigator import Navigator
 from cli.screen.replay import ReplayPage
 from cli.settings import Settings
-from cli.web.phones.desk import PhoneWishes
+from cli.web.phones.control import PhoneConfig
 from p2p.config import NodeConfig
 
 
@@ -19,12 +19,12 @@ def run_menu(config: NodeConfig, settings: Settings) -> int:
     return app.run(lambda: app.shell.open(MenuPage(app)), forgiving=True)
 
 
-def run_table(opener: Opener, config: NodeConfig, settings: Settings, phones: PhoneWishes) -> int:
+def run_table(opener: Opener, config: NodeConfig, settings: Settings, phones: PhoneConfig) -> int:
     app = App(config, settings, phones)
     return app.run(lambda: Navigator(app, opener))
 
 
-def run_join(config: NodeConfig, settings: Settings, code: str | None, phones: PhoneWishes) -> int:
+def run_join(config: NodeConfig, settings: Settings, code: str | None, phones: PhoneConfig) -> int:
     app = App(config, settings, phones)
     return app.run(lambda: app.shell.open(JoinPage(app, code)))
 

@@ -11,7 +11,7 @@ from cli.screen.kit.shell import Shell
 from cli.settings import Settings
 from cli.text.language import _, say
 from cli.text.remedies import explain
-from cli.web.phones.desk import PhoneDesk, PhoneWishes
+from cli.web.phones.control import PhoneConfig, PhoneControl
 from cli.web.phones.status import describe_playing_on
 from engine.text import Problem
 from p2p.config import NodeConfig
@@ -23,13 +23,13 @@ FAILED = 1
 class App:
     """The full screen's shared state, which every page is given."""
 
-    def __init__(self, config: NodeConfig, settings: Settings, phones: PhoneWishes | None = None) -> None:
+    def __init__(self, config: NodeConfig, settings: Settings, phones: PhoneConfig | None = None) -> None:
         self.shell = Shell()
         self.config = config
         self.settings = settings
         self.viewers: list[Viewer] = []
-        self.phones = phones or PhoneWishes(bind=config.bind)
-        self.desks: list[PhoneDesk] = []
+        self.phones = phones or PhoneConfig(bind=config.bind)
+        self.desks: list[PhoneControl] = []
 
     def run(self, start: Action, *, forgiving: bool = False) -> int:
         """With `forgiving`, a problem that the player has read and gone on from is no failure."""
@@ -41,9 +41,9 @@ class App:
             if not status:
                 self._wait_for_phones()
         finally:
-            for desk in self.desks:
-                desk.close()
-                desk.wait()
+            for phone_control in self.desks:
+                phone_control.close()
+                phone_control.wait()
         problem = self.viewers[-1].snapshot.problem if self.viewers else None
         if problem:
             console.warn(explain(problem))
@@ -74,9 +74,9 @@ class App:
         self.shell.open(Dialog(self.shell, _("That did not work"), say(problem.text)))
 
     def _wait_for_phones(self) -> None:
-        if any(desk.plays_on for desk in self.desks):
+        if any(phone_control.plays_on for phone_control in self.desks):
             console.show(describe_playing_on())
-        while any(desk.plays_on for desk in self.desks):
+        while any(phone_control.plays_on for phone_control in self.desks):
             time.sleep(0.5)
 
     def _say_last_words(self) -> None:

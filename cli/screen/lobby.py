@@ -95,7 +95,7 @@ class LobbyPage(LivePage):
         else:
             told = _("You are at {host}'s table.", host=self._lobby.host)
             y = area.paragraph(0, "" if self._lobby.hosting else told, styles.STRONG, centred=True)
-        if lending := self.session.desk.status:
+        if lending := self.session.phone_control.status:
             told = _("Phones type {address}, or scan the code that P shows.", address=lending.short_addresses[0])
             y = area.paragraph(y, told, centred=True)
         for text in self._lobby.warnings():

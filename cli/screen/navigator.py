@@ -15,7 +15,7 @@ from cli.screen.result import ResultPage
 from cli.screen.session import LivePage, RoomSession
 from cli.screen.table import TablePage
 from cli.text.language import _, say
-from cli.web.phones.desk import PhoneDesk
+from cli.web.phones.control import PhoneControl
 from cli.web.phones.status import Lending
 from engine.text import Problem
 
@@ -38,9 +38,9 @@ class Navigator:
         app.shell.open(self._page)
         self._viewer = Viewer(opener, app.config.control, app.shell.post, paced=True)
         self._viewer.subscribe(self._follow)
-        desk = PhoneDesk(self._viewer, app.phones, app.shell.post, self._follow_phones, app.complain)
-        self._session = RoomSession(app, self._viewer, desk)
-        app.desks.append(desk)
+        phone_control = PhoneControl(self._viewer, app.phones, app.shell.post, self._follow_phones, app.complain)
+        self._session = RoomSession(app, self._viewer, phone_control)
+        app.desks.append(phone_control)
         app.viewers.append(self._viewer)
 
     def _follow(self, before: Snapshot, after: Snapshot) -> None:
@@ -71,7 +71,7 @@ class Navigator:
         """Seats that come back by themselves after a resume need no QR code."""
         shell, page = self._app.shell, self._page
         if not before and not after.guests and shell.is_on_top(page):
-            shell.open(PhonesPage(self._app, self._session.desk))
+            shell.open(PhonesPage(self._app, self._session.phone_control))
         news = [
             *(_("{name}'s phone is away. F6 lets a bot stand in.", name=name) for name in after.newly_away(before)),
             *(_("A phone says that it is {name}. F6 answers.", name=name) for name in after.new_claims(before)),

@@ -11,22 +11,22 @@ from cli.screen.kit.glyphs import only_ascii
 from cli.screen.kit.keys import Key, key
 from cli.screen.kit.page import Page
 from cli.text.language import _
-from cli.web.phones.desk import PhoneDesk
+from cli.web.phones.control import PhoneControl
 from cli.web.phones.status import Lending, describe_claim
 from engine.text import Problem
 
 _INK = "fg:#ffffff bg:#000000"
 
 
-def open_phones(app: App, desk: PhoneDesk) -> None:
+def open_phones(app: App, phone_control: PhoneControl) -> None:
     """Nothing listens for phones until the player has said so here."""
-    if desk.status:
-        app.shell.open(PhonesPage(app, desk))
+    if phone_control.status:
+        app.shell.open(PhonesPage(app, phone_control))
         return
     told = _("Friends on this Wi-Fi scan a QR code, and play in their browsers. Their seats run on this computer.")
     answers = [
-        (_("Invite phones"), _attempt(app, desk.invite)),
-        (_("Invite over HTTPS"), _attempt(app, partial(desk.invite, https=True))),
+        (_("Invite phones"), _attempt(app, phone_control.invite)),
+        (_("Invite over HTTPS"), _attempt(app, partial(phone_control.invite, https=True))),
     ]
     app.shell.open(Dialog(app.shell, _("Phones"), told, answers))
 
@@ -34,13 +34,13 @@ def open_phones(app: App, desk: PhoneDesk) -> None:
 class PhonesPage(Page):
     """Shows the invitation for phones, and lets the lender look after the guests."""
 
-    def __init__(self, app: App, desk: PhoneDesk) -> None:
-        self._app, self._desk = app, desk
+    def __init__(self, app: App, phone_control: PhoneControl) -> None:
+        self._app, self._phone_control = app, phone_control
 
     @property
     def _lending(self) -> Lending:
-        assert self._desk.status
-        return self._desk.status
+        assert self._phone_control.status
+        return self._phone_control.status
 
     def heading(self) -> tuple[str, str]:
         return _("Phones"), ""
@@ -70,7 +70,7 @@ class PhonesPage(Page):
             text.paragraph(y, _("Nobody has scanned the code yet."), styles.MUTED)
 
     def keys(self) -> list[Key]:
-        desk, lending = self._desk, self._lending
+        phone_control, lending = self._phone_control, self._lending
         away = [guest.name for guest in lending.guests if guest.needs_stand_in]
         names = [guest.name for guest in lending.guests]
         removing = _("They forfeit any game in progress. To keep them out, renew the invitation too.")
@@ -78,15 +78,19 @@ class PhonesPage(Page):
         return [
             key("enter escape", _("back"), partial(self._app.shell.close, self)),
             *[key("c", _("confirm"), lambda: self._ask_about(lending.claims[0]))] * bool(lending.claims),
-            *[key("a", _("bot"), partial(self._choose, _("Let a bot stand in"), "", away, desk.stand_in))] * bool(away),
-            *[key("r", _("remove"), partial(self._choose, _("Remove"), removing, names, desk.remove))] * bool(names),
+            *[key("a", _("bot"), partial(self._choose, _("Let a bot stand in"), "", away, phone_control.stand_in))]
+            * bool(away),
+            *[key("r", _("remove"), partial(self._choose, _("Remove"), removing, names, phone_control.remove))]
+            * bool(names),
             key(
-                "n", _("renew"), partial(self._ask, _("Invitation"), renewing, {_("Renew the invitation"): desk.renew})
+                "n",
+                _("renew"),
+                partial(self._ask, _("Invitation"), renewing, {_("Renew the invitation"): phone_control.renew}),
             ),
         ]
 
     def _ask_about(self, name: str) -> None:
-        answer = partial(self._desk.answer_claim, name)
+        answer = partial(self._phone_control.answer_claim, name)
         answers: dict[str, Action] = {
             _("Yes, it is {name}", name=name): partial(answer, agreed=True),
             _("No"): partial(answer, agreed=False),

@@ -15,7 +15,7 @@ from cli.screen.kit.page import Page
 from cli.screen.log import Log
 from cli.screen.phones import open_phones
 from cli.text.language import _, say
-from cli.web.phones.desk import PhoneDesk
+from cli.web.phones.control import PhoneControl
 from engine.text import Problem
 from p2p.wire import limits
 
@@ -28,7 +28,7 @@ class RoomSession:
 
     app: App
     viewer: Viewer
-    desk: PhoneDesk
+    phone_control: PhoneControl
     chat: Field | None = None
 
 
@@ -75,8 +75,10 @@ class LivePage(Page):
         return key("t /", _("talk"), self._begin_chat)
 
     def phones_key(self, names: str, *, shown: bool = True) -> list[Key]:
-        desk = self.session.desk
-        return [key(names, _("phones") * shown, partial(open_phones, self.app, desk))] * desk.can_invite
+        phone_control = self.session.phone_control
+        return [
+            key(names, _("phones") * shown, partial(open_phones, self.app, phone_control))
+        ] * phone_control.can_invite
 
     def field(self) -> Field | None:
         return self.session.chat

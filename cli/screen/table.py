@@ -85,7 +85,7 @@ class TablePage(LivePage):
         table, slow = self._scene.table, self.snapshot.slow_players()
         return [
             *[key("v", _("vote out") if table.votes() else _("put aside"), self._vote)] * bool(self._ways_on()),
-            *self.phones_key("f6", shown=bool(self.session.desk.status)),
+            *self.phones_key("f6", shown=bool(self.session.phone_control.status)),
             key("? f1", _("help"), self._help),
             *[key("h", _("hint"), self._hint)] * bool(table.open_choice and self._screen),
             self.talk_key(),

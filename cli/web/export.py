@@ -14,9 +14,9 @@ from cli.model.snapshot import Snapshot
 from cli.text.language import _, current_language
 from cli.web.assets import assets
 from cli.web.blocks import Group, TableView, as_text, paragraphs
+from cli.web.public_pages import hash_source
 from cli.web.screens.result import draw_result
 from cli.web.screens.table import draw_table
-from cli.web.signs import hash_source
 from cli.web.words import words
 
 _START = "<!doctype html>\n<!-- nodealer replay -->\n"

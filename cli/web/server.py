@@ -23,7 +23,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from cli.text.language import _, speaking
-from cli.web import limits, signs, sockets
+from cli.web import limits, public_pages, sockets
 from cli.web.assets import Asset, assets
 from cli.web.loop import WebLoop, as_problem
 from cli.web.tab import WebPlace
@@ -38,7 +38,7 @@ _POLICY = (
     "form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
-    "Content-Security-Policy": signs.POLICY,
+    "Content-Security-Policy": public_pages.POLICY,
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",  # the address holds the token
@@ -50,7 +50,7 @@ _silent = logging.Logger("aiohttp", logging.CRITICAL)  # what it would log can q
 
 
 @dataclass(frozen=True)
-class Sign:
+class PublicPage:
     """A page for someone who has no token."""
 
     status: int
@@ -58,20 +58,22 @@ class Sign:
     leads_to: str | None = None
 
 
-class Door(Protocol):
+class TokenChecker(Protocol):
     """Who may come in."""
 
     def place(self, token: str) -> WebPlace | None: ...
 
-    def sign(self, typed: str) -> Sign:
+    def public_page(self, typed: str) -> PublicPage:
         """For an address that holds no valid token."""
 
 
 class WebServer:
     """It accepts connections itself, since aiohttp sets no limit on their number."""
 
-    def __init__(self, loop: WebLoop, listener: Listener, door: Door, tls: ssl.SSLContext | None = None) -> None:
-        self._loop, self._listener, self._door, self._tls = loop, listener, door, tls
+    def __init__(
+        self, loop: WebLoop, listener: Listener, checker: TokenChecker, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self._loop, self._listener, self._checker, self._tls = loop, listener, checker, tls
         self._scheme = "https" if tls else "http"
         self._http = web.Server(self._answer, logger=_silent, access_log=None, auto_decompress=False)
         self._callers: dict[socket.socket, str] = {}
@@ -125,7 +127,7 @@ class WebServer:
             transport.abort()
 
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
-        with speaking(signs.browser_language(request.headers.get("Accept-Language", ""))):
+        with speaking(public_pages.browser_language(request.headers.get("Accept-Language", ""))):
             if not self._is_within_rate(request.remote or ""):
                 return _refusal(429, _("Too many requests. Wait a moment, and reload the page."))
             if not _names_this_computer(request):
@@ -137,12 +139,14 @@ class WebServer:
             is_read = request.method in ("GET", "HEAD")
             if first == "static" and is_read and rest in assets():
                 return _asset(request, assets()[rest], {"Cache-Control": "no-cache"})
-            if place := self._door.place(first):
+            if place := self._checker.place(first):
                 return await self._enter(request, place, first, rest)
             if not is_read or rest:
                 return _refusal(403, _("Open the address exactly as nodealer shows it."))
-            sign = self._door.sign(request.query.get("code", first))
-            return _response(sign.status, sign.html, {"Location": sign.leads_to} if sign.leads_to else {})
+            public_page = self._checker.public_page(request.query.get("code", first))
+            return _response(
+                public_page.status, public_page.html, {"Location": public_page.leads_to} if public_page.leads_to else {}
+            )
 
     async def _enter(self, request: web.BaseRequest, place: WebPlace, token: str, rest: str) -> web.StreamResponse:
         match request.method, rest:
@@ -153,7 +157,7 @@ class WebServer:
                 policy = _POLICY.format(socket=f" {'wss' if self._tls else 'ws'}://{request.host}")
                 return _asset(request, assets()["index.html"], {"Content-Security-Policy": policy})
             case "GET", "socket":
-                return await self._serve_socket(request, lambda: self._door.place(token))
+                return await self._serve_socket(request, lambda: self._checker.place(token))
             case "POST", "transcript" if place.take_file:
                 return await self._take_file(request, place)
         return _refusal(404, _("Open the address exactly as nodealer shows it."))
@@ -220,7 +224,7 @@ def _response(status: int, html: str = "", headers: dict[str, str] | None = None
 
 
 def _refusal(status: int, text: str) -> web.Response:
-    return _response(status, signs.sign(_("That did not work"), [text]))
+    return _response(status, public_pages.message_page(_("That did not work"), [text]))
 
 
 def _asset(request: web.BaseRequest, asset: Asset, headers: dict[str, str]) -> web.Response:

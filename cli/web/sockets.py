@@ -16,7 +16,7 @@ FINAL = 4000  # the close code after which a page does not call again
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 
 
-class _Ended(Exception):
+class _SocketEnded(Exception):
     """The page has gone, or has broken a limit."""
 
 
@@ -25,7 +25,7 @@ def new_socket() -> web.WebSocketResponse:
 
 
 async def greet(socket: web.WebSocketResponse) -> PageHello | None:
-    with suppress(_Ended):
+    with suppress(_SocketEnded):
         if isinstance(hello := await _receive(socket), PageHello):
             return hello
     return None
@@ -47,7 +47,7 @@ async def serve_tab(loop: WebLoop, socket: web.WebSocketResponse, place: WebPlac
 
 async def _read(socket: web.WebSocketResponse, tab: Tab) -> None:
     allowance = Allowance(limits.MESSAGES_A_SECOND, 2 * limits.MESSAGES_A_SECOND)
-    with suppress(_Ended):
+    with suppress(_SocketEnded):
         while allowance.take(time.monotonic()):
             if request := await _receive(socket):
                 tab.receive(request)
@@ -83,4 +83,4 @@ async def _receive(socket: web.WebSocketResponse) -> Request | None:
             return _decoder.decode(message.data)
         if message.type in (WSMsgType.PING, WSMsgType.PONG):
             return None
-    raise _Ended
+    raise _SocketEnded

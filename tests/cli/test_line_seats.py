@@ -14,7 +14,7 @@ from cli.lines.orders import read_order
 from cli.plain.front_end import PlainFrontEnd
 from cli.table_options import read_pairs
 from cli.text.language import set_language
-from cli.web.phones.desk import PhoneWishes
+from cli.web.phones.control import PhoneConfig
 from engine.contract import MOVES_LISTED, Drew, View, Wait
 from engine.spicy.cards import DECK, Declaration
 from engine.spicy.events import Played
@@ -80,7 +80,7 @@ def stage(capsys, home):
                 tell(item) if isinstance(item, Notice) else seat.inbox.put(item)
             return node
 
-        seat.run(open_node, PhoneWishes())
+        seat.run(open_node, PhoneConfig())
         node.sent = [call.args[0] for call in node.send.call_args_list][:-1]  # the last only stops it
         node.moves = [(each.asked.number, str(each.move)) for each in node.sent if isinstance(each, Answer)]
         lines = capsys.readouterr().out.splitlines()

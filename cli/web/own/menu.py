@@ -31,7 +31,7 @@ class HomeScreen(Screen):
             self._room = None
             return self._draw_menu()
         self._past = None
-        if not (self._room and self._room.visit is stay[0]):
+        if not (self._room and self._room.session is stay[0]):
             self._room = OwnRoomScreen(self._tab, self._owner, *stay)
         return self._room.draw()
 

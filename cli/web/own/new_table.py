@@ -64,13 +64,13 @@ class NewTableScreen(Screen):
         config, chosen = replace(self._owner.config, sits_out=bool(self._chosen["role"])), self._chosen
         options = {**self._game.read(self._players), **({"first": config.name} if chosen["first"] else {})}
         code = new_code() if chosen["code"] else None
-        plan = TableConfig(self._game.rules, options, bots=self._bots, level=chosen["level"], code=code)
+        table = TableConfig(self._game.rules, options, bots=self._bots, level=chosen["level"], code=code)
         if not self._hosting:
-            plan, config = replace(plan, players=self._players, private=True), replace(config, bind=LOOPBACK)
-        self._owner.enter(partial(host, config, plan, GAMES), partial(self._use_any_port, config, plan))
+            table, config = replace(table, players=self._players, private=True), replace(config, bind=LOOPBACK)
+        self._owner.enter(partial(host, config, table, GAMES), partial(self._use_any_port, config, table))
 
-    def _use_any_port(self, config: NodeConfig, plan: TableConfig, problem: Problem) -> bool:
+    def _use_any_port(self, config: NodeConfig, table: TableConfig, problem: Problem) -> bool:
         """The usual port is only a convenience, as the lobby shows the one that friends need."""
         if is_taken := isinstance(problem, PortInUse):
-            self._owner.enter(partial(host, replace(config, port=0), plan, GAMES))
+            self._owner.enter(partial(host, replace(config, port=0), table, GAMES))
         return is_taken

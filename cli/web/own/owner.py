@@ -11,10 +11,10 @@ from cli.settings import Settings
 from cli.text.language import _, say, speaking
 from cli.web.blocks import paragraphs
 from cli.web.loop import WebLoop
-from cli.web.phones.desk import PhoneDesk, PhoneWishes
+from cli.web.phones.control import PhoneConfig, PhoneControl
 from cli.web.phones.status import Lending
+from cli.web.session import WebSession
 from cli.web.tab import WebPlace
-from cli.web.visit import WebVisit
 from engine.text import Problem, Text
 from p2p.config import NodeConfig
 from p2p.wire.names import checked_name
@@ -26,11 +26,17 @@ class Owner:
     """They are in at most one room, and every tab of theirs shows it."""
 
     def __init__(
-        self, loop: WebLoop, place: WebPlace, config: NodeConfig, settings: Settings, wishes: PhoneWishes
+        self, loop: WebLoop, place: WebPlace, config: NodeConfig, settings: Settings, phone_config: PhoneConfig
     ) -> None:
-        self.loop, self._place, self.config, self._settings, self.wishes = loop, place, config, settings, wishes
-        self.stay: tuple[WebVisit, PhoneDesk] | None = None
-        self.ending: list[tuple[WebVisit, PhoneDesk]] = []  # they are shown no more, but may still be running
+        self.loop, self._place, self.config, self._settings, self.phone_config = (
+            loop,
+            place,
+            config,
+            settings,
+            phone_config,
+        )
+        self.stay: tuple[WebSession, PhoneControl] | None = None
+        self.ending: list[tuple[WebSession, PhoneControl]] = []  # they are shown no more, but may still be running
 
     def rename(self, name: str) -> None:
         """Raises `Problem` if it is no name."""
@@ -41,10 +47,12 @@ class Owner:
     def enter(self, opener: Opener, remedy: Remedy = lambda problem: False) -> None:
         if self.stay:
             raise Problem("You are already at a table. Leave it first.")
-        visit = WebVisit(self.loop, self._place, opener, self.config.home)
-        desk = PhoneDesk(visit.viewer, self.wishes, self.loop.post, self._phones_changed, self._complain, self.loop)
-        visit.viewer.subscribe(partial(self._follow, remedy, visit))
-        self.stay = visit, desk
+        session = WebSession(self.loop, self._place, opener, self.config.home)
+        phone_control = PhoneControl(
+            session.viewer, self.phone_config, self.loop.post, self._phones_changed, self._complain, self.loop
+        )
+        session.viewer.subscribe(partial(self._follow, remedy, session))
+        self.stay = session, phone_control
         self._place.refresh()
 
     def go_to_menu(self) -> None:
@@ -57,23 +65,23 @@ class Owner:
 
     def stop(self) -> None:
         """Games in progress can be resumed."""
-        for visit, desk in [*self.ending, *filter(None, [self.stay])]:
-            if not (visit.snapshot.leaving or visit.snapshot.stopped):
-                visit.viewer.do(actions.Stop())
-            desk.close()
+        for session, phone_control in [*self.ending, *filter(None, [self.stay])]:
+            if not (session.snapshot.leaving or session.snapshot.stopped):
+                session.viewer.do(actions.Stop())
+            phone_control.close()
 
     @property
     def has_stopped(self) -> bool:
         stays = [*self.ending, *filter(None, [self.stay])]
-        return all(visit.snapshot.stopped and desk.closed.is_set() for visit, desk in stays)
+        return all(session.snapshot.stopped and phone_control.closed.is_set() for session, phone_control in stays)
 
-    def _follow(self, remedy: Remedy, visit: WebVisit, before: Snapshot, after: Snapshot) -> None:
+    def _follow(self, remedy: Remedy, session: WebSession, before: Snapshot, after: Snapshot) -> None:
         if after.lobby and not before.lobby:
             for tab in self._place.tabs:
                 tab.close_all()
         if not after.stopped or before.stopped:
             return
-        shows_result = after.table and after.table.result and not (visit.has_read_result or after.leaving)
+        shows_result = after.table and after.table.result and not (session.has_read_result or after.leaving)
         if not shows_result:
             for tab in self._place.tabs if after.lobby or after.table else ():
                 tab.close_all()

@@ -4,13 +4,13 @@ import asyncio
 
 from cli.settings import Settings
 from cli.text.language import _
-from cli.web import signs
+from cli.web import public_pages
 from cli.web.loop import WebLoop
 from cli.web.own.menu import HomeScreen
 from cli.web.own.owner import Owner
 from cli.web.own.verdict import examine
-from cli.web.phones.desk import PhoneWishes
-from cli.web.server import Sign, WebServer
+from cli.web.phones.control import PhoneConfig
+from cli.web.server import PublicPage, WebServer
 from cli.web.tab import Screen, Tab, WebPlace
 from cli.web.tokens import is_token, new_token
 from engine.text import Text
@@ -24,11 +24,13 @@ class OwnSite(WebPlace):
 
     most_tabs = 8
 
-    def __init__(self, loop: WebLoop, config: NodeConfig, settings: Settings, port: int, wishes: PhoneWishes) -> None:
+    def __init__(
+        self, loop: WebLoop, config: NodeConfig, settings: Settings, port: int, phone_config: PhoneConfig
+    ) -> None:
         super().__init__()
         listener, self._token = Listener(LOOPBACK, port), new_token()
         self.url = f"http://{listener.local_address()}/{self._token}/"
-        self.owner = Owner(loop, self, config, settings, wishes)
+        self.owner = Owner(loop, self, config, settings, phone_config)
         self.take_file = lambda tab, path, name: examine(tab, config.home, path, name)
         self._server = WebServer(loop, listener, self)
 
@@ -38,9 +40,9 @@ class OwnSite(WebPlace):
     def place(self, token: str) -> WebPlace | None:
         return self if is_token(token, self._token) else None
 
-    def sign(self, typed: str) -> Sign:
+    def public_page(self, typed: str) -> PublicPage:
         told = _("Open the whole address that 'nodealer web' printed. It is new at each start.")
-        return Sign(403, signs.sign(_("This page needs its token"), [told]))
+        return PublicPage(403, public_pages.message_page(_("This page needs its token"), [told]))
 
     async def close(self) -> None:
         self.dismiss(

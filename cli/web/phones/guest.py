@@ -10,8 +10,8 @@ from cli.web.loop import WebLoop
 from cli.web.phones.saved import KnownGuest
 from cli.web.phones.status import GuestStatus
 from cli.web.screens.room import RoomScreen
+from cli.web.session import WebSession
 from cli.web.tab import Screen, Tab, WebPlace
-from cli.web.visit import WebVisit
 from engine.games import GAMES
 from engine.text import Text
 from p2p.start import lend
@@ -28,13 +28,13 @@ class Guest(WebPlace):
         self._loop, self.known, self._changed = loop, known, changed
         self._is_here, self._comings = True, 0
         home = Home(known.folder)
-        self.visit = WebVisit(loop, self, partial(lend, lender.node, home, known.name, GAMES), home)
-        self.visit.on_change(lambda: changed(self))
+        self.session = WebSession(loop, self, partial(lend, lender.node, home, known.name, GAMES), home)
+        self.session.on_change(lambda: changed(self))
         self.tabs_changed()
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.visit.snapshot
+        return self.session.snapshot
 
     @property
     def status(self) -> GuestStatus:
@@ -43,12 +43,12 @@ class Guest(WebPlace):
         return GuestStatus(name, self._is_here, snapshot.is_seated, snapshot.is_seated and snapshot.is_away)
 
     def first_screen(self, tab: Tab) -> Screen:
-        return RoomScreen(tab, self.visit, is_guest=True)
+        return RoomScreen(tab, self.session, is_guest=True)
 
     def see_off(self, why: Text) -> None:
         """A result that is on the screen stays there, to be read."""
         table = self.snapshot.table
-        if not (table and table.result) or self.visit.has_read_result or self.snapshot.leaving:
+        if not (table and table.result) or self.session.has_read_result or self.snapshot.leaving:
             self.dismiss(why)
         for tab in list(self.tabs):
             tab.close_all()
@@ -62,4 +62,4 @@ class Guest(WebPlace):
     def _settle(self, comings: int) -> None:
         if comings == self._comings and self._is_here != bool(self.tabs) and not self.snapshot.stopped:
             self._is_here = bool(self.tabs)
-            self.visit.viewer.do(actions.SetAsleep(not self._is_here))
+            self.session.viewer.do(actions.SetAsleep(not self._is_here))

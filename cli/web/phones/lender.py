@@ -11,7 +11,7 @@ from cli.model.lobby import Lobby
 from cli.model.snapshot import Snapshot
 from cli.model.viewer import Viewer
 from cli.text.language import _
-from cli.web import limits, signs
+from cli.web import limits, public_pages
 from cli.web.loop import WebLoop
 from cli.web.phones import saved
 from cli.web.phones.guest import Guest
@@ -20,7 +20,7 @@ from cli.web.phones.saved import KnownGuest, SavedLending
 from cli.web.phones.status import Lending
 from cli.web.phones.television import Television
 from cli.web.phones.welcome import WelcomePlace
-from cli.web.server import Sign, WebServer
+from cli.web.server import PublicPage, WebServer
 from cli.web.tab import Tab, WebPlace
 from cli.web.tokens import is_token, new_token
 from engine.text import Problem, Text
@@ -98,17 +98,21 @@ class Lender:
             return self._television
         return next((guest for guest in self._guests if guest.known.has_token(token)), None)
 
-    def sign(self, typed: str) -> Sign:
+    def public_page(self, typed: str) -> PublicPage:
         if not typed:
             told = _("Scan the QR code on your friend's screen, or type the six letters that end the address there.")
-            return Sign(403, signs.code_form(told))
+            return PublicPage(403, public_pages.code_form(told))
         if not (code := read_short_code(typed)):
-            return Sign(403, signs.code_form(_("That link or code does not lead to a seat. Scan the QR code again.")))
+            return PublicPage(
+                403, public_pages.code_form(_("That link or code does not lead to a seat. Scan the QR code again."))
+            )
         if self._invitation.must_wait(now := time.monotonic()):
-            return Sign(429, signs.code_form(_("Someone has just typed a wrong code. Try again in two seconds.")))
+            return PublicPage(
+                429, public_pages.code_form(_("Someone has just typed a wrong code. Try again in two seconds."))
+            )
         if self._invitation.guess(code, now):
-            return Sign(303, leads_to=f"/{self._invitation.token}/")
-        return Sign(403, signs.code_form(_("That is not the code. Check the six letters, and try again.")))
+            return PublicPage(303, leads_to=f"/{self._invitation.token}/")
+        return PublicPage(403, public_pages.code_form(_("That is not the code. Check the six letters, and try again.")))
 
     def seat_newcomer(self, tab: Tab, name: str) -> None:
         self._check_room()
@@ -151,13 +155,13 @@ class Lender:
         guest = self._named(name)
         if not guest.status.needs_stand_in:
             raise Problem("A bot can stand in only for a phone that is away during its game.")
-        guest.visit.viewer.do(actions.StepAway(level))
+        guest.session.viewer.do(actions.StepAway(level))
 
     def remove(self, name: str) -> None:
         guest = self._named(name)
         guest.dismiss(Text("{name} has taken back the seat that you were lent.", name=self.lobby.you))
         self._part(guest)
-        guest.visit.viewer.do(actions.Leave())
+        guest.session.viewer.do(actions.Leave())
         guest.known.set_token(None)
 
     def renew(self) -> None:
@@ -180,7 +184,7 @@ class Lender:
                 tab.dismiss(None if self._snapshot.table else why)
             self._welcome.dismiss(why)
         for guest in self._guests:
-            guest.visit.viewer.do(actions.Stop() if guest.snapshot.is_seated else actions.Leave())
+            guest.session.viewer.do(actions.Stop() if guest.snapshot.is_seated else actions.Leave())
         await self._server.close()
         while not all(guest.snapshot.stopped for guest in guests):
             await asyncio.sleep(0.02)

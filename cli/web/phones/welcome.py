@@ -14,7 +14,7 @@ from p2p.wire.limits import NAME_LENGTH
 from p2p.wire.names import checked_name
 
 
-class Seating(Protocol):
+class SeatLender(Protocol):
     """The lender, as far as this page needs it."""
 
     known: list[KnownGuest]
@@ -33,9 +33,9 @@ class Seating(Protocol):
 class WelcomePlace(WebPlace):
     most_tabs = limits.TABS_AT_INVITATION
 
-    def __init__(self, seating: Seating, changed: Callable[[], object]) -> None:
+    def __init__(self, lender: SeatLender, changed: Callable[[], object]) -> None:
         super().__init__()
-        self.seating, self._changed = seating, changed
+        self.lender, self._changed = lender, changed
         self.claims: dict[Tab, KnownGuest] = {}  # at most one for each guest, so that the lender's yes is for one page
 
     def first_screen(self, tab: Tab) -> Screen:
@@ -57,11 +57,11 @@ class WelcomePlace(WebPlace):
 
 class WelcomeScreen(Screen):
     def __init__(self, tab: Tab, welcome: WelcomePlace) -> None:
-        self._tab, self._welcome, self._seating = tab, welcome, welcome.seating
+        self._tab, self._welcome, self._lender = tab, welcome, welcome.lender
         self._recognised = self._recognise()
 
     def draw(self) -> Sheet:
-        lobby = self._seating.lobby
+        lobby = self._lender.lobby
         title = _("Join {name}'s table", name=lobby.host)
         if claimed := self._welcome.claims.get(self._tab):
             told = _("Ask {lender} to confirm that you are {name}.", lender=lobby.you, name=claimed.name)
@@ -72,7 +72,7 @@ class WelcomeScreen(Screen):
             "Your seat will run on {lender}'s computer, which could look at your cards, though no screen shows them.",
             lender=lobby.you,
         )
-        plain = "" if self._seating.is_encrypted else _("Others on this Wi-Fi could read them too.")
+        plain = "" if self._lender.is_encrypted else _("Others on this Wi-Fi could read them too.")
         blocks = [
             *paragraphs([name and _("Welcome back, {name}.", name=name)], "lead"),
             TextBox("name", _("Your name"), name, NAME_LENGTH, submit=join.act),
@@ -82,17 +82,17 @@ class WelcomeScreen(Screen):
 
     def _recognise(self) -> KnownGuest | None:
         token = self._tab.known_as
-        return next((each for each in self._seating.known if token and each.has_token(token)), None)
+        return next((each for each in self._lender.known if token and each.has_token(token)), None)
 
     def _join(self) -> None:
         tab, name = self._tab, checked_name(self._tab.typed.get("name", ""))
         if (known := self._recognise()) and known.name.casefold() == name.casefold():
-            return self._seating.seat(tab, known, tab.known_as)
-        if not (namesakes := [each for each in self._seating.known if each.name.casefold() == name.casefold()]):
-            return self._seating.seat_newcomer(tab, name)
+            return self._lender.seat(tab, known, tab.known_as)
+        if not (namesakes := [each for each in self._lender.known if each.name.casefold() == name.casefold()]):
+            return self._lender.seat_newcomer(tab, name)
         answers = [
             button("same", _("Yes, that is me"), partial(self._welcome.claim, tab, namesakes[0]), "primary"),
-            button("new", _("No, I am new here"), partial(self._seating.seat_newcomer, tab, name)),
+            button("new", _("No, I am new here"), partial(self._lender.seat_newcomer, tab, name)),
         ]
         told = _("Someone called {name} has had a seat here before. Is that you?", name=namesakes[0].name)
         return tab.ask(_("Have we met?"), paragraphs([told]), answers)

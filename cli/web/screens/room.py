@@ -20,8 +20,8 @@ from cli.web.screens.replay import ReplayScreen
 from cli.web.screens.result import draw_result
 from cli.web.screens.rules import RulesScreen
 from cli.web.screens.table import draw_table, log_lines, next_change
+from cli.web.session import WebSession
 from cli.web.tab import Screen, Tab
-from cli.web.visit import WebVisit
 from engine.text import Problem, Text
 from p2p.wire import limits
 
@@ -29,13 +29,13 @@ from p2p.wire import limits
 class RoomScreen(Screen):
     """A guest's has none of the host's buttons, no code and no path, whatever its node's place in the room."""
 
-    def __init__(self, tab: Tab, visit: WebVisit, *, is_guest: bool) -> None:
-        self._tab, self.visit, self._is_guest = tab, visit, is_guest
+    def __init__(self, tab: Tab, session: WebSession, *, is_guest: bool) -> None:
+        self._tab, self.session, self._is_guest = tab, session, is_guest
         self._draft: tuple[object, object] = None, None  # the moments that it was made after, and the draft
 
     @property
     def _snapshot(self) -> Snapshot:
-        return self.visit.snapshot
+        return self.session.snapshot
 
     @property
     def _is_host(self) -> bool:
@@ -43,7 +43,7 @@ class RoomScreen(Screen):
 
     def draw(self) -> Sheet:
         snapshot, table = self._snapshot, self._snapshot.table
-        if table and table.result and (snapshot.stopped or not (snapshot.lobby and self.visit.has_read_result)):
+        if table and table.result and (snapshot.stopped or not (snapshot.lobby and self.session.has_read_result)):
             sheet = self._draw_result(table, table.result)
         elif snapshot.leaving:
             return Sheet("busy", "nodealer", blocks=[Meter(_("Leaving the table."))])
@@ -61,7 +61,7 @@ class RoomScreen(Screen):
         if not ((table := self._snapshot.table) and table.moments and table.plays):
             raise Problem("You have no move to make just now.")
         move = web_game(table.rules.name).read_move(table, value)
-        self.visit.viewer.do(actions.MakeMove(move, time.monotonic() - REACTION, subject))
+        self.session.viewer.do(actions.MakeMove(move, time.monotonic() - REACTION, subject))
         self._draft = None, None
 
     def draft(self, value: object) -> None:
@@ -69,7 +69,7 @@ class RoomScreen(Screen):
             self._draft = table.moments, value
 
     def _button(self, name: str, label: str, action: actions.ViewerAction, tone: ButtonTone = "") -> Button:
-        return button(name, label, partial(self.visit.viewer.do, action), tone)
+        return button(name, label, partial(self.session.viewer.do, action), tone)
 
     def _draw_chat(self) -> ChatBox:
         lines = log_lines(self._snapshot.log(time.monotonic(), events=False))
@@ -78,7 +78,7 @@ class RoomScreen(Screen):
 
     def _say(self) -> None:
         if text := self._tab.typed.get("chat", "").strip():
-            self.visit.viewer.do(actions.Chat(text))
+            self.session.viewer.do(actions.Chat(text))
 
     def _draw_lobby(self, lobby: Lobby) -> Sheet:
         is_host = self._is_host and not lobby.in_game
@@ -94,7 +94,7 @@ class RoomScreen(Screen):
         ]
         ready = lobby.you in lobby.ready
         if is_host:
-            start = partial(self.visit.viewer.do, actions.Start())
+            start = partial(self.session.viewer.do, actions.Start())
             main = [button("start", _("Start the game"), start, "primary", enabled=lobby.can_start)]
         elif self._is_host:
             main = [self._button("shelve", _("Put this game aside, and play another"), actions.Shelve())]
@@ -135,7 +135,7 @@ class RoomScreen(Screen):
         return [button(f"member:{name}", _("More"), lambda: self._tab.ask(name, (), answers))] * bool(answers)
 
     def _change_game(self, lobby: Lobby) -> None:
-        self._tab.open(ChangeGameScreen(self._tab, lobby, self.visit.viewer.do))
+        self._tab.open(ChangeGameScreen(self._tab, lobby, self.session.viewer.do))
 
     def _ask_for_bot(self) -> None:
         answers = [self._button(f"bot:{level}", name, actions.AddBot(level)) for level, name in level_names().items()]
@@ -153,8 +153,8 @@ class RoomScreen(Screen):
         if wait := next_change(snapshot, table, now):
             self._tab.refresh_in(wait)
         draft = self._draft[1] if self._draft[0] is table.moments else None
-        view = draw_table(snapshot, table, now, draft, self.visit.advice)
-        if self.visit.is_thinking:
+        view = draw_table(snapshot, table, now, draft, self.session.advice)
+        if self.session.is_thinking:
             view.hint = _("Thinking…")
         main = self._ways_on(table)
         if snapshot.is_away and snapshot.is_seated:
@@ -165,7 +165,7 @@ class RoomScreen(Screen):
         watching = [_("Watching: {names}", names=", ".join(lobby.watching))] if lobby and lobby.watching else []
         about = [*table.about(), *(lobby.describe_members() if lobby else ()), *watching]
         menu = [
-            *[button("hint", _("Hint"), self.visit.ask_for_hint, enabled=bool(table.open_choice))] * table.plays,
+            *[button("hint", _("Hint"), self.session.ask_for_hint, enabled=bool(table.open_choice))] * table.plays,
             button("rules", _("How to play"), lambda: self._tab.open(RulesScreen(table.rules, about))),
             *(
                 self._button(f"nudge:{name}", _("Nudge {name}", name=name), actions.Nudge(name))
@@ -224,14 +224,14 @@ class RoomScreen(Screen):
         return Sheet("result", table.rules.title, _("the result"), blocks, main, menu)
 
     def _replay(self, result: GameResult) -> None:
-        job = partial(self.visit.recording, result.transcript)
+        job = partial(self.session.recording, result.transcript)
         self._tab.wait_for(Text("Checking every proof in the transcript."), job, partial(ReplayScreen, self._tab))
 
     def _again(self, lobby: Lobby) -> None:
         """With nobody to wait for, the host's next game starts at once."""
         starts = self._is_host and lobby.can_start and not lobby.unready
         self._to_lobby()
-        self.visit.viewer.do(actions.Start() if starts else actions.SetReady(True))
+        self.session.viewer.do(actions.Start() if starts else actions.SetReady(True))
 
     def _to_lobby(self) -> None:
-        self.visit.has_read_result = True
+        self.session.has_read_result = True

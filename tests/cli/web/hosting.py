@@ -6,7 +6,7 @@ from threading import Event
 from cli.settings import Settings
 from cli.web.loop import WebLoop
 from cli.web.own.site import OwnSite
-from cli.web.phones.desk import PhoneWishes
+from cli.web.phones.control import PhoneConfig
 from p2p.config import Control, NodeConfig
 from p2p.storage.home import Home
 from tests.cli.web.pages import PATIENCE, WebPage, sit_down
@@ -22,8 +22,8 @@ class Hosting:
     def start(self, name):
         home = Home(self.folder / name)
         config = NodeConfig(home, name, Control.PERSON, "127.0.0.1", 0, stay=True)
-        wishes = PhoneWishes(bind="127.0.0.1", port=0)
-        self._sites.append(self.loop.call(partial(OwnSite, self.loop, config, Settings(home), 0, wishes)))
+        phone_config = PhoneConfig(bind="127.0.0.1", port=0)
+        self._sites.append(self.loop.call(partial(OwnSite, self.loop, config, Settings(home), 0, phone_config)))
         return self._sites[-1]
 
     @property

@@ -34,7 +34,7 @@ def browser_language(accept_language: str) -> str:
     return next((code for code in codes if code in LANGUAGES), "en")
 
 
-def sign(title: str, texts: Iterable[str], markup: str = "") -> str:
+def message_page(title: str, texts: Iterable[str], markup: str = "") -> str:
     return (
         f'<!doctype html><html lang="{current_language()}"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
@@ -49,7 +49,7 @@ def code_form(told: str) -> str:
         'autofocus autocomplete="off" autocapitalize="none" spellcheck="false" maxlength="100">'
         f"<button>{escape(_('Join'))}</button></form>"
     )
-    return sign(_("Join the table"), [told], form)
+    return message_page(_("Join the table"), [told], form)
 
 
 def help_page(request: bytes) -> bytes:
@@ -68,7 +68,9 @@ def help_page(request: bytes) -> bytes:
             _("On a computer that has nodealer, type this in a terminal:"),
         ]
         command = "nodealer join " + (header("host", r"[0-9a-z.:\[\]-]{1,80}") or _("ADDRESS"))
-        body = sign(_("This address is for the nodealer program"), texts, f"<code>{escape(command)}</code>").encode()
+        body = message_page(
+            _("This address is for the nodealer program"), texts, f"<code>{escape(command)}</code>"
+        ).encode()
     head = (
         f"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: {len(body)}\r\n"
         f"Content-Security-Policy: {POLICY}\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n"

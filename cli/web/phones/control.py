@@ -26,7 +26,7 @@ USUAL_PORT = 7480  # a browser remembers a guest for one address and port
 
 
 @dataclass(frozen=True)
-class PhoneWishes:
+class PhoneConfig:
     """What the command line says."""
 
     at_once: bool = False
@@ -41,7 +41,7 @@ class PhoneWishes:
                 pass
 
 
-class PhoneDesk:
+class PhoneControl:
     """The phones of one stay in a room. It is used on its front end's thread, and tells `changed` and `failed` there.
 
     Seats that were lent in this room before a stop are lent again unasked. It closes once the lender's node has
@@ -51,13 +51,19 @@ class PhoneDesk:
     def __init__(
         self,
         viewer: Viewer,
-        wishes: PhoneWishes,
+        phone_config: PhoneConfig,
         post: Post,
         changed: Callable[[Lending | None, Lending], object],
         failed: Callable[[Problem], object],
         loop: WebLoop | None = None,
     ) -> None:
-        self._viewer, self._wishes, self._post, self._changed, self._failed = viewer, wishes, post, changed, failed
+        self._viewer, self._phone_config, self._post, self._changed, self._failed = (
+            viewer,
+            phone_config,
+            post,
+            changed,
+            failed,
+        )
         self._loop = loop
         self.lender: Lender | None = None
         self.status: Lending | None = None
@@ -93,8 +99,8 @@ class PhoneDesk:
             before = saved.load_lending(path)
         except Problem as problem:
             self._failed(problem)
-        https = https or self._wishes.https or bool(before and before.https)
-        loop, listener = self._loop or WebLoop(), _listen(self._wishes, before)
+        https = https or self._phone_config.https or bool(before and before.https)
+        loop, listener = self._loop or WebLoop(), _listen(self._phone_config, before)
         self._loop = loop
         try:
             self.lender = loop.call(
@@ -142,7 +148,10 @@ class PhoneDesk:
         elif after.lobby and self.can_invite and not self._has_looked:
             self._has_looked = True
             try:
-                if self._wishes.at_once or saved.lending_path(self._viewer.node.config.home, after.lobby).exists():
+                if (
+                    self._phone_config.at_once
+                    or saved.lending_path(self._viewer.node.config.home, after.lobby).exists()
+                ):
                     self.invite()
             except Problem as problem:
                 self._failed(problem)
@@ -162,14 +171,14 @@ class PhoneDesk:
             self._close_if_done()
 
 
-def _listen(wishes: PhoneWishes, before: saved.SavedLending | None) -> Listener:
-    bind = before.bind if before and wishes.bind is None else read_bind(wishes.bind)
-    if wishes.port:
+def _listen(phone_config: PhoneConfig, before: saved.SavedLending | None) -> Listener:
+    bind = before.bind if before and phone_config.bind is None else read_bind(phone_config.bind)
+    if phone_config.port:
         try:
-            return Listener(bind, wishes.port)
+            return Listener(bind, phone_config.port)
         except PortInUse:
-            raise Problem("Port {port} is in use. Give --phones another, or none.", port=wishes.port) from None
+            raise Problem("Port {port} is in use. Give --phones another, or none.", port=phone_config.port) from None
     with suppress(PortInUse, CannotListen):
-        if before or wishes.port is None:
+        if before or phone_config.port is None:
             return Listener(bind, before.port if before else USUAL_PORT)
     return Listener(bind, 0)

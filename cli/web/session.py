@@ -18,7 +18,7 @@ from p2p.config import Control
 from p2p.storage.home import Home
 
 
-class WebVisit:
+class WebSession:
     """A viewer, and what a page would otherwise lose by reloading: the hint, and whether the result has been read."""
 
     def __init__(self, loop: WebLoop, place: WebPlace, opener: Opener, home: Home) -> None:

@@ -31,6 +31,6 @@ def is_one_for_each_game(paths):
 def test_no_two_classes_share_a_name(classes):
     places = defaultdict(list)
     for path, node in classes:
-        places[node.name].append(path)
+        places[node.name.lstrip("_")].append(path)
     assert places["Judge"] == ["p2p/judge/judge.py"]
     assert {name: paths for name, paths in places.items() if paths[1:] and not is_one_for_each_game(paths)} == {}

@@ -59,7 +59,7 @@ class PublicPage:
 
 
 class TokenChecker(Protocol):
-    """Who may come in."""
+    """Tells the server what a token opens, and what to show someone who has none."""
 
     def place(self, token: str) -> WebPlace | None: ...
 

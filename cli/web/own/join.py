@@ -25,6 +25,8 @@ _SEARCH, _REST = 1.5, 3.0  # seconds
 
 
 class JoinScreen(Screen):
+    """Lets the owner pick a table that was found on the network, or type an address."""
+
     def __init__(self, tab: Tab, owner: Owner) -> None:
         self._tab, self._owner = tab, owner
         self._found: list[Found] = []

@@ -21,6 +21,8 @@ from p2p.wire.limits import NAME_LENGTH
 
 
 class HomeScreen(Screen):
+    """Shows the menu, or the room while the owner is in one."""
+
     def __init__(self, tab: Tab, owner: Owner) -> None:
         self._tab, self._owner = tab, owner
         self._room: OwnRoomScreen | None = None

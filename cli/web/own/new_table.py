@@ -19,6 +19,8 @@ from p2p.wire.wordlist import new_code
 
 
 class NewTableScreen(Screen):
+    """The form that opens a room: the game, its options and the bots."""
+
     def __init__(self, tab: Tab, owner: Owner, *, hosting: bool) -> None:
         self._tab, self._owner, self._hosting = tab, owner, hosting
         self._game = GameChoice(tab, GAMES[NAMES[0]])

@@ -15,6 +15,8 @@ from cli.web.tab import Screen, Tab
 
 
 class OwnRoomScreen(RoomScreen):
+    """A room's screen, with what only the computer's owner may do there."""
+
     def __init__(self, tab: Tab, owner: Owner, session: WebSession, phone_control: PhoneControl) -> None:
         super().__init__(tab, session, is_guest=False)
         self._owner, self._phone_control, self._phones = owner, phone_control, PhonesScreen(tab, phone_control)
@@ -50,6 +52,8 @@ class OwnRoomScreen(RoomScreen):
 
 
 class PhonesScreen(Screen):
+    """Shows the invitation for phones, and lets the owner look after the guests."""
+
     def __init__(self, tab: Tab, phone_control: PhoneControl) -> None:
         self._tab, self._phone_control = tab, phone_control
 

@@ -56,6 +56,8 @@ class WelcomePlace(WebPlace):
 
 
 class WelcomeScreen(Screen):
+    """Asks a phone's guest for a name, and then gives them a seat."""
+
     def __init__(self, tab: Tab, welcome: WelcomePlace) -> None:
         self._tab, self._welcome, self._lender = tab, welcome, welcome.lender
         self._recognised = self._recognise()

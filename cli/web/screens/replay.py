@@ -17,6 +17,8 @@ _PACE = 1.1  # seconds for each moment, when it runs by itself
 
 
 class ReplayScreen(Screen):
+    """Steps through a recorded game on that game's own table."""
+
     def __init__(self, tab: Tab, recording: Recording) -> None:
         self._tab, self._recording = tab, recording
         self._known, self._total = recording.known_hands, len(recording.table.moments)

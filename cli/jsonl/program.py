@@ -12,7 +12,7 @@ from threading import Thread
 from engine.text import Problem
 
 LONGEST_LINE = 64 * 1024  # bytes
-_FAREWELL = 1.0  # seconds in which to exit, once its input has closed
+_FAREWELL = 5.0  # seconds in which to exit, once its input has closed
 
 
 class Program:

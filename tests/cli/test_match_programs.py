@@ -1,3 +1,4 @@
+import ctypes
 import json
 import re
 import socket
@@ -74,6 +75,9 @@ def test_endless_blank_lines_are_a_stall(match):
     assert "no move within 1 s" in match("while True: print()", "--move-time", 1).complaint()
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"), reason="Wine's taskkill lacks /T"
+)
 def test_a_program_that_stalls_is_ended_with_all_that_it_started(match):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(PATIENCE)

@@ -35,7 +35,7 @@ def drawn(page):
 def test_the_result_tells_the_story_and_the_replay_jumps_to_each_challenge(home):
     set_language("en")
     recording = read_recording(Home(home), CONVICTION.with_name("spicy.nodealer"))
-    session = RoomSession(Mock(), Mock(snapshot=Snapshot()))
+    session = RoomSession(Mock(), Mock(snapshot=Snapshot()), Mock(status=None, can_invite=False))
     assert "Challenges won:" in drawn(ResultPage(session, recording.result, 1, Mock()))
     moments, page = recording.table.moments, ReplayPage(Mock(), recording)
     first, second, *_ = (count for count, moment in enumerate(moments, 1) if isinstance(moment.event, Challenged))

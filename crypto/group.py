@@ -18,7 +18,7 @@ from crypto.hashing import digest
 ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
-_BUCKETS_PAY_FROM = 400  # points in one sum
+_BUCKETS_PAY_FROM = {128: 128, 256: 400}  # points in one sum, by the scalars' bits
 _blank = partial(ffi.new, ffi.typeof("secp256k1_pubkey *"))
 
 
@@ -97,8 +97,9 @@ def secret_sum(scalars: Iterable[int], points: Iterable[Point]) -> Point:
 def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
     """Σ k·P, in time that depends on the scalars."""
     reduced = [(k, point._raw) for scalar, point in terms if (k := scalar % ORDER) and point._raw is not None]
-    if len(reduced) >= _BUCKETS_PAY_FROM:
-        return Point(_bucket_sum(reduced))
+    bits = 256 if any(k >> 128 for k, _ in reduced) else 128  # the weights of a folded proof are short
+    if len(reduced) >= _BUCKETS_PAY_FROM[bits]:
+        return Point(_bucket_sum(reduced, bits))
     products = []
     for k, raw in reduced:
         products.append(_blank(raw[0]))
@@ -106,11 +107,11 @@ def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
     return Point(_add(products))
 
 
-def _bucket_sum(terms: Sequence[tuple[int, Any]]) -> Any:
+def _bucket_sum(terms: Sequence[tuple[int, Any]], bits: int) -> Any:
     """Pippenger's method, from long additions, which cost the library a hundredth of a multiplication a point."""
     width = min(len(terms).bit_length() - 5, 8)
     digits, mask, result = range(1 << width), (1 << width) - 1, None
-    for shift in reversed(range(0, 256, width)):
+    for shift in reversed(range(0, bits, width)):
         buckets: list[list[Any]] = [[] for _ in digits]
         for k, raw in terms:
             buckets[k >> shift & mask].append(raw)

@@ -120,3 +120,10 @@ def test_no_secret_meets_the_variable_time_multiplication(monkeypatch, key, card
     blind(context, cards)
     key.shares(context, cards)
     assert max(scalars).bit_length() <= 128  # only the public weights
+
+
+@pytest.mark.parametrize("largest", [2**128 - 1, 2**128])
+def test_a_long_sum_of_short_scalars_is_right(largest):
+    scalars = [largest, *(3**power % 2**128 for power in range(100, 250))]
+    terms = [(scalar, (place + 1) * G) for place, scalar in enumerate(scalars)]
+    assert public_sum(terms) == sum(scalar * (place + 1) for place, scalar in enumerate(scalars)) * G

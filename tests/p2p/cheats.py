@@ -269,7 +269,7 @@ def open_with_another_salt(round, me, judge):
 
 @cheat("spicy", Offence.FALSE_SHARE, needs="challenge")
 def open_to_another_card(round, me, judge):
-    if round.task is Task.SHOW and round.offence is Offence.FALSE_SHARE:
+    if round.task is Task.SHOW and round.write(me)[0] is Kind.OPEN:
         kind, salt, shares = round.write(me)
         card = judge.protocol.dealer.face_down[me.seat][-1][0].card
         other = card_point(1 if card.peek(me.keys.card.secret) == card_point(0) else 0)

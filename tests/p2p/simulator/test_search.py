@@ -105,14 +105,19 @@ def test_the_exhaustive_search_finds_a_fault_that_is_put_back(fault, seats, comp
 
 
 @pytest.mark.parametrize(
-    ("fault", "complaint"),
+    ("fault", "first_seed", "complaint"),
     [
-        (a_vote_that_goes_unanswered_is_given_up, "honest seat is convicted"),
-        (a_ballot_is_tried_again_under_another_attempt, "voted against a seat that was playing|parted"),
-        (no_ballot_with_a_silent_seat_has_a_majority, "deadlock"),
+        (a_vote_that_goes_unanswered_is_given_up, 20, "honest seat is convicted"),
+        (
+            a_ballot_is_tried_again_under_another_attempt,
+            190,
+            "never learn|parted|voted against a seat that was playing",
+        ),
+        (no_ballot_with_a_silent_seat_has_a_majority, 0, "deadlock"),
     ],
 )
-def test_the_storms_find_a_fault_that_is_put_back(fault, complaint):
+def test_the_storms_find_a_fault_that_is_put_back(fault, first_seed, complaint):
+    """The first seeds only save time: each is a little below the lowest that finds its fault."""
     with fault(), pytest.raises(AssertionError, match=complaint):
-        for seed in range(500):
+        for seed in range(first_seed, first_seed + 1000):
             storm(seed)

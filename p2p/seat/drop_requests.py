@@ -13,6 +13,7 @@ from p2p.judge.header import Header
 from p2p.seat.status import HEARTBEAT, SILENCE, DropRequest, Peer
 
 LEAST_PATIENCE = 5.0  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
+_AFTER_ISOLATION = 2 * SILENCE
 _LAPSE = 30.0  # a seat that moves this long after our player asked to drop it is back, and forgiven
 
 
@@ -43,11 +44,14 @@ class DropRequests:
         if now - self._player_asked_at.get(seat, now) > _LAPSE:
             del self._player_asked_at[seat]
 
-    def time_silence(self, wait: object, awaited: Collection[Seat], grace: float, now: float) -> None:
+    def time_silence(
+        self, wait: object, awaited: Collection[Seat], holdouts: Collection[Seat], grace: float, now: float
+    ) -> None:
         """Brings `unreachable` and `overdue` up to date.
 
         `wait` stands for what the table is waiting for: when it changes, the reachable seats' timers start again.
-        `grace` is added to the table's patience.
+        `grace` is added to the table's patience. `holdouts` are awaited only to join a drop request, and get longer,
+        since a seat that has just been cut off makes none for a while.
         """
         passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # capped, in case we were asleep
         unreachable = frozenset(seat for seat, peer in self._peers.items() if not peer.is_reachable(now))
@@ -63,9 +67,12 @@ class DropRequests:
             else:
                 self._silence[seat] = self._silence[seat] + passed if seat in unreachable or seat in awaited else 0.0
         patience = max(self._header.options["patience"], LEAST_PATIENCE) + grace
-        self.unreachable, self.overdue = (
-            unreachable,
-            frozenset(seat for seat in self._peers if self._silence[seat] >= patience),
+        longer = set(holdouts) - unreachable
+        self.unreachable = unreachable
+        self.overdue = frozenset(
+            seat
+            for seat in self._peers
+            if self._silence[seat] >= patience + (_AFTER_ISOLATION if seat in longer else 0)
         )
 
     def note_isolation(self, now: float) -> None:
@@ -73,7 +80,7 @@ class DropRequests:
 
         We ask to drop nobody until a while after that ends, because the links come back one at a time.
         """
-        self._no_request_until = now + 2 * SILENCE
+        self._no_request_until = now + _AFTER_ISOLATION
         for seat in self.unreachable:
             self._silence[seat] = 0.0
 

@@ -387,12 +387,12 @@ class SeatMachine:
             return False
         task, seats = awaited(judge.round, history, self.acks, voting)
         wait = voting.voters if voting.halted else judge.position, task
-        if requests.overdue and (
-            holdouts := voting.holdouts(requests.silent(voting.voters), self._current_requests(now))
-        ):
+        silent = requests.silent(voting.voters) if requests.overdue else ()
+        holdouts = voting.holdouts(silent, self._current_requests(now)).difference(seats) if silent else ()
+        if holdouts:
             task, seats = Task.VOTE, tuple(sorted({*seats, *holdouts}))
         racing = judge.round.ask and len(judge.round.ask.choices) > 1
-        requests.time_silence(wait, seats, self.header.options["window"] if racing else 0, now)
+        requests.time_silence(wait, seats, holdouts, self.header.options["window"] if racing else 0, now)
         if requests.unreachable and not voting.has_quorum(
             voting.voters - requests.unreachable - voting.proven_outs.keys()
         ):

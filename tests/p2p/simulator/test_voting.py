@@ -280,3 +280,11 @@ def test_a_seat_of_version_1_that_moved_unheard_is_told_that_it_is_out():
     cut_off.boot(own=own)
     world.wait(3)
     assert outs(cut_off) == [(0, SILENT)]
+
+
+def test_a_seat_that_was_cut_off_gets_time_to_join_the_others_request():
+    world = under_way([PERSON, *["normal"] * 4], {"patience": "5"})
+    world.nodes[0].crash()
+    world.split([4], seconds=4.6)
+    assert world.run(until=lambda: world.is_over([1, 2, 3]))
+    assert outs(world.nodes[1]) == [(0, SILENT)]

@@ -197,7 +197,12 @@ class Oracle:
             # Cheats can hold the others' requests until the table moves on, and a seat that is bound elsewhere is late.
             bound = any(halt.seat == seat for halt in self.sent(Kind.HALT))
             slack = inf if self.cheats or bound else 5
-            assert self.troubled[seat] and when < self.troubled[seat] + slack, (
+            # One that has itself halted against the voter will never answer it again.
+            estranged = any(
+                halt.seat == seat and voter not in voters_in(halt) and self.world.sent_at[halt.raw] < when
+                for halt in self.sent(Kind.HALT)
+            )
+            assert estranged or (self.troubled[seat] and when < self.troubled[seat] + slack), (
                 f"seat {voter} voted against a seat that was playing"
             )
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -150,11 +150,12 @@ def read_board(text: str) -> Board:
         return DEFAULT_BOARD
     text = text.translate(_OLD_PUNCTUATION).lstrip("\ufeff")
     lines = re.split(r"\r\n|[\r\n]", text) if re.search(r"[\r\n]", text.strip()) else text.split("/")
-    rows = _below_title([marks for number, line in enumerate(lines, 1) if (marks := _marks(line, number))])
+    rows = _below_title([marks for number, line in enumerate(lines, 1) if (marks := _marks(line, number))], lines)
     if not rows:
         raise BadOption("Line 1, column 1: there is no board here. Write a row on each line, from . Y G R B and *.")
     for row in rows:
         _check_row(row, lines[row[0].line - 1])
+    _check_blank_rows(rows, lines)
     _check_shape(rows)
     _check_centre(rows)
     return Board(tuple("".join(mark.letter for mark in row) for row in rows))
@@ -172,9 +173,9 @@ def _marks(line: str, number: int) -> list[_Mark]:
     ]
 
 
-def _below_title(lines: list[list[_Mark]]) -> list[list[_Mark]]:
+def _below_title(lines: list[list[_Mark]], texts: list[str]) -> list[list[_Mark]]:
     width = _usual_length([marks for marks in lines if all(mark.letter in _LETTERS for mark in marks)] or lines)
-    rows = list(dropwhile(lambda marks: _is_title(marks, width), lines))
+    rows = list(dropwhile(lambda marks: _is_title(marks, texts[marks[0].line - 1], width), lines))
     alike = [marks for marks in lines if len(marks) == width]
     # Many lines of one length are a board, even if it is written in signs that are no squares.
     return alike if not rows and len(alike) >= SMALLEST else rows
@@ -185,7 +186,7 @@ def _usual_length(rows: list[list[_Mark]]) -> int:
     return max(lengths, key=lengths.__getitem__, default=0)
 
 
-def _is_title(marks: list[_Mark], width: int) -> bool:
+def _is_title(marks: list[_Mark], line: str, width: int) -> bool:
     """Only what cannot be a row. One with slips in it, or a note beside it, must be refused and not lost."""
     text = "".join(mark.letter for mark in marks)
     if text in (ascii_uppercase[:width], "".join(str(number + 1) for number in range(width))):  # the columns' labels
@@ -201,7 +202,16 @@ def _is_title(marks: list[_Mark], width: int) -> bool:
         len(run) == width or (len(run) >= width - 1 and _squares_in(run.replace(Colour.CENTRE, "")))
         for run in ("".join(mark.letter for mark in run) for in_word, run in runs if not in_word)
     )
-    return not (squares == len(text) or row_with_slips or row_before_note or row_among_words)
+    row_in_one_sign = len(text) == width and len(set(text) - _LETTERS) == 1 and "=" not in text  # "=" underlines
+    cells = _cells(line)
+    row_of_cells = len(cells) >= width and sum(map(bool, cells)) > 2
+    return not any(
+        (squares == len(text), row_with_slips, row_before_note, row_among_words, row_in_one_sign, row_of_cells)
+    )
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip(" " + _QUOTES) for cell in re.split(f"[{_SEPARATORS}]", line.partition("#")[0])]
 
 
 def _squares_in(text: str) -> int:
@@ -223,6 +233,19 @@ def _check_row(marks: list[_Mark], line: str) -> None:
                 line=mark.line,
                 column=gap.start() + 2,
             )
+
+
+def _check_blank_rows(rows: list[list[_Mark]], lines: list[str]) -> None:
+    """A spreadsheet's row of empty cells may stand for plain squares, unless every row is followed by one."""
+    gaps = [
+        [number for number in range(above[0].line + 1, below[0].line) if len(_cells(lines[number - 1])) >= SMALLEST]
+        for above, below in pairwise(rows)
+    ]
+    if any(gaps) and len(set(map(len, gaps))) > 1:
+        line = max(gaps, key=len)[0]
+        raise BadOption(
+            "Line {line}, column {column}: this cell is empty. Write . for a plain square.", line=line, column=1
+        )
 
 
 def _check_shape(rows: list[list[_Mark]]) -> None:

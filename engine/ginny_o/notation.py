@@ -29,9 +29,9 @@ _DIRECTIONS = spellings(
 )
 _SMALL_WORDS = ("and", "i", "oraz", "at", "on", "na", "of")
 _RANKS = {rank.lower(): rank for rank in RANKS} | {"t": "10"}
-_RANKS |= spellings(A="ace as", J="jack walet w", Q="queen dama d", K="king krol")
+_RANKS |= spellings(A="ace as asa", J="jack walet waleta w", Q="queen dama dame d", K="king krol krola")
 _SUITS = spellings(S="spades pik ♠ ♤", H="hearts kier ♥ ♡", D="diamonds karo ♦ ♢", C="clubs trefl ♣ ♧")
-_JOKERS = ("joker", "dzoker", "jok", "jo", "jk", "*", "★", "🃏")
+_JOKERS = ("joker", "jokera", "dzoker", "dzokera", "jok", "jo", "jk", "*", "★", "🃏")
 _MARKED_JOKER = re.compile(r"(?<!\S)[*★🃏](?=\w)|(?<!\S)(?=\w+\?(?!\S))|(?<!\S)(?:joker|dzoker) ?\((?=[^()]+\))")
 
 

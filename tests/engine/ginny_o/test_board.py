@@ -29,6 +29,8 @@ FORMS = {
     "no separators": with_separator(""),
     "quoted cells": "\n".join(",".join(f'"{letter}"' for letter in row) for row in ROWS),
     "blank lines": "\n \n" + SAMPLE.replace("\n", "\n\n"),
+    "a spreadsheet's empty row after each": with_separator(",").replace("\n", "\n,,,,,,\n"),
+    "a spreadsheet's empty rows below": with_separator(";") + ";;;;;;\n" * 3,
     "comments": SAMPLE.replace("\n", "  # a row\n# between rows\n"),
     "no last newline": SAMPLE.rstrip(),
     "title": "Our board from 1978\n" + SAMPLE,
@@ -125,11 +127,21 @@ def test_fault_is_reported_with_its_line_and_column(old, new, start, newline):
         "B..Y.,a short row",
         "- - - - - - -",
         "0,0,0,0,0,0,0,all plain",
+        "0000000",
+        "R·····R",
+        "R,,,Y,,,R,,Legend",
+        "czerwone;zwykłe;zwykłe;żółte;zwykłe;zwykłe;czerwone",
     ],
 )
 @pytest.mark.parametrize("title", ["", "Our board\n"])
 def test_first_line_that_might_be_a_row_is_refused_and_never_dropped(first, title):
     assert refusal(f"{title}{first}\n" + with_separator(",")).startswith(f"Line {2 if title else 1}, ")
+
+
+def test_a_row_of_empty_cells_among_the_others_is_refused():
+    assert refusal(with_separator(",").replace("G,", ",,,,,,\nG,", 1)).startswith(
+        "Line 3, column 1: this cell is empty"
+    )
 
 
 def test_notes_of_one_length_beside_most_rows_drop_none():

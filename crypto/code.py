@@ -7,7 +7,6 @@ from itertools import count
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
-from spake2 import SPAKE2_A, SPAKE2_B
 
 from crypto.group import Invalid
 from crypto.hashing import digest
@@ -17,6 +16,8 @@ class CodeChannel:
     """Send `opening`, give the other side's to `accept`, and then `seal` and `open`."""
 
     def __init__(self, code: str, *, host: bool) -> None:
+        from spake2 import SPAKE2_A, SPAKE2_B  # slow to load, and a game against bots never needs it
+
         self._host = host
         self._spake = (SPAKE2_B if host else SPAKE2_A)(code.encode(), idA=b"nodealer guest", idB=b"nodealer host")
         self.opening: bytes = self._spake.start()

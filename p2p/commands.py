@@ -137,7 +137,12 @@ class GiveUpSeat:
     """Forfeits the game in progress, but stays in the room and watches the rest."""
 
 
+@dataclass(frozen=True)
+class StayForPhones:
+    """Gives up any seat, and wants no other. The node stays in the room until `Leave`, even if it came for one game."""
+
+
 HostCommand = AddBot | Remove | SetFirst | SetGame | AllowWatching | Start | Shelve | CloseRoom
-MemberCommand = Chat | SetReady | SitOut | SetAsleep | Nudge | Leave | Stop
+MemberCommand = Chat | SetReady | SitOut | SetAsleep | Nudge | StayForPhones | Leave | Stop
 SeatCommand = Answer | Drop | HandToBot | StepAway | ComeBack | GiveUpSeat
 Command = HostCommand | MemberCommand | SeatCommand

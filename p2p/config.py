@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
+from string import digits
 
 from engine.contract import Rules
 from engine.options import Options
@@ -32,6 +33,10 @@ class NodeConfig:
     lender: Computer | None = None  # for a phone's node, the computer that runs it
     help_page: Callable[[bytes], bytes] | None = None  # the HTTP response for a browser that calls the node's port
 
+    def answers_to(self, name: str) -> bool:
+        """Whether a place that was taken under this name may be ours. A room numbers a name that is taken."""
+        return not self.name_is_given or _unnumbered(name) == _unnumbered(self.name)
+
     def played_by(self, level: str) -> "NodeConfig":
         return replace(self, control=level)
 
@@ -47,3 +52,7 @@ class TableConfig:
     level: str = "normal"
     code: str | None = None
     private: bool = False  # only the host and its bots: no other computer may come in
+
+
+def _unnumbered(name: str) -> str:
+    return name.rstrip(digits).casefold()

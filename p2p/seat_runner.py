@@ -19,6 +19,7 @@ from p2p.net.listener import Listener
 from p2p.node import Node
 from p2p.notices import Finished, Refused, Started
 from p2p.seat.machine import Save, SeatMachine, Send
+from p2p.seat.restore import restore
 from p2p.seat.status import HEARTBEAT
 from p2p.storage import stored
 from p2p.storage.home import Outcome, SavedSeat
@@ -57,7 +58,7 @@ class SeatRunner:
         machine, saved, records = self._machine, self._saved, list(journal.read())
         try:
             if resumed:
-                machine.restore(records, salvage(saved.transcript) if saved.transcript else (), imported)
+                restore(machine, records, salvage(saved.transcript) if saved.transcript else (), imported)
         except Malformed:
             raise stored.damaged(journal.path) from None
         machine.addresses = listener.addresses()
@@ -66,7 +67,8 @@ class SeatRunner:
                 self.transcript = stack.enter_context(closing(Transcript(saved.transcript, saved.header)))
                 past = machine.history.final_moments
                 self._node.tell(Started(self._header, saved.seat, saved.transcript, past))
-            links = Links(self._header, saved.seat, self._keys, listener, self._node.wakeup.fileno(), monotonic())
+            wakeup, wake = self._node.wakeup.fileno(), self._node.wake
+            links = Links(self._header, saved.seat, self._keys, listener, wakeup, wake, monotonic())
             self._links = stack.enter_context(closing(links))
             stack.callback(self._record_outcome)
             for seat in machine.peers:
@@ -188,6 +190,7 @@ class SeatRunner:
         machine, peers = self._machine, list(self._saved.peers)
         self._tidy_at = now + HEARTBEAT
         self._links.redial_silent(now)
+        machine.drop_requests.not_running = self._links.not_running()
         for seat, peer in machine.peers.items():
             if peer.status and not set(peer.status.addresses) <= set(peers[seat]):
                 peers[seat] = peer.status.addresses

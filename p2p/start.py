@@ -85,13 +85,13 @@ def _join(node: Node, address: Address, code: str | None, games: Games) -> None:
 
             async def call() -> None:
                 addresses.extend(await _look_up(address, listener))
-                if before := game_joined_at(config.home, addresses):
+                if before := game_joined_at(config, addresses):
                     runner.machine.client.away = before[1].away
                 await runner.call_host(addresses, address)
 
             runner.run(call)
     except NoTable:
-        if not (before := game_joined_at(config.home, addresses)):
+        if not (before := game_joined_at(config, addresses)):
             raise
         _resume(node, before[0].transcript, games, ())  # the host has gone, but the game may not have
 

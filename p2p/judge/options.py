@@ -9,6 +9,7 @@ from engine.text import BadOption, Text
 from engine.typed import fold
 from p2p.wire import limits
 
+LEAST_PATIENCE = 5  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
 _YES = ("true", "yes", "on", "1", "tak")
 _NO = ("false", "no", "off", "0", "nie")
 
@@ -16,6 +17,8 @@ _NO = ("false", "no", "off", "0", "nie")
 def _seconds(name: str, low: float, high: int) -> Callable[[str], float]:
     def read(text: str) -> float:
         found = re.fullmatch(r"([0-9]{1,6}(?:[.,][0-9]{0,3})?|[.,][0-9]{1,3}) ?(s|sec|secs|seconds?)?", fold(text))
+        if found and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", found[1]):
+            raise BadOption("'{text}' could be thousands or a fraction. Write it with no comma.", text=found[1])
         value = float(found[1].replace(",", ".")) if found else -1.0
         if not low <= value <= high:
             raise BadOption(
@@ -50,7 +53,7 @@ TABLE_OPTIONS = (
     ),
     Option("window", "3", Text("seconds to challenge a card before the next move"), _seconds("window", 0, 60)),
     Option("turn-time", "off", Text("seconds for a move"), _turn_time, lambda seconds: str(seconds or "off")),
-    Option("patience", "60", Text("seconds before --auto votes a silent player out"), _seconds("patience", 0.1, 86400)),
+    Option("patience", "60", Text("seconds before a silent player can be voted out"), _seconds("patience", 0.1, 86400)),
     Option(
         "open-hands",
         "no",

@@ -14,9 +14,7 @@ from p2p.resume import find_seat
 from p2p.room.messages import Stage
 from p2p.storage.home import Home, SavedSeat
 from p2p.storage.journal import Journal
-from p2p.storage.rooms import RoomStanding, RoomStore, SavedRoom, saved_rooms
-
-_EVENING = 12 * 3600  # seconds, after which a node no longer returns to a room unless it has a game there
+from p2p.storage.rooms import EVENING, RoomStanding, RoomStore, SavedRoom, saved_rooms
 
 OpenSeat = tuple[SavedSeat, Journal]
 OpenRoom = tuple[SavedRoom, RoomStore]
@@ -51,11 +49,12 @@ def find_place(
     return (saved, journal), None
 
 
-def game_joined_at(home: Home, addresses: Sequence[Address]) -> tuple[SavedSeat, SavedRoom] | None:
+def game_joined_at(config: NodeConfig, addresses: Sequence[Address]) -> tuple[SavedSeat, SavedRoom] | None:
     """This evening's unfinished game and its room, if we came to them through one of these addresses."""
-    for room in saved_rooms(home.folder):
-        is_open = time.time() - room.saved_at < _EVENING and room.standing is not RoomStanding.LEFT
-        if is_open and set(room.joined_at) & set(addresses):
+    home = config.home
+    for room in () if config.sits_out else saved_rooms(home.folder):
+        is_open = time.time() - room.saved_at < EVENING and room.standing is not RoomStanding.LEFT
+        if is_open and config.answers_to(room.name) and set(room.joined_at) & set(addresses):
             header = room.read_state().table.header
             for saved in home.games():
                 if saved.header == header and saved.names[saved.seat] == room.name and not saved.is_over:
@@ -65,10 +64,8 @@ def game_joined_at(home: Home, addresses: Sequence[Address]) -> tuple[SavedSeat,
 
 def _this_evening(config: NodeConfig, damaged: list[Problem]) -> SavedRoom | None:
     for room in saved_rooms(config.home.folder, damaged=damaged):
-        if (room.stays or room.sits_out) and (
-            not config.name_is_given or room.name.rstrip("0123456789") == config.name.rstrip("0123456789")
-        ):
-            is_recent = time.time() - room.saved_at < _EVENING
+        if (room.stays or room.sits_out) and config.answers_to(room.name):
+            is_recent = time.time() - room.saved_at < EVENING
             return room if is_recent and room.standing is not RoomStanding.LEFT else None
     return None
 

@@ -100,10 +100,12 @@ class LiveSeats:
             self._held = header, held, stack.pop_all(), False
 
     def reopen(self, header: Header) -> bool:
-        key = SigningKey(self._identity).public
-        seats = [saved for saved in self._node.config.home.seats_at(header) if not saved.is_over]
+        key, config = SigningKey(self._identity).public, self._node.config
+        seats = [saved for saved in config.home.seats_at(header) if not saved.is_over]
         own = [saved for saved in seats if saved.transcript and header.players[saved.seat].entry.identity == key]
-        for saved in sorted(own, key=lambda saved: saved.names[saved.seat] != self._node.config.name):
+        if not self.games:  # the seat is from before this node started, and may be another player's in this home
+            own = [saved for saved in own if config.answers_to(saved.names[saved.seat]) and not config.sits_out]
+        for saved in sorted(own, key=lambda saved: saved.names[saved.seat] != config.name):
             with suppress(SeatTaken):  # another terminal of this home is playing it
                 self.hold_again(header, saved, Journal(saved.folder), None)
                 return True

@@ -53,8 +53,9 @@ class Address:
 def read_invitation(typed: str) -> tuple[Address, str | None]:
     """An address, with the code if the host's whole line was pasted."""
     line = " ".join(clean(typed[:1000]).split()).replace("—", "--").replace("–", "--")
-    line = re.sub(r"(?i)^(.*\bnodealer(\.exe)?\s+)?join\s+", "", line)
-    code = re.search(r"(?i)--code[ =](.+?)(?= --|$)", line)
+    line = re.sub(r"(?i)^(.*\bnodealer(\.exe)?\s+)?(join|watch)\s+", "", line)
+    # As the host shows it, a code is one word with dashes, and what follows is the rest of a message.
+    code = re.search(r"(?i)--code[ =](\w+-\w+-\w+(?= |$)|.+?(?= --|$))", line)
     line = line.split(" --")[0].strip("\"'`“”„<> ").rstrip(".,;!/ ").strip("\"'`“”„<> ")
     line = re.sub(r"(?i)^(tcp|https?)://", "", re.sub(r"\s*([:.])\s*", r"\1", line))
     line = re.sub(r"^[0-9.]+(?=$|[: ])", lambda numbers: re.sub(r"\b0+\B", "", numbers[0]), line)  # 192.168.001.020
@@ -72,6 +73,18 @@ def read_invitation(typed: str) -> tuple[Address, str | None]:
     if port and not 0 < int(port) < 2**16:
         raise Problem("A port is a number from 1 to 65535, not {port}. Check the host's line.", port=port)
     return Address(plain_host(host), int(port or DEFAULT_PORT)), code[1] if code else None
+
+
+def read_join_form(address: Address | str, code: str) -> tuple[Address, str | None]:
+    """An address, picked from a list or typed, and a code. The host's whole line may be pasted in place of either."""
+    if re.search(r"(?i)\bnodealer(\.exe)?\s+(join|watch)\s|\s(--|[—–])code[\s=]", code):
+        return read_invitation(code)
+    if isinstance(address, Address):
+        return address, code.strip() or None
+    if not address.strip():
+        raise Problem("Type the address that the host sees, such as 192.168.1.20:7455.")
+    found, pasted_code = read_invitation(address)
+    return found, pasted_code or code.strip() or None
 
 
 def resolve(address: Address, seconds: float = 5) -> list[Address]:

@@ -4,11 +4,11 @@ Both kinds of socket carry packets both ways, so a node that can only dial out i
 delivery: heartbeats show what was lost, and peers send it again.
 
 Sockets count against the limit on open files. So a seat dials a peer's likeliest address first, tries the others a few
-at a time while that peer is silent, and closes those that turn out not to be needed.
+at a time while that peer is silent, and closes those that turn out not to be needed. Seats of one process need none.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -20,6 +20,7 @@ from p2p.judge.header import Header
 from p2p.judge.keys import SeatKeys
 from p2p.net.addresses import Address, dialable
 from p2p.net.listener import Listener
+from p2p.net.mailbox import Mailbox, mailbox_of
 from p2p.wire import limits
 from p2p.wire.rate import Allowance
 
@@ -47,7 +48,7 @@ class _Link:
 
     key: bytes
     shares_our_home: bool
-    dials_us: bool  # it runs in our process, where one connection for the pair is enough
+    mailbox: Mailbox | None  # if our computer runs it; then it is dialled only if it turns out not to be here
     heard_at: float
     untried: list[Address] = field(default_factory=list)  # a queue: what has just been dialled goes to the back
     dealers: list[_DealerSocket] = field(default_factory=list)
@@ -60,21 +61,31 @@ class _Link:
 class Links:
     """One seat's encrypted connections to the other seats of its table."""
 
-    def __init__(self, header: Header, seat: Seat, keys: SeatKeys, listener: Listener, wakeup: int, now: float) -> None:
-        """Any wait ends when the file descriptor `wakeup` is readable."""
+    def __init__(
+        self,
+        header: Header,
+        seat: Seat,
+        keys: SeatKeys,
+        listener: Listener,
+        wakeup: int,
+        wake: Callable[[], object],
+        now: float,
+    ) -> None:
+        """Any wait ends when the file descriptor `wakeup` is readable, which `wake` makes it."""
         own, computers = header.players[seat], header.computers
         self._links = {
             other: _Link(
                 player.entry.link_key,
                 shares_our_home=computers[player.computer] == computers[own.computer],
-                dials_us=player.computer == own.computer and other > seat,
+                mailbox=mailbox_of(player.entry.link_key) if player.computer == own.computer else None,
                 heard_at=now,
             )
             for other, player in enumerate(header.players)
             if other != seat
         }
         self._public, self._secret = own.entry.link_key, keys.link.private_bytes_raw()
-        self._bind = listener.bind
+        self._seat, self._bind = seat, listener.bind
+        self._mailbox = mailbox_of(self._public)
         self._context: zmq.Context[Socket] = zmq.Context()  # our own, as a context has one authenticator
         self._poller = zmq.Poller()
         self._poller.register(wakeup, zmq.POLLIN)
@@ -88,28 +99,37 @@ class Links:
         self._router.router_handover = True
         self._router.use_fd = listener.socket.detach()
         self._router.bind(f"tcp://{Address(listener.bind, listener.port)}")
+        self._mailbox.open(wake)
 
     def dial(self, seat: Seat, addresses: Sequence[Address], now: float) -> None:
         """Sets where a seat may be, the likeliest address first. A route that works is kept."""
         link = self._links[seat]
         link.untried = dialable(addresses, self._bind, on_this_computer=link.shares_our_home)
-        if not link.route and not link.dials_us:
+        if not link.route and not link.mailbox:
             self._dial_more(seat, 1, now)
 
     def redial_silent(self, now: float) -> None:
         """Call it about once a second."""
         for seat, link in self._links.items():
             silence = now - link.heard_at
-            is_silent = silence > (_DOUBT if link.route or link.dials_us else _DOUBT / 4)
+            is_silent = silence > (_DOUBT if link.route or link.mailbox else _DOUBT / 4)
             patience = _REDIAL / 2 if is_silent and len(link.untried) > _DIALS_AT_ONCE else _REDIAL
             for dealer in list(link.dealers):
                 if now - dealer.used_at > (_REDIAL if dealer.socket is link.route else patience):
                     self._hang_up(dealer)
-            if is_silent:
+            if is_silent and not (link.mailbox and link.mailbox.is_open):
                 self._dial_more(seat, _DIALS_AT_ONCE, now)
+
+    def not_running(self) -> list[Seat]:
+        """The seats that this process should be running, and is not."""
+        return [seat for seat, link in self._links.items() if link.mailbox and not link.mailbox.is_open]
 
     def send(self, seat: Seat, packet: bytes, now: float) -> None:
         link, size = self._links[seat], limits.LINK_FRAME_BYTES
+        if link.mailbox:
+            link.mailbox.put(self._seat, packet)
+            if link.mailbox.is_open:
+                return
         frames = [packet[at : at + size] for at in range(0, len(packet), size)]
         routes = [link.route] if link.route else []
         if not routes or now - link.heard_at > _DOUBT:
@@ -124,11 +144,14 @@ class Links:
                 _log.debug("dropped a packet of %d bytes to seat %d: the queue is full", len(packet), seat)
 
     def wait(self, seconds: float) -> list[Socket]:
-        ready = self._poller.poll(max(0, int(seconds * 1000 + 0.999)))
+        ready = self._poller.poll(0 if self._mailbox.has_packets else max(0, int(seconds * 1000 + 0.999)))
         return [socket for socket, _ in ready if isinstance(socket, zmq.Socket)]
 
     def receive(self, ready: Sequence[Socket], now: float) -> Iterator[tuple[Seat, bytes]]:
         """A few packets from each socket, so that a flood cannot keep the node from its work."""
+        for seat, packet in self._mailbox.take():
+            self._links[seat].heard_at = now
+            yield seat, packet
         for socket in ready:
             for _ in range(_PACKETS_AT_ONCE):
                 try:
@@ -151,6 +174,7 @@ class Links:
                     _log.debug("dropped a packet of %d bytes from seat %d: over a limit", size, seat)
 
     def close(self) -> None:
+        self._mailbox.close()
         for dealer in self._dealers.values():
             dealer.socket.close(linger=_LINGER_MS if dealer.socket is self._links[dealer.seat].route else 0)
         self._authenticator.close(linger=0)

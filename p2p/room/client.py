@@ -10,11 +10,13 @@ from p2p.commands import (
     GiveUpSeat,
     HandToBot,
     Leave,
+    MemberCommand,
     Nudge,
     SeatCommand,
     SetAsleep,
     SetReady,
     SitOut,
+    StayForPhones,
     StepAway,
 )
 from p2p.judge.header import Games, Header, find_rules, read_settings
@@ -66,7 +68,7 @@ class RoomClient:
         self._held: Header | None = None  # saved, and not yet begun
         self._sat_at = self._watched = self._tried = self._has_records = b""
         self._watching: Header | None = None
-        self._has_whole_feed = self._keeps_game = False
+        self._has_whole_feed = self._keeps_game = self._stays_for_phones = False
         self._stalled_at = self._fed_at = inf
         self._chats = Allowance(limits.CHATS_A_SECOND, 3)
 
@@ -80,7 +82,7 @@ class RoomClient:
 
     @property
     def finished(self) -> bool:
-        return not self.is_busy and (self.leaving or (self.had_game and not self.stays))
+        return not self.is_busy and (self.leaving or (self.had_game and not (self.stays or self._stays_for_phones)))
 
     def presence(self) -> Presence:
         sits_out = self.sits_out or (self.had_game and not self.stays and not self.is_playing)
@@ -131,7 +133,7 @@ class RoomClient:
             case RoomNudge(name):
                 self._tell(Nudged(clean(name[: limits.NAME_LENGTH])))
 
-    def obey(self, command: Chat | SetReady | SitOut | SetAsleep | Nudge | Leave | SeatCommand, now: float) -> None:
+    def obey(self, command: MemberCommand | SeatCommand, now: float) -> None:
         """Raises `Problem` if it cannot be done."""
         match command:
             case Chat(text):
@@ -150,6 +152,10 @@ class RoomClient:
                 self.stop_watching(at_once=True)
                 if self.seated_at:
                     self._seats.obey(command)
+            case StayForPhones():
+                self.sits_out = self._stays_for_phones = True
+                if self.seated_at:
+                    self._seats.obey(Leave())
             case StepAway(level):
                 self.away = level
                 self._seats.obey(HandToBot(level))
@@ -264,7 +270,7 @@ class RoomClient:
         stage = state.table.stage
         went_out_early = stage is Stage.OVER and state.can_watch and table.id == self._sat_at
         return (
-            (self.stays or self.sits_out)
+            (self.stays or (self.sits_out and not self.had_game))
             and (stage is Stage.PLAYING or went_out_early)
             and (state.watching_allowed or state.host == self.id)
             and table.id != self._watched

@@ -161,8 +161,10 @@ class Guests:
     def players(self) -> list[Presence]:
         return [guest.presence for guest in self._guests.values() if self.roster.members[guest.id].playing]
 
-    def at_other_tables(self) -> set[bytes]:
-        return {guest.id for guest in self._guests.values() if guest.presence.playing not in (b"", self._feed.table)}
+    def at_other_tables(self, called_off: bytes) -> set[bytes]:
+        """A table that was called off does not count, though its guests have yet to hear of that."""
+        ours = b"", self._feed.table, called_off
+        return {guest.id for guest in self._guests.values() if guest.presence.playing not in ours}
 
     def fresh_offer(self, member: Member, used: Collection[bytes]) -> Offer | None:
         guest = self._guest(member.id)

@@ -58,6 +58,7 @@ class RoomHost:
         self.guests.follow(self._header, in_game=self.in_game)
         self.unattended = False  # nobody is there to put a wrong option right
         self._levels: dict[bytes, str] = {}
+        self._called_off = b""  # the id of the last table that did not start
         self._start: _PendingStart | None = None
         self._used_keys: set[bytes] = set()
         self._refused: object = None
@@ -155,7 +156,9 @@ class RoomHost:
         )
 
     def _lineup(self) -> list[Member]:
-        return self.guests.roster.lineup(self._wanted or self._rules.players[-1], self.guests.at_other_tables())
+        return self.guests.roster.lineup(
+            self._wanted or self._rules.players[-1], self.guests.at_other_tables(self._called_off)
+        )
 
     def _seat_is_free(self) -> bool:
         return len(self._lineup()) < (self._wanted or self._rules.players[-1])
@@ -239,7 +242,7 @@ class RoomHost:
             self._table = replace(self._table, stage=Stage.PLAYING)
 
     def _call_off(self, start: _PendingStart) -> None:
-        self._start = None
+        self._start, self._called_off = None, self._header.id if self._header else b""
         self._set_table(start.last_table, start.last_header)
 
     def _give_up_on(self, members: list[Member]) -> None:

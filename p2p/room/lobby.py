@@ -42,8 +42,7 @@ class LobbyReporter:
         if self._stays and self._host not in (b"", state.host):
             self._tell(Remark(Text("{name} is the host now.", name=notice.host)))
         self._host = state.host
-        may_lend = not self.told and any(member.kind is SeatKind.PHONE for member in state.members)
-        if self._stays or not had_game or may_lend:  # a lender that resumes needs to know its room
+        if self._stays or not had_game or not self.told:  # a node that resumes may want to lend seats in its room
             is_news = notice != self.told
         else:  # a node that is here for one game hears only who watches it, and who has stepped away
             is_news = busy and state.table.stage is Stage.PLAYING and _company(notice) != _company(self.told)

@@ -10,10 +10,11 @@ from math import inf
 from crypto.signing import SigningKey
 from engine.contract import Seat
 from p2p.judge.header import Header
+from p2p.judge.options import LEAST_PATIENCE
 from p2p.seat.status import HEARTBEAT, SILENCE, DropRequest, Peer
 
-LEAST_PATIENCE = 5.0  # whatever the table says; relaying what a cheat withheld takes a few heartbeats
 _AFTER_ISOLATION = 2 * SILENCE
+_LONGEST_PAUSE = 2 * SILENCE  # in a majority's request, after which a holdout's time starts again
 _LAPSE = 30.0  # a seat that moves this long after our player asked to drop it is back, and forgiven
 
 
@@ -27,9 +28,11 @@ class DropRequests:
         self._player_asked_at: dict[Seat, float] = {}
         self._silence = dict.fromkeys(peers, 0.0)
         self._excused: set[Seat] = set()  # came back during this wait, and had their time start again
+        self._held_out: dict[Seat, tuple[float, float]] = {}  # for how long, and until when
         self._wait: object = None
         self._timed_at, self._no_request_until, self.requested_at = now, now, -inf
         self.own: DropRequest | None = None
+        self.not_running: Collection[Seat] = ()  # of our own computer's seats, such as a bot whose file is lost
         self.unreachable: frozenset[Seat] = frozenset()
         self.overdue: frozenset[Seat] = frozenset()
 
@@ -56,7 +59,7 @@ class DropRequests:
         passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # capped, in case we were asleep
         unreachable = frozenset(seat for seat, peer in self._peers.items() if not peer.is_reachable(now))
         if wait != self._wait:
-            self._wait, self._excused = wait, set()
+            self._wait, self._excused, self._held_out = wait, set(), {}
             self._silence = {
                 seat: silence if seat in unreachable else -passed for seat, silence in self._silence.items()
             }
@@ -64,8 +67,11 @@ class DropRequests:
             if seat in self.unreachable and seat not in unreachable and seat not in self._excused:
                 self._excused.add(seat)  # only once, or a seat could stall for ever by coming and going
                 self._silence[seat] = 0.0
+                self._held_out.pop(seat, None)
             else:
                 self._silence[seat] = self._silence[seat] + passed if seat in unreachable or seat in awaited else 0.0
+            if seat in holdouts:
+                self._time_holdout(seat, now)
         patience = max(self._header.options["patience"], LEAST_PATIENCE) + grace
         longer = set(holdouts) - unreachable
         self.unreachable = unreachable
@@ -75,6 +81,13 @@ class DropRequests:
             if self._silence[seat] >= patience + (_AFTER_ISOLATION if seat in longer else 0)
         )
 
+    def _time_holdout(self, seat: Seat, now: float) -> None:
+        """Its time outlasts a short gap in the request, since on a bad network some requester is often unheard."""
+        seconds, until = self._held_out.get(seat, (0.0, -inf))
+        if now - until < _LONGEST_PAUSE:
+            self._silence[seat] = max(self._silence[seat], seconds)
+        self._held_out[seat] = self._silence[seat], now
+
     def note_isolation(self, now: float) -> None:
         """We cannot hear a majority, so the fault may be in our own network.
 
@@ -83,6 +96,7 @@ class DropRequests:
         self._no_request_until = now + _AFTER_ISOLATION
         for seat in self.unreachable:
             self._silence[seat] = 0.0
+            self._held_out.pop(seat, None)
 
     def known(self, now: float) -> dict[Seat, DropRequest]:
         """Our own request, and those of the seats that we can hear."""
@@ -99,9 +113,11 @@ class DropRequests:
         return True
 
     def silent(self, seats: Collection[Seat]) -> frozenset[Seat]:
-        """Those of these seats that we may vote against. Our own computer's bots are never among them."""
+        """Those of these seats that we may vote against. The bots that our own computer is running never are."""
         silent = (self.unreachable | self.overdue).intersection(seats)
-        return silent.difference(seat for seat in self._own_computer if seat in self._bots)
+        return silent.difference(
+            seat for seat in self._own_computer if seat in self._bots and seat not in self.not_running
+        )
 
     def wanted_out(self, seats: Collection[Seat], now: float, *, automatic: bool) -> frozenset[Seat]:
         """The silent seats that our request should name now.

@@ -36,6 +36,7 @@ class History:
         self.checked_height = 0  # the blocks above it are mixes whose proofs are checked when their shuffle ends
         self.abandoned: Message | None = None
         self.revision = 0  # rises whenever the checked blocks or the evidence change
+        self._records: list[list[bytes]] = []  # each block's, as a transcript holds them
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[StepPosition] = set()  # where one more step would end the game
         self._evidence_at: dict[Seat, int] = {}  # before which block it goes in the transcript; by default, last
@@ -62,10 +63,10 @@ class History:
         Evidence may refer to a block that is not yet final, so once there is any, every checked block is included.
         """
         height = self.checked_height if to_the_tip or self.is_over or self.convictions else self.final_height
-        blocks = [*self.blocks[:height], [self.abandoned] if self.abandoned else []]
-        sections = [[message.raw for message in block] for block in blocks]
+        sections = [*self._records[:height], [self.abandoned.raw] if self.abandoned else []]
         for seat, conviction in sorted(self.convictions.items(), reverse=True):
-            sections[self._evidence_at.get(seat, -1)].insert(0, conviction.raw)
+            at = self._evidence_at.get(seat, -1)
+            sections[at] = [conviction.raw, *sections[at]]
         return sections
 
     def receive(self, message: Message) -> bool:
@@ -294,6 +295,7 @@ class History:
         for seat in b"".join(message.body[1] for message in block if message.kind is Kind.END and message.body[1:]):
             self._evidence_at.setdefault(seat, len(self.blocks))
         self.blocks.append(block)
+        self._records.append([message.raw for message in block])
         self.positions.append(judge.position)
         self.heights[judge.position] = len(self.blocks)
         self._moments.append(len(judge.protocol.moments))
@@ -315,7 +317,7 @@ class History:
         for block, position in zip(self.blocks[height:], self.positions[height + 1 :], strict=True):
             self.side_blocks[position] = block
             del self.heights[position]
-        del self.blocks[height:], self.positions[height + 1 :], self._moments[height + 1 :]
+        del self.blocks[height:], self._records[height:], self.positions[height + 1 :], self._moments[height + 1 :]
         self._evidence_at = {seat: at for seat, at in self._evidence_at.items() if at < height}
         for seat, conviction in judge.convictions.items():
             if not conviction.holds_anywhere:

@@ -6,8 +6,6 @@ Whoever drives it calls `work` until that returns False, and empties the outbox,
 
 import logging
 from collections import deque
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from random import Random
@@ -20,6 +18,7 @@ from p2p.judge.header import Header
 from p2p.judge.judge import Judge
 from p2p.judge.keys import SeatKeys
 from p2p.judge.message import STEP_KINDS, Kind, Message, StepPosition, read_message, sign
+from p2p.judge.options import LEAST_PATIENCE
 from p2p.judge.rounds import Content, Round, Speaker, Task
 from p2p.judge.verify import Report, report_on
 from p2p.net.addresses import Address
@@ -27,17 +26,16 @@ from p2p.notices import Notice
 from p2p.seat.acks import Acks
 from p2p.seat.chat import TableChat
 from p2p.seat.chooser import Chooser, Intent
-from p2p.seat.drop_requests import LEAST_PATIENCE, DropRequests
+from p2p.seat.drop_requests import DropRequests
 from p2p.seat.gossip import Gossip
 from p2p.seat.history import History
-from p2p.seat.packets import BLOCK, GO_BACK, Block, read_block, write_block
+from p2p.seat.packets import BLOCK, read_block
 from p2p.seat.reminders import Reminders
 from p2p.seat.reporter import Reporter, awaited
 from p2p.seat.status import HEARTBEAT, DropRequest, EncodedPosition, Status, read_status
 from p2p.seat.voting import Voting
-from p2p.wire.encoding import Malformed, pack, unpack
+from p2p.wire.encoding import Malformed, pack
 
-_INTENT = pack(Intent(0, 0, ""))[:1]
 _log = logging.getLogger(__name__)
 
 
@@ -84,9 +82,9 @@ class SeatMachine:
         self.gossip = Gossip(history, self.acks, seat, lambda to, packet: self.outbox.append(Send(to, packet)), now)
         self.peers = self.gossip.peers
         self.chooser = Chooser(history, seat, control, random, self.outbox.append)
-        self._reminders = Reminders(history, self.voting, seat)
-        self._drop_requests = DropRequests(header, seat, self.peers, now)
-        self._reporter = Reporter(history, self.voting, self._drop_requests, self.peers, self.outbox.append)
+        self.reminders = Reminders(history, self.voting, seat)
+        self.drop_requests = DropRequests(header, seat, self.peers, now)
+        self._reporter = Reporter(history, self.voting, self.drop_requests, self.peers, self.outbox.append)
         self._spoke_at = StepPosition(0, -1, b"")  # the latest step for which we have signed
         self._reminded_of = self._spoke_at  # the same, if we learnt of it from a peer or a transcript
         self._run, self._beats, self._next_beat = random.randbytes(32), 0, now
@@ -110,41 +108,26 @@ class SeatMachine:
         self.history.check_deferred()
         return report_on(self.judge, abandoned=bool(self.history.abandoned))
 
-    def restore(self, journal: Iterable[bytes], own: Iterable[bytes] = (), imported: Iterable[bytes] = ()) -> None:
-        """Rebuilds the state after a restart. Raises `Malformed` for a journal record that `Save` never gave.
-
-        Our `own` transcript fills in for a damaged journal, and an `imported` one for peers who have gone.
-        """
-        history = self.history
-        for record in journal:
-            self._recall(record)
-            while self._catch_up(from_journal=True):
-                pass
-        self.outbox.clear()
-        last = self._read_transcript(own)
-        history.trust_signed_blocks()
-        if last and not history.convictions and self.judge.version.always_acknowledged:  # it held only final blocks
-            history.final_height = max(history.final_height, history.heights.get(history.position_after(last), 0))
-        self._read_transcript(imported)
-        self._reminders.ask_everyone()
-
     def receive(self, sender: Seat, packet: bytes, now: float) -> None:
         self.peers[sender].linked_at = now
         try:
-            self._take_packet(packet, sender, now)
+            self.take_packet(packet, sender, now)
         except Malformed:
             _log.debug("Dropped a malformed packet of %d bytes from seat %d.", len(packet), sender)
 
     def work(self, now: float) -> bool:
         """Do one thing. Returns False if there was nothing to do."""
+        queued = len(self.outbox)
         self._report(now)
+        if len(self.outbox) > queued:  # our player hears of it before we start on a proof
+            return True
         if now >= self._next_beat:
             self._update_drop_request(now)
             self._send_status(now)
             return True
         self.chooser.wake_at = inf
         # Judge our own last message before signing another, so that a halt or a leave never names an earlier position.
-        if (not self.history.has_waiting(self.seat) and self._sign_next(now)) or self._catch_up():
+        if (not self.history.has_waiting(self.seat) and self._sign_next(now)) or self.catch_up():
             return True
         if self._update_drop_request(now):
             return True
@@ -160,7 +143,7 @@ class SeatMachine:
         """Our player asks to drop a seat, or withdraws that. It counts only while that seat is silent."""
         if seat == self.seat or seat not in self.judge.seats:
             raise Problem("You can vote out only another player who is still at the table.")
-        self._drop_requests.set(seat, wanted, now)
+        self.drop_requests.set(seat, wanted, now)
 
     def leave(self) -> None:
         self.leaving = True
@@ -171,69 +154,32 @@ class SeatMachine:
         self._report(now)
         self._send_status(now)
 
-    def _recall(self, record: bytes) -> None:
-        """Applies one record of the journal."""
-        history = self.history
-        if record.startswith(_INTENT):
-            self.chooser.intent = unpack(Intent, record)
-        elif record.startswith(GO_BACK):
-            history.go_back(unpack(int, record[len(GO_BACK) :]))
-            history.judge.restart_step()
-        elif record.startswith(BLOCK):
-            if (block := read_block(self.header, record))[0].position in history.heights and not history.is_on_chain(
-                block
-            ):
-                history.extend(block)
-        elif is_evidence(record):
-            history.receive_evidence(read_evidence(self.header, record))
-        elif (message := read_message(self.header, record)).kind in STEP_KINDS:
-            self._note_own(message)
-            history.recall(message)
-        else:
-            self._take(message)
-        self.acks.update()
-
-    def _read_transcript(self, records: Iterable[bytes]) -> Block:
-        """Its records are trusted no more than a peer's packets. Returns its last block, if that is on our chain."""
-        last: list[Message] = []
-        with suppress(Malformed):
-            for record in records:
-                self._take_packet(record, None, 0)
-                if not is_evidence(record):
-                    message = read_message(self.header, record)
-                    last = [*(each for each in last if each.position == message.position), message]
-                while self._catch_up():
-                    pass
-            if last:
-                self._take_packet(write_block(last), None, 0)  # as a block, the game's last step can replace a ballot
-                return last if self.history.is_on_chain(last) else ()
-        return ()
-
-    def _take_packet(self, packet: bytes, sender: Seat | None, now: float) -> None:
+    def take_packet(self, packet: bytes, sender: Seat | None, now: float) -> None:
+        """With no `sender`, it comes from a file or a reminder, and is not passed on. Raises `Malformed`."""
         if is_evidence(packet):
             return self.history.receive_evidence(read_evidence(self.header, packet))
         if packet.startswith(BLOCK):
             for message in (block := read_block(self.header, packet)):
-                self._note_own(message, reminded=True)
+                self.note_own(message, reminded=True)
             self.voting.receive_block(block, sender)
             return self.acks.update()
         message = read_message(self.header, packet)
-        self._note_own(message, reminded=True)
+        self.note_own(message, reminded=True)
         if message.kind is Kind.STATUS:
             news = sender is not None and message.seat != self.seat and self._take_status(message, now)
         else:
-            news = self._take(message)
+            news = self.take(message)
         if news and sender is not None:
             self.gossip.spread(message, sender, now)
             if message.kind in STEP_KINDS and message.position == self.judge.position:
-                self._drop_requests.saw_move(message.seat, now)
+                self.drop_requests.saw_move(message.seat, now)
             if message.kind is Kind.YIELD:  # it quotes a claim, which we may have missed or which may be a second
                 quote = read_message(self.header, *message.parts(Kind.YIELD, 1))
                 if quote.kind is Kind.CLAIM and quote.seat != message.seat:
                     self.history.receive(quote)
         return None
 
-    def _take(self, message: Message) -> bool:
+    def take(self, message: Message) -> bool:
         """Returns whether it is news."""
         match message.kind:
             case Kind.ACK:
@@ -245,11 +191,18 @@ class SeatMachine:
                 self.history.abandon(message)
         return self.history.receive(message)
 
-    def _note_own(self, message: Message, *, reminded: bool = False) -> None:
+    def note_own(self, message: Message, *, reminded: bool = False) -> None:
+        """Remembers the latest step for which we have signed, so that we never sign for it again."""
         if message.seat == self.seat and message.kind in STEP_KINDS and message.position.slot > self._spoke_at.slot:
             self._spoke_at = message.position
             if reminded:
                 self._reminded_of = message.position
+
+    def catch_up(self, *, from_journal: bool = False) -> bool:
+        """Judges one waiting message, or carries one complete ballot. Returns whether it did either."""
+        if moved := self.history.advance() or self.voting.carry(from_journal=from_journal):
+            self.acks.update()
+        return moved
 
     def _take_status(self, message: Message, now: float) -> bool:
         peer, status = self.peers[message.seat], read_status(self.header, message)
@@ -258,37 +211,31 @@ class SeatMachine:
             return False
         if self.seat in status.asks and not before:
             self._next_beat = now
-        for reminder in status.reminders if peer.seat in self._reminders.unanswered else ():
+        for reminder in status.reminders if peer.seat in self.reminders.unanswered else ():
             if reminder.run == self._run:
                 for raw in reminder.messages:
-                    self._take_packet(raw, None, now)
-                self._reminders.unanswered.discard(peer.seat)
+                    self.take_packet(raw, None, now)
+                self.reminders.unanswered.discard(peer.seat)
         self.gossip.repair(peer, now, new_link=not before)
         self._chat.hear(peer, status, before, now)
         return True
-
-    def _catch_up(self, *, from_journal: bool = False) -> bool:
-        """Judges one waiting message, or carries one complete ballot. Returns whether it did either."""
-        if moved := self.history.advance() or self.voting.carry(from_journal=from_journal):
-            self.acks.update()
-        return moved
 
     def _sign_next(self, now: float) -> bool:
         """Sign the one thing that our state calls for, if there is one."""
         judge, voting = self.judge, self.voting
         if (
             not self._is_playing()
-            or not self._reminders.is_reminded(now)
+            or not self.reminders.is_reminded(now)
             or judge.position.slot < self._reminded_of.slot
         ):
             return False
-        content: Content | None = voting.next_halt(self._current_requests(now) if self._drop_requests.own else {})
+        content: Content | None = voting.next_halt(self._current_requests(now) if self.drop_requests.own else {})
         if not content and voting.halted:
             content = voting.next_vote() or self._abandonment(now)
         if content:
             self._sign_and_send(self.judge.position, content, now)
         elif self.leaving:
-            if self._drop_requests.own or now < self._drop_requests.requested_at + HEARTBEAT / 2:
+            if self.drop_requests.own or now < self.drop_requests.requested_at + HEARTBEAT / 2:
                 return False  # another seat may be halting on our request, and would be stranded without our vote
             latest = max(self.judge.position, self._spoke_at, *(vote.position for vote in voting.votes[self.seat]))
             self._sign_and_send(judge.version.leave_position(latest, self.judge.epoch_start), (Kind.LEAVE,), now)
@@ -331,15 +278,15 @@ class SeatMachine:
     def _current_requests(self, now: float) -> dict[Seat, DropRequest]:
         """The drop requests that were made at the position that we acknowledged last, or later."""
         height = max(self.history.final_height, 0 if self.voting.halted else self.acks.own_height)
-        return {seat: request for seat, request in self._drop_requests.known(now).items() if request.height >= height}
+        return {seat: request for seat, request in self.drop_requests.known(now).items() if request.height >= height}
 
     def _sign_and_send(self, position: StepPosition, content: Content, now: float) -> None:
         """The message is synced to the journal before it is sent, so after a crash we never sign a different one."""
         message = sign(self._keys.signing, self.header.id, position, self.seat, *content)
         self.outbox.append(Save(message.raw, sync=True))
         self.gossip.spread(message, None, now)
-        self._note_own(message)
-        self._take(message)
+        self.note_own(message)
+        self.take(message)
 
     def _save(self, record: bytes) -> None:
         self.outbox.append(Save(record))
@@ -360,9 +307,9 @@ class SeatMachine:
                 seat for seat, each in judge.convictions.items() if each.evidence[1:] or seat not in judge.seats
             ),
             hears=self.gossip.hears(now),
-            request=(self._drop_requests.own,) if self._drop_requests.own else (),
-            asks=tuple(sorted(self._reminders.unanswered)) if self._is_playing() else (),
-            reminders=self._reminders.for_peers(self.peers, now),
+            request=(self.drop_requests.own,) if self.drop_requests.own else (),
+            asks=tuple(sorted(self.reminders.unanswered)) if self._is_playing() else (),
+            reminders=self.reminders.for_peers(self.peers, now),
             addresses=self.addresses,
             person=self.chooser.control is Control.PERSON,
             over=self.over,
@@ -382,7 +329,7 @@ class SeatMachine:
 
     def _update_drop_request(self, now: float) -> bool:
         """Times the awaited seats, updates our request, and reports who is awaited. Returns whether it changed."""
-        history, judge, voting, requests = self.history, self.judge, self.voting, self._drop_requests
+        history, judge, voting, requests = self.history, self.judge, self.voting, self.drop_requests
         if not judge.round or history.is_over or self.over:
             return False
         task, seats = awaited(judge.round, history, self.acks, voting)

@@ -18,6 +18,7 @@ from p2p.storage.journal import Journal
 from p2p.wire.encoding import Malformed, pack, unpack
 
 VERSION = 1
+EVENING = 12 * 3600  # seconds, after which a node no longer returns to a room unless it has a game there
 
 
 class RoomStanding(StrEnum):

@@ -63,6 +63,12 @@ def load(path: Path, version: int, kind: type[Content]) -> Content | None:
         return None
     except OSError as error:
         raise unreadable(path, error) from None
+    except json.JSONDecodeError as error:
+        raise Problem(
+            "{path} is damaged at line {line}. Correct it, restore it from a backup, or move it away to start afresh.",
+            path=path,
+            line=error.lineno,
+        ) from None
     except (ValueError, msgspec.ValidationError, RecursionError):
         raise damaged(path) from None
 

@@ -3,7 +3,7 @@ import pytest
 
 from engine.text import Problem
 from p2p.errors import BadBind
-from p2p.net.addresses import Address, dialable, own_addresses, read_bind, read_invitation
+from p2p.net.addresses import Address, dialable, own_addresses, read_bind, read_invitation, read_join_form
 
 LAN = Address("192.168.1.20", 7455)
 
@@ -22,6 +22,8 @@ LAN = Address("192.168.1.20", 7455)
         ("nodealer join 192.168.1.20:7455", LAN, None),
         ("Others type:  nodealer join 192.168.1.20:7455 --code tango-panda-radio", LAN, "tango-panda-radio"),
         ("$ .venv/bin/nodealer join 192.168.1.20 —code=tango panda", LAN, "tango panda"),
+        ("nodealer join 192.168.1.20 --code tango-panda-radio\nsee you there", LAN, "tango-panda-radio"),
+        ("nodealer watch 192.168.1.20:7455", LAN, None),
         ("Laptop.local:9000", Address("laptop.local", 9000), None),
         ("fd77::1", Address("fd77::1", 7455), None),
         ("tcp://[FD77:0::1]:9000", Address("fd77::1", 9000), None),
@@ -39,6 +41,27 @@ def test_an_address_is_read_as_people_type_it(typed, address, code):
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(Problem):
         read_invitation(typed)
+
+
+@pytest.mark.parametrize(
+    ("address", "typed", "code"),
+    [
+        ("192.168.1.20", " red fox ", "red fox"),
+        ("192.168.1.20", "join in", "join in"),
+        (LAN, " ", None),
+        ("nodealer join 192.168.1.20 --code red-fox-ran", "old", "red-fox-ran"),
+        ("", "nodealer join 192.168.1.20:7455", None),
+        ("192.168.1.20", "Others type: nodealer join 192.168.1.20:7455 --code red-fox-ran", "red-fox-ran"),
+        (LAN, "192.168.1.20 —code red-fox-ran", "red-fox-ran"),
+    ],
+)
+def test_the_hosts_line_is_understood_in_either_row_of_a_form(address, typed, code):
+    assert read_join_form(address, typed) == (LAN, code)
+
+
+def test_a_code_alone_is_not_taken_for_a_computers_name():
+    with pytest.raises(Problem, match="Type the address"):
+        read_join_form(" ", "red-fox")
 
 
 def test_bind_takes_only_numbers_or_localhost():

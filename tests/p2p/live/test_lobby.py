@@ -17,7 +17,9 @@ from p2p.notices import (
     Started,
     Stopped,
     TallyChanged,
+    Watching,
 )
+from p2p.storage.home import Home
 
 
 def test_joiners_see_the_options_and_whose_bot_is_whose_before_the_start(club):
@@ -151,3 +153,14 @@ def test_joining_again_after_a_stop_resumes(club, tmp_path, host_is_there):
     if not host_is_there:
         club.resume("Ola")
     assert again.next(Asked).view.hand == ask.view.hand
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "sits_out"), [("Ela", False), ("Jan", True)], ids=["another name", "to watch"])
+def test_someone_else_at_the_same_computer_is_not_given_the_seat(club, tmp_path, name, sits_out):
+    club.hosted(players=2, options={"first": "Jan"}, me={"stay": True})
+    (guest := club.join(stay=True)).next(Asked)
+    guest.stop()
+    other = club.join(name, home=Home(tmp_path / "Jan"), name_is_given=True, sits_out=sits_out, stay=True)
+    assert isinstance(other.next((Started, Watching)), Watching)
+    assert club.join("jan", home=Home(tmp_path / "Jan"), name_is_given=True).next(Started).seat == 1

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from p2p.commands import AddBot, Chat, CloseRoom, Leave, Nudge, Remove, SetReady, Shelve, SitOut, Start
-from p2p.notices import Nudged, Refused, Remark, RoomClosed, RoomSaid
+from p2p.notices import LobbyChanged, Nudged, Refused, Remark, RoomClosed, RoomSaid
 from p2p.room.messages import RoomChat
 from tests.p2p.room.evening import Evening
 
@@ -77,6 +77,7 @@ def test_a_guest_who_dies_as_the_table_starts_leaves_nobody_with_a_seat_and_the_
     evening.run(12)
     assert "Ewa" in str(host.latest(Remark).text)
     assert not (evening.games or host.saved_tables or jan.saved_tables)
+    assert not [each for each in host.notices if isinstance(each, LobbyChanged) and "Jan" in each.watching]
     assert play(evening, host).header.room.number == 1
 
 

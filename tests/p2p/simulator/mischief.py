@@ -168,8 +168,8 @@ def wrap_an_aside_and_falsify_where_a_ballot_stands(cheat, message, victims):
 @trick
 @to_all
 def request_at_an_old_height(cheat, message, victims):
-    sign_request = cheat._drop_requests.sign
-    cheat._drop_requests.sign = lambda key, height, against, now: sign_request(key, 0, against, now)
+    sign_request = cheat.drop_requests.sign
+    cheat.drop_requests.sign = lambda key, height, against, now: sign_request(key, 0, against, now)
 
 
 @trick
@@ -221,7 +221,7 @@ def vote_with_everyone_who_halts(cheat, message, victims):
                 cheat.post([each.seat], echo)
 
     cheat.hoarding = True
-    cheat._drop_requests.wanted_out = lambda seats, now, automatic: frozenset(
+    cheat.drop_requests.wanted_out = lambda seats, now, automatic: frozenset(
         seat
         for peer in cheat.peers.values()
         if (request := peer.request(now))

@@ -153,10 +153,21 @@ class Oracle:
                 agreed = False
                 conflict = compare(BytesIO(transcripts[one.seat]), BytesIO(transcripts[other.seat]), self.games)
                 named = {each.seat for each in convictions if same or each.offence == "conflicting-votes"}
-                named |= set(conflict.cheats if conflict else ())
+                named |= set(conflict.cheats if conflict else ()) | self.forked_for_a_leaver(one, other, convictions)
                 assert named, f"seats {one.seat} and {other.seat} have parted, and no cheat is named"
                 assert named <= self.cheats, "two transcripts together blame an honest seat"
         return agreed
+
+    def forked_for_a_leaver(self, one, other, convictions):
+        """Two cheats can acknowledge a step only to a seat that is out, and show the players a fork of it.
+
+        Returns the seats that are convicted of signing that very step twice.
+        """
+        if len(self.cheats) < 2 or all(node.seat in node.judge.seats for node in (one, other)):
+            return set()
+        shared = [ours for ours, theirs in zip(final_chain(one), final_chain(other), strict=False) if ours == theirs]
+        twice = (each for each in convictions if each.offence == "double-signature")
+        return {each.seat for each in twice if each.evidence[0].position.slot == shared[-1].slot}
 
     def check_nothing_is_undone(self, reports, agreed):
         for node in self.running:

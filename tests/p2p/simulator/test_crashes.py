@@ -104,7 +104,7 @@ def test_a_home_from_a_backup_does_not_sign_twice_while_an_honest_peer_has_its_l
 
 def test_a_cheat_that_never_answers_cannot_keep_a_restarted_seat_from_playing():
     world = under_way([PERSON] * 3)
-    world.nodes[2].machine._reminders.for_peers = lambda peers, now: ()
+    world.nodes[2].machine.reminders.for_peers = lambda peers, now: ()
     world.nodes[0].crash(down_for=0.1)
     world.wait(0.2)
     play(world.nodes[0])

@@ -60,7 +60,7 @@ def a_vote_that_goes_unanswered_is_given_up():
     def give_up(machine, now):
         if machine.voting._vote and machine.voting.halted and machine._beats % 3 == 0:
             machine.voting.__init__(machine.history, machine.seat, machine._save)
-            machine._drop_requests.own = None
+            machine.drop_requests.own = None
         beat(machine, now)
 
     return patch.object(SeatMachine, "_send_status", give_up)

@@ -288,3 +288,46 @@ def test_a_seat_that_was_cut_off_gets_time_to_join_the_others_request():
     world.split([4], seconds=4.6)
     assert world.run(until=lambda: world.is_over([1, 2, 3]))
     assert outs(world.nodes[1]) == [(0, SILENT)]
+
+
+def held_up_by_a_holdout():
+    """Seat 0 has gone, three of five ask to drop it, and seat 4 will not. It has 10 + 7 seconds to join them."""
+    world = under_way([PERSON] * 5)
+    world.nodes[0].crash()
+    world.wait(15)  # until it is overdue
+    drop(world, [1, 2, 3], 0)
+    return world
+
+
+def test_a_holdouts_time_only_pauses_while_a_requester_is_briefly_unheard():
+    world = held_up_by_a_holdout()
+    drop(world, [1, 2, 3], 4)
+    for _ in range(4):
+        world.wait(8)
+        world.blocked += (link := [(3, 1), (3, 2), (3, 4)])
+        world.wait(4.5)
+        for pair in link:
+            world.blocked.remove(pair)
+    assert outs(world.nodes[1]) == [(0, SILENT), (4, SILENT)]
+
+
+def test_a_holdout_is_not_overdue_once_the_request_is_withdrawn_and_has_its_whole_time_for_a_later_one():
+    world = held_up_by_a_holdout()
+    requests = world.nodes[1].machine.drop_requests
+    world.wait(20)
+    assert 4 in requests.overdue
+    drop(world, [3], 0, wanted=False)
+    world.wait(2)
+    assert 4 not in requests.overdue
+    world.wait(8)
+    drop(world, [3], 0)
+    world.wait(15)
+    assert 4 not in requests.overdue
+
+
+def test_a_holdout_that_comes_back_from_being_cut_off_has_its_whole_time_again():
+    world = held_up_by_a_holdout()
+    world.wait(10)
+    world.split([4], seconds=4.5)
+    world.wait(4.5 + 15)
+    assert 4 not in world.nodes[1].machine.drop_requests.overdue

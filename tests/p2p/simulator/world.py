@@ -16,6 +16,7 @@ from p2p.judge.message import STEP_KINDS, Message
 from p2p.judge.verify import verify
 from p2p.notices import Asked, AskOver, Waiting
 from p2p.seat.machine import Save, SeatMachine, Send
+from p2p.seat.restore import restore
 from p2p.storage.journal import journal_entry, read_journal
 from p2p.wire.encoding import unpack
 from tests.p2p.judge.lockstep import make_header, transcript_of
@@ -70,7 +71,7 @@ class SimulatedNode:
         self.disk = b"".join(map(journal_entry, records))
         self.synced = min(self.synced, len(self.disk))
         if self.crashed:
-            self.machine.restore(records, own, imported)
+            restore(self.machine, records, own, imported)
         self.shown, self.asked, self.alarm = [], None, None
         if self.leaving:
             self.machine.leave()

@@ -75,7 +75,7 @@ def asked_language(arguments: Sequence[str]) -> str | None:
 
 def parse(arguments: Sequence[str]) -> Arguments:
     vars(argparse)["_"] = translate  # argparse would look its own sentences up by the locale alone
-    parser = _parser()
+    parser = _parser(arguments)
     if arguments and arguments[0] in ("help", "pomoc"):
         arguments = [*arguments[1:], "--help"]
     wanted, extra = parser.parse_known_args(_with_bare_options(arguments), Arguments())
@@ -111,7 +111,8 @@ def _with_bare_options(arguments: Sequence[str]) -> list[str]:
     return result
 
 
-def _parser() -> _Parser:
+def _parser(arguments: Sequence[str]) -> _Parser:
+    """Only a command that is named gets its options, since building them all would slow every start."""
     parser = _Parser(
         "nodealer",
         description=_("Card games among friends on a LAN, with no dealer to trust. With no command it opens a menu."),
@@ -136,8 +137,9 @@ def _parser() -> _Parser:
         ("match", _("let bots play each other, and count the wins"), _add_match),
     ):
         command = commands.add_parser(name, help=summary, description=summary, argument_default=argparse.SUPPRESS)
-        add(command)
-        _add_common(command)
+        if name in arguments:
+            add(command)
+            _add_common(command)
     parser.set_defaults(command=Arguments.command)
     return parser
 

@@ -28,12 +28,8 @@ def spicy(loop, *last_moves):
 def ginny_o(loop):
     """Some rounds of everyone's best play, up to a turn in which ours is worth showing."""
     table = Stage(loop, "ginny-o", seed=3)
-    while True:
-        state = table.dealer.game.state
-        best = table.dealer.view(state.turn).moves()[0]
-        if state.turn == 0 and len(state.position.tiles) > 15 and len(best.cards) > 1:
-            return table
-        table.play(state.turn, str(best))
+    table.play_well(until=lambda state, best: len(state.position.tiles) > 15 and best.cards[1:])
+    return table
 
 
 def main():

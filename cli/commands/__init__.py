@@ -1,5 +1,6 @@
 """One module for each command, named after it, with a `run` that returns the exit status."""
 
+import gc
 import os
 from importlib import import_module
 
@@ -13,8 +14,12 @@ from cli.settings import Settings
 from cli.text.language import say, set_language
 from p2p.storage.home import Home
 
+# At Python's own 700, the collector adds nearly a tenth to the time until the first hand.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+
 
 def run(arguments: Arguments) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     start_log(home_of(arguments).folder, arguments.command, debug=arguments.debug)
     settings = Settings(home_of(arguments))
     set_language(arguments.lang or settings.language)

@@ -52,7 +52,7 @@ def _fields(number: int, game: PastGame) -> Fields:
         "game": saved.game,
         "players": saved.names,
         "seat": saved.seat,
-        "verdict": outcome.verdict if outcome else "unfinished",
+        "verdict": outcome.verdict if outcome else "unknown" if saved.is_over else "unfinished",
         "scores": outcome.scores if outcome else (),
         "winners": outcome.winners if outcome else (),
         "resumable": game.can_resume,
@@ -72,7 +72,7 @@ def _lines(number: int, game: PastGame) -> list[str]:
 
 def _result(game: PastGame) -> str:
     if not (outcome := game.outcome):
-        return _("unfinished")
+        return _("its result cannot be read") if game.saved.is_over else _("unfinished")
     winners = [name for seat, name in enumerate(game.names) if seat in outcome.winners]
     parts = [plural("won by {names}", "a tie of {names}", len(winners), names=listed(winners))] if winners else []
     if game.saved.seat in outcome.out:

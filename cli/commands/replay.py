@@ -16,7 +16,6 @@ from cli.progress import ProgressBar
 from cli.text.language import _
 from engine.text import Problem
 from p2p.storage.home import Home
-from p2p.storage.stored import writing
 from p2p.wire.names import clean
 
 
@@ -48,10 +47,14 @@ def _write_page(recording: Recording, path: Path, arguments: Arguments) -> int:
     if arguments.hands and not recording.known_hands:
         raise Problem("No hand of this game is known here. Leave out --hands.")
     page = export(recording, hands=arguments.hands)
-    with writing(path):
+    try:
         if path.is_file() and path.stat().st_size and not is_export(path):
             raise Problem("{path} already exists, and is not a replay. Give --html another name.", path=path)
         path.write_bytes(page.encode())
+    except OSError as error:
+        raise Problem(
+            "{path} cannot be written: {reason}. Give --html another place.", path=path, reason=error.strerror
+        ) from None
     if arguments.json:
         console.write_json({"type": "html", "file": str(path)})
     else:

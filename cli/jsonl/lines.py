@@ -29,7 +29,8 @@ def changes(before: Snapshot, after: Snapshot, *, stay: bool = False) -> Iterato
         yield {"type": "listening", "address": every[0], "addresses": every, "code": invitation.code}
     if (lobby := after.lobby) and lobby is not before.lobby:
         is_news = before.lobby and (lobby.watching, lobby.away) != (before.lobby.watching, before.lobby.away)
-        if stay or is_news or not after.table:
+        is_resuming = lobby.in_game and any(each.playing for each in lobby.members if each.name == lobby.you)
+        if stay or is_news or not (after.table or is_resuming):
             yield _lobby_line(lobby)
     if after.table and after.table is not before.table:
         yield from _table_lines(before.table if after.table.continues(before.table) else None, after.table)

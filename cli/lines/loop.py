@@ -88,7 +88,7 @@ class LineFrontEnd(ABC):
             while self.phone_control.plays_on:
                 self._step()
         except KeyboardInterrupt as interruption:
-            if self.snapshot.is_seated and not self.snapshot.leaving:
+            if (self.snapshot.is_seated and not self.snapshot.leaving) or self.phone_control.plays_on:
                 interruption.add_note(_("'nodealer resume' returns to the game."))
             raise
         finally:

@@ -8,12 +8,10 @@ from cli.text.game_text import OptionRow
 from cli.text.language import _, listed, plural, say
 from cli.text.options import describe_length, option_rows
 from cli.text.sentences import seat_name
-from engine.contract import Rules, Seat
-from engine.options import Options
 from p2p.judge.header import SeatKind
 from p2p.judge.quorum import dominant_computer
 from p2p.net.addresses import Address, is_loopback
-from p2p.notices import RoomMember
+from p2p.notices import LobbyChanged, RoomMember
 from p2p.storage.friends import Friends, Known
 
 
@@ -47,33 +45,15 @@ class Scoreboard:
     def describe(self) -> str:
         wins = ", ".join(f"{name} {count}" for name, count in self.wins.items())
         told = plural("Wins after {count} game: {wins}.", "Wins after {count} games: {wins}.", self.games, wins=wins)
-        return told + (" " + _("Unfinished: {count}.", count=self.unfinished)) * bool(self.unfinished)
+        unfinished = _("Unfinished: {count}.", count=self.unfinished)
+        return " ".join([*[told] * bool(self.games), *[unfinished] * bool(self.unfinished)])
 
 
-@dataclass(frozen=True)
-class Lobby:
-    """`rules`, `options`, `names`, `run_by` and `seat` are those of the next game."""
+@dataclass(frozen=True, kw_only=True)
+class Lobby(LobbyChanged):
+    """The room, and what this home knows of those in it."""
 
-    rules: Rules
-    options: Options
-    names: tuple[str, ...]
-    run_by: tuple[Seat, ...]  # for each seat itself, or for a bot or a phone the seat of its computer's owner
-    seat: Seat | None  # None if we sit the game out, or must wait our turn
-    wanted: int | None  # the game starts by itself with this many players
-    wrong_guesses: int
-    members: tuple[RoomMember, ...]
-    host: str
-    you: str
-    in_game: bool  # a game is in progress, and the next cannot start yet
-    watching: tuple[str, ...]
-    watching_allowed: bool
-    can_shelve: bool  # the game in progress is stalled
-    room: bytes  # its id
     friends: Friends
-
-    @property
-    def hosting(self) -> bool:
-        return self.host == self.you
 
     @property
     def can_start(self) -> bool:
@@ -152,11 +132,15 @@ class Lobby:
         return told + ([say(self.friends.problem.text)] if self.friends.problem else [])
 
     def notes(self, name: str) -> list[str]:
-        """What is worth knowing about a member. Whoever runs a bot or a phone could look at its cards."""
+        """What is worth knowing about a member."""
+        known = [describe_known(self.known[name])] if name in self.known else []
+        return [*known, *[_("you")] * (name == self.you), *self.public_notes(name)]
+
+    def public_notes(self, name: str) -> list[str]:
+        """Those that are the same for everyone. Whoever runs a bot or a phone could look at its cards."""
         member = self._member(name)
         owner = self._owner(member.computer)
         notes = {
-            _("you"): name == self.you,
             _("host"): name == self.host,
             _("a bot run by {owner}", owner=owner): member.kind is SeatKind.BOT,
             _("a phone run by {owner}", owner=owner): member.kind is SeatKind.PHONE,
@@ -166,8 +150,7 @@ class Lobby:
             _("stepped away"): member.away,
             _("phone away"): member.asleep,
         }
-        known = [describe_known(self.known[name])] if name in self.known else []
-        return [*known, *(note for note, applies in notes.items() if applies)]
+        return [note for note, applies in notes.items() if applies]
 
     def option_rows(self) -> list[OptionRow]:
         return option_rows(self.rules, self.options)

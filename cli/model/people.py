@@ -55,7 +55,7 @@ def describe_known(known: Known) -> str:
 
 
 def describe_seat(seat: SeatIdentity, table: list[SeatIdentity]) -> str:
-    """Whoever runs a bot or a phone's seat holds its keys, so the line says who that is."""
+    """Whoever runs a bot or a phone's seat holds its keys, so this says who that is."""
     owners = [each.name for each in table if each.computer == seat.computer and each.kind is SeatKind.PERSON]
     computer = _("{name}'s computer", name=owners[0]) if owners else _("a computer whose owner did not play")
     notes = {
@@ -64,4 +64,4 @@ def describe_seat(seat: SeatIdentity, table: list[SeatIdentity]) -> str:
         _("a bot, whose cards were known to {computer}", computer=computer): seat.kind is SeatKind.BOT,
         _("a phone, whose cards were known to {computer}", computer=computer): seat.kind is SeatKind.PHONE,
     }
-    return f"{seat.key}  {seat.name}: " + "; ".join(note for note, applies in notes.items() if applies)
+    return "; ".join(note for note, applies in notes.items() if applies)

@@ -12,6 +12,7 @@ from engine.contract import Drew, Rules, Seat
 from engine.text import Problem, Text
 from p2p.commands import SetGame
 from p2p.config import Control
+from p2p.judge.events import WentOut
 from p2p.judge.header import SeatKind
 from p2p.storage.friends import Friends
 
@@ -108,6 +109,18 @@ class Snapshot:
         seats = set(self.table.status.awaited) - self.table.status.unreachable.keys()
         awaited = {self.table.names[seat] for seat in seats} - {self.lobby.you, *self.lobby.away}
         return [each.name for each in self.lobby.members if each.name in awaited and each.kind is not SeatKind.BOT]
+
+    def describe_watching(self) -> str:
+        """One who has gone out of this game is told how."""
+        table, lobby = self.table, self.lobby
+        if not (table and lobby):
+            return ""
+        outs = (
+            table.sentence(place)
+            for place, moment in enumerate(table.moments)
+            if isinstance(moment.event, WentOut) and table.names[moment.event.seat] == lobby.you
+        )
+        return " ".join([*outs, lobby.describe_watching()])
 
     def feed_since(self, before: "Snapshot") -> tuple[ChatLine | RoomNote, ...]:
         return self.feed[before.fed - self.fed :] if self.fed > before.fed else ()

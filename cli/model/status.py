@@ -1,27 +1,19 @@
 """Who a table is waiting for, who is out of reach, and what can be done about it."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from cli.text.game_text import Names
 from cli.text.language import _, listed, plural
 from cli.text.sentences import duration
 from engine.contract import Seat
 from p2p.judge.rounds import Task
+from p2p.notices import Waiting
 
 
 @dataclass(frozen=True)
-class TableStatus:
+class TableStatus(Waiting):
     """What the table needs next, and from whom."""
-
-    task: Task
-    awaited: tuple[Seat, ...]
-    seats: tuple[Seat, ...]  # still at the table; in a shuffle they mix in this order
-    unreachable: Mapping[Seat, float] = field(default_factory=dict)  # and since when
-    drop_requests: Mapping[Seat, tuple[Seat, ...]] = field(default_factory=dict)  # who wants to go on without each seat
-    overdue: tuple[Seat, ...] = ()
-    removable: tuple[Seat, ...] = ()  # a vote to go on without them could pass
-    needed: tuple[Seat, ...] = ()  # no vote can pass until some of these return
 
     @property
     def troubled(self) -> bool:
@@ -59,7 +51,7 @@ class TableStatus:
             Task.CONFIRM: _("Waiting for {names} to confirm the last step.", names=who),
         }[self.task]
 
-    def describe_trouble(self, names: Names, now: float) -> str:
+    def describe_trouble(self, names: Names, now: float, *, can_stop: bool = True) -> str:
         """Seats that share a fate share a sentence, since a computer's seats all go at once."""
 
         def named(seats: Iterable[Seat]) -> str:
@@ -83,5 +75,6 @@ class TableStatus:
             )
         if self.needed:
             sentences.append(_("Too few are here to go on by a vote. We need {names} back.", names=named(self.needed)))
+        if self.needed and can_stop:
             sentences.append(_("Stopping keeps the game for later, and leaving forfeits it."))
         return " ".join(sentences)

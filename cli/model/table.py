@@ -18,21 +18,16 @@ from engine.text import Problem
 from p2p.judge.events import Moment, Rebuilt
 from p2p.judge.header import Header, SeatKind
 from p2p.judge.rounds import Task
+from p2p.notices import Asked
 
 REACTION = 0.4  # seconds from deciding on a key or a tap to making it
 E = TypeVar("E", bound=Event)
 
 
 @dataclass(frozen=True)
-class Choice:
-    """The node has asked our seat for a move. Choices with one `subject` are about the same card."""
+class Choice(Asked):
+    """The node has asked our seat for a move."""
 
-    number: int
-    view: View[State]
-    priorities: tuple[Priority, ...]
-    subject: int
-    window_ends: float | None = None  # after this, another player's move goes ahead
-    time_ends: float | None = None  # then the node makes the harmless move
     is_open: bool = True
 
     @property

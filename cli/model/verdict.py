@@ -26,21 +26,42 @@ def explain(report: Report, friends: Friends) -> list[str]:
     """The table, its people, the result and the verdict. The lines for the seats are indented."""
     if report.verdict is Verdict.INVALID or not (header := report.header):
         return [describe_verdict(report)]
-    names, seats = header.names, identify(report, friends)
+    seats, options = identify(report, friends), option_rows(header.rules, header.options)
+    return [
+        *describe_game(header, report),
+        "; ".join(f"{row.label}: {row.value}" for row in options) + ".",
+        *describe_check_words(report),
+        _("Keys and players:"),
+        *(f"  {seat.key}  {seat.name}: {describe_seat(seat, seats)}" for seat in seats),
+        *describe_outcome(header, report),
+        *describe_proof(header, report),
+    ]
+
+
+def describe_game(header: Header, report: Report) -> list[str]:
     lines = [plural("{game}, {count} step.", "{game}, {count} steps.", report.steps, game=header.rules.title)]
     if date := started(header):
         lines.append(_("Started on {date}, by the host's clock.", date=f"{date:%Y-%m-%d %H:%M}"))
-    lines.append("; ".join(f"{row.label}: {row.value}" for row in option_rows(header.rules, header.options)) + ".")
-    if report.check_words:
-        lines.append(_("Check words: {words}", words=report.check_words))
-    lines += [_("Keys and players:"), *("  " + describe_seat(seat, seats) for seat in seats)]
-    scores = ", ".join(f"{name} {score}" for name, score in zip(names, report.scores, strict=True))
+    return lines
+
+
+def describe_check_words(report: Report) -> list[str]:
+    return [_("Check words: {words}", words=report.check_words)] if report.check_words else []
+
+
+def describe_outcome(header: Header, report: Report) -> list[str]:
+    scores = ", ".join(f"{name} {score}" for name, score in zip(header.names, report.scores, strict=True))
     is_final = report.finished or report.abandoned
-    lines.append(_("Scores: {scores}.", scores=scores) if is_final else _("Scores so far: {scores}.", scores=scores))
+    lines = [_("Scores: {scores}.", scores=scores) if is_final else _("Scores so far: {scores}.", scores=scores)]
     lines += describe_result(report)
     if report.awaited:
-        lines.append(_("Next to speak: {names}.", names=listed(names[seat] for seat in report.awaited)))
-    lines += [describe_verdict(report), *caveats(report)]
+        lines.append(_("Next to speak: {names}.", names=listed(header.names[seat] for seat in report.awaited)))
+    return lines
+
+
+def describe_proof(header: Header, report: Report) -> list[str]:
+    """The verdict, and then what it leaves open."""
+    lines = [describe_verdict(report), *caveats(report)]
     if header.version == 1:
         lines.append(
             _(

@@ -1,5 +1,6 @@
 """One viewer of a live node: the latest snapshot, and the way to act on it."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable
@@ -13,11 +14,12 @@ from cli.model.summaries import keep_summary
 from cli.model.update import News, update
 from cli.text.game_text import game_text
 from cli.text.language import speaking
-from p2p.commands import Answer
+from engine.text import Text
+from p2p.commands import Answer, StayForPhones
 from p2p.config import Control
 from p2p.judge.events import Moment
 from p2p.node import Node, Tell
-from p2p.notices import Asked, Finished, Notice, Shelved
+from p2p.notices import Asked, Finished, Notice, Remark, Shelved, Waiting
 
 Opener = Callable[[Tell], Node]  # such as `p2p.start.host`, with all but its last argument given
 Post = Callable[[Callable[[], object], float], object]  # from any thread: do this on the front end's, after a delay
@@ -40,6 +42,8 @@ class Viewer:
         self._held: deque[Notice] = deque()
         self._held_until = -inf
         self._asked: Asked | None = None
+        self.lends_to_game: Callable[[], bool] = lambda: False  # whether phones are playing on this computer
+        self.waits_to_leave = False
         self.node = opener(self._tell)
         self.snapshot = Snapshot(control, load_friends(self.node.config.home, self.node.config.name))
 
@@ -51,12 +55,18 @@ class Viewer:
     def do(self, action: actions.ViewerAction) -> None:
         """Raises `Problem`, and then nothing has changed. What the node itself refuses comes later, as `refusal`."""
         actions.check(self.snapshot, action)
+        news: News = action
         if isinstance(action, actions.MakeMove):
             assert self._asked
             self.node.send(Answer(self._asked, action.move))
+        elif isinstance(action, actions.Leave) and self.lends_to_game() and not self.snapshot.stopped:
+            # Without this node in the room, nobody could look after the phones, or bring them back after a crash.
+            self.waits_to_leave = True
+            self.node.send(StayForPhones())
+            news = Remark(Text("The phones play on. This computer leaves when they have finished."))
         else:
             self.node.send(action)
-        self._apply(action)
+        self._apply(news)
 
     def close(self) -> None:
         """Stops the node, unless it is ending anyway, and brings the snapshot up to date. It may block for a while."""
@@ -92,13 +102,19 @@ class Viewer:
     def _release(self) -> None:
         while self._held:
             left = self._held_until - time.monotonic()
-            if left > 0 and isinstance(self._held[0], Moment | Asked | Finished):
+            if left > 0 and self._gives_away(self._held[0]):
                 self._post(self._release, left)
                 return
             self._apply(notice := self._held.popleft())
             # Only a player's screen pauses for suspense. Bots play on meanwhile, so a watcher would keep lagging.
             if self._paced and isinstance(notice, Moment) and (table := self.snapshot.table) and table.plays:
                 self._held_until = table.shown_at[-1] + table.text.suspense(notice.event)
+
+    def _gives_away(self, notice: Notice) -> bool:
+        """While a card is being turned over, even who is awaited shows who has lost."""
+        table = self.snapshot.table
+        is_turning = table and table.moments and table.text.turning(table.moments[-1].event)
+        return isinstance(notice, Moment | Asked | Finished) or (isinstance(notice, Waiting) and bool(is_turning))
 
     def _catch_up(self) -> None:
         while self._held or self._told:
@@ -122,3 +138,4 @@ class Viewer:
         if table and table.result and table.seat is not None:
             keep_summary(home, table.seat, replace(table.result.report, moments=table.moments))
         self.snapshot = replace(self.snapshot, friends=load_friends(home, self.node.config.name))
+        gc.collect()  # it seldom runs by itself, and earlier games would pile up over an evening

@@ -19,7 +19,7 @@ def changes(before: Snapshot, after: Snapshot) -> Iterator[str]:
         yield from lobby_lines(before.lobby, after.lobby)
     if after.table and after.table is not before.table:
         yield from _table_lines(before.table if after.table.continues(before.table) else None, after.table)
-    if after.tally and after.tally is not before.tally:
+    if after.tally and after.tally is not before.tally and after.tally.describe():
         yield after.tally.describe()
     for line in after.feed_since(before):
         yield f"<{line.name}> {line.text}" if isinstance(line, ChatLine) else say(line.text)

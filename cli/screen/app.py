@@ -40,6 +40,8 @@ class App:
                 self._say_last_words()
             if not status:
                 self._wait_for_phones()
+            elif any(phone_control.plays_on for phone_control in self.desks):
+                console.show(_("'nodealer resume' returns to the game."))
         finally:
             for phone_control in self.desks:
                 phone_control.close()

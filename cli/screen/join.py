@@ -17,7 +17,7 @@ from cli.text.language import _, plural, say
 from engine.games import GAMES
 from engine.text import Problem
 from p2p.errors import CodeMismatch
-from p2p.net.addresses import Address, read_invitation
+from p2p.net.addresses import Address, read_join_form
 from p2p.start import join
 from p2p.wire.names import clean
 
@@ -124,15 +124,14 @@ class JoinPage(Page):
             self._join(found.address, self._code.text if found.has_code else "")
 
     def _join_typed(self) -> None:
+        self._join(self._address.text, self._code.text)
+
+    def _join(self, given_address: Address | str, given_code: str) -> None:
         try:
-            address, code = read_invitation(self._address.text)
+            address, code = read_join_form(given_address, given_code)
         except Problem as problem:
             self._problem = say(problem.text)
-        else:
-            self._join(address, code or self._code.text)
-
-    def _join(self, address: Address, typed: str) -> None:
-        code = typed.strip() or None
+            return
         Navigator(
             self._app, partial(join, self._app.config, address, code, GAMES), self, remedy=partial(self._remedy, code)
         )

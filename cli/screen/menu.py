@@ -15,11 +15,14 @@ from cli.screen.kit.field import Field
 from cli.screen.kit.form import Form, Row
 from cli.screen.kit.keys import Key, key
 from cli.screen.kit.page import Page
+from cli.screen.navigator import Navigator
 from cli.screen.new_table import NewTablePage
 from cli.screen.past_games import PastGamesPage, return_to, unfinished
 from cli.text.language import LANGUAGES, _, current_language, set_language
+from cli.web.phones.saved import has_lendings
 from engine.games import GAMES
 from engine.text import Problem
+from p2p.start import resume
 from p2p.storage.home import SavedSeat
 from p2p.wire import limits
 
@@ -76,6 +79,9 @@ class MenuPage(Page):
         if saved:
             told = f"{GAMES[saved.game].title}: {', '.join(saved.names)}"
             rows.append(row(_("Resume your game"), told, partial(return_to, app, saved)))
+        elif has_lendings(app.config.home):
+            go_on = partial(Navigator, app, partial(resume, app.config, None, GAMES))
+            rows.append(row(_("Resume your game"), _("Lend the phones their seats again."), go_on))
         return [
             *rows,
             row(_("Past games"), _("See the results, and watch a game again."), to(PastGamesPage)),

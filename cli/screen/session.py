@@ -35,6 +35,8 @@ class RoomSession:
 class LivePage(Page):
     """A page that shows a live node. While a line of chat is being typed, none of its own keys work."""
 
+    typing_keys = ("t", "/")
+
     def __init__(self, session: RoomSession) -> None:
         self.session, self.app, self.log = session, session.app, Log()
         self.warning = ""  # until the next key
@@ -66,13 +68,13 @@ class LivePage(Page):
 
     def side_keys(self) -> list[Key]:
         remarks = [
-            key(names, remark if self.session.chat else "", partial(self._remark, remark))
+            key(names, remark if self.session.chat else "", partial(self.do, Chat(remark)))
             for names, remark in zip(_REMARK_KEYS, quick_remarks(), strict=True)
         ]
         return [*remarks, paging("", self.log.page)] if self.session.chat else [*self.own_side_keys(), *remarks]
 
     def talk_key(self) -> Key:
-        return key("t /", _("talk"), self._begin_chat)
+        return key(" ".join(self.typing_keys), _("talk"), self._begin_chat)
 
     def phones_key(self, names: str, *, shown: bool = True) -> list[Key]:
         phone_control = self.session.phone_control
@@ -94,11 +96,6 @@ class LivePage(Page):
 
     def _begin_chat(self) -> None:
         self.session.chat = Field(limit=limits.CHAT_LENGTH)
-
-    def _remark(self, remark: str) -> None:
-        self.do(Chat(remark))
-        if self.session.chat and not self.session.chat.text:
-            self._stop_chat()
 
     def _send(self) -> None:
         if self.session.chat and self.session.chat.text.strip():

@@ -109,8 +109,8 @@ class TablePage(LivePage):
             return [(styles.BAD, self.warning)]
         if self.snapshot.is_away and self.snapshot.is_seated and isinstance(self.snapshot.control, Control):
             return [(styles.ACCENT, _("A bot is playing your seat."))]
-        if self._scene.table.seat is None and (lobby := self.snapshot.lobby):
-            return self._scene.note or [(styles.MUTED, lobby.describe_watching())]
+        if self._scene.table.seat is None and self.snapshot.lobby:
+            return self._scene.note or [(styles.MUTED, self.snapshot.describe_watching())]
         return self._scene.note or (self._screen.prompt() if self._screen else [])
 
     def _hint(self) -> None:

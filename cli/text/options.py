@@ -7,7 +7,7 @@ from cli.text.game_text import Dial, OptionRow, game_text
 from cli.text.language import _, plural
 from engine.contract import Rules
 from engine.options import Option, Options, write_options
-from p2p.judge.options import all_options
+from p2p.judge.options import LEAST_PATIENCE, all_options
 from p2p.wire.names import clean
 
 
@@ -32,7 +32,7 @@ def option_rows(rules: Rules, options: Options) -> list[OptionRow]:
         OptionRow("first", _("Who starts"), clean(options["first"] or "") or _("chance decides")),
         OptionRow("window", _("Time to challenge"), f"{options['window']} s"),
         OptionRow("turn-time", _("Time for a move"), f"{turn_time} s" if turn_time else _("no limit")),
-        OptionRow("patience", _("A player is late after"), f"{options['patience']} s"),
+        OptionRow("patience", _("A player is late after"), f"{max(options['patience'], LEAST_PATIENCE)} s"),
         OptionRow("open-hands", _("Open hands in the replay"), _("yes") if options["open-hands"] else _("no")),
     ]
     return [row for row in rows if row.name not in text.idle_options]

@@ -37,6 +37,12 @@ class Words(_Block, tag="text"):
     tone: Tone = ""
 
 
+class Story(_Block):
+    """A sentence about a game, whose names and tiles are drawn as in the log."""
+
+    parts: Sequence[Part]
+
+
 class Group(_Block):
     title: str
     blocks: "Sequence[Block]"
@@ -105,6 +111,7 @@ class Series(Struct):
     name: str
     seat: Seat
     points: Sequence[int]
+    final: str
 
 
 class Chart(_Block):
@@ -116,7 +123,7 @@ class File(_Block):
     label: str
 
 
-Block = Words | Group | Buttons | Rows | Picker | TextBox | Slider | Meter | Qr | Chart | File
+Block = Words | Story | Group | Buttons | Rows | Picker | TextBox | Slider | Meter | Qr | Chart | File
 
 
 class Popup(Struct):

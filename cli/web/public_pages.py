@@ -9,13 +9,16 @@ from html import escape
 from cli.text.language import LANGUAGES, _, current_language, speaking
 
 _STYLE = (
-    ":root{color-scheme:light dark}"
-    "body{font:1.15rem/1.5 system-ui,sans-serif;max-width:30rem;margin:0 auto;padding:8vh 1.25rem}"
-    "h1{font-size:1.7rem;line-height:1.2}header{font-weight:800;letter-spacing:.04em}"
-    "input,button,code{font:inherit;box-sizing:border-box;display:block;width:100%;margin:.5rem 0;padding:.7rem;"
-    "border:1px solid gray;border-radius:.6rem}"
+    ":root{color-scheme:light dark;--paper:#f6f0e4;--raised:#fffdf8;--ink:#20282a;--edge:#8a7f6a}"
+    "@media(prefers-color-scheme:dark){:root{--paper:#10191c;--raised:#1c292d;--ink:#f1ede2;--edge:#71868c}}"
+    "body{font:clamp(1.05rem,2.4vh,1.6rem)/1.45 system-ui,sans-serif;max-width:28em;margin:0 auto;padding:8vh 1.25rem;"
+    "background:var(--paper);color:var(--ink)}"
+    "h1,header{font:700 1.6em/1.2 'Iowan Old Style','Palatino Linotype',Georgia,'Noto Serif',serif}"
+    "header{padding:.9em;border-radius:.8em;background:#14524a;color:#f4b73f;text-align:center}"
+    "input,button,code{font:inherit;box-sizing:border-box;display:block;width:100%;margin:.5em 0;padding:.7em;"
+    "border:1px solid var(--edge);border-radius:.75em;background:var(--raised)}"
     "input,code{font-family:ui-monospace,monospace;overflow-wrap:anywhere}"
-    "button{background:#17603f;color:#fff;border:0;font-weight:700}"
+    "button{background:#f4b73f;color:#2a1c00;border:0;box-shadow:0 .125em 0 #b9801a;font-weight:700}"
 )
 
 

@@ -86,12 +86,16 @@ class WebServer:
         self._accepting.cancel()
         await asyncio.wait([self._accepting])
         self._listener.close()
-        until = time.monotonic() + 0.3
-        while self._kept and time.monotonic() < until:
-            await asyncio.sleep(0.01)
+        await self._let_sockets_end(0.3)
         for connection in self._http.connections:
             if connection.transport:
                 connection.transport.abort()
+        await self._let_sockets_end(1)
+
+    async def _let_sockets_end(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        while self._kept and time.monotonic() < until:
+            await asyncio.sleep(0.01)
 
     async def _accept(self) -> None:
         while True:

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from cli.table_options import LARGEST_FILE, read_pairs
+from cli.text.options import describe_options
 from engine.games import GAMES
 from engine.text import Problem
 
@@ -62,3 +63,14 @@ def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
 def test_keys_are_read_forgivingly_and_the_later_stands():
     options = read_pairs(GAMES["spicy"], ["window=1", " Window = 2,5 ", "TURN_TIME=30", "World's End=9"])
     assert (options["window"], options["turn-time"], options["worlds-end"]) == (2.5, 30, 9)
+
+
+def test_a_number_that_reads_two_ways_is_refused():
+    with pytest.raises(Problem, match="thousands or a fraction"):
+        read_pairs(GAMES["spicy"], ["turn-time=1,200"])
+    assert read_pairs(GAMES["spicy"], ["turn-time=0,250"])["turn-time"] == 0.25
+
+
+def test_the_lobby_shows_the_patience_that_the_table_really_has():
+    rules = GAMES["spicy"]
+    assert "A player is late after: 5 s [patience]" in describe_options(rules, read_pairs(rules, ["patience=0.1"]))

@@ -4,6 +4,7 @@ from enum import Enum, auto
 from functools import partial
 
 from cli.games.spicy import guide
+from cli.games.spicy.prompts import ask_for_card, ask_for_challenge, describe_risk, describe_sent
 from cli.games.spicy.screen_cards import LARGE, SMALL, decorate
 from cli.games.spicy.screen_hand import draw_declarations, draw_hand
 from cli.games.spicy.screen_table import draw_chat, draw_middle, draw_seats
@@ -13,12 +14,12 @@ from cli.screen.kit.canvas import Action, Area
 from cli.screen.kit.keys import Key, key, sideways
 from cli.screen.kit.styled_text import Line
 from cli.screen.scene import Display, GameScreen, Scene
-from cli.text.language import _, say
+from cli.text.language import _
 from engine.contract import Card, Move, Priority, Wait
 from engine.spicy.cards import Declaration, Trait, in_order
 from engine.spicy.events import Challenged, Played
 from engine.spicy.moves import Challenge, Copy, Pass, Play
-from engine.spicy.state import SpicyState, describe, false_traits
+from engine.spicy.state import SpicyState, false_traits
 
 
 class SpicyStage(Enum):
@@ -95,25 +96,15 @@ class SpicyScreen(GameScreen[SpicyState]):
         return keys + self._challenge_keys()
 
     def prompt(self) -> Line:
-        scene, top = self.scene, self.scene.state.top
-        if isinstance(scene.table.sent, Play | Pass) and top and top.open:
-            return [(styles.MUTED, _("Your move goes ahead once the others have had time to challenge."))]
-        if scene.table.sent:
-            return []
+        table, state = self.scene.table, self.scene.state
+        if table.sent:
+            return [(styles.MUTED, told)] if (told := describe_sent(table, state)) else []
         if self._stage is not SpicyStage.PICK:
             return decorate(self._choice_in_words())
         if self._may(Priority.TURN):
-            choices = say(describe(scene.state.declarations())) if top else _("1, 2 or 3 of any spice")
-            advice = _("Pick any card: you will declare it as {choices}.", choices=choices)
-            marked = " " + _("Those marked ✓ need no lie.") if self._marks() else " " + _("You must bluff, or pass.")
-            return [(styles.ACCENT, _("Your turn!") + " "), ("", advice + marked)]
-        if top and self._may(Priority.CHALLENGE):
-            question = _("Is that really {card}?", card=card_name(str(top.declared)))
-            if top.last:
-                return decorate(question + " " + _("It is a last card: if it stands, it earns a trophy."))
-            if top.copy:
-                return decorate(question + " " + _("A copy must be right in both number and spice."))
-            return decorate(question + " " + _("If not, which is the lie: number or spice?"))
+            return [(styles.ACCENT, _("Your turn!") + " "), ("", ask_for_card(table, state))]
+        if state.top and self._may(Priority.CHALLENGE):
+            return decorate(ask_for_challenge(state.top, may_copy=False))  # the bar has a key for that
         return []
 
     def suggest(self, move: Move) -> None:
@@ -259,14 +250,7 @@ class SpicyScreen(GameScreen[SpicyState]):
     def _choice_in_words(self) -> str:
         if self._stage is SpicyStage.SLIP:
             return _("You may slip up to two more cards under the 5, and draw as many.")
-        lies = self._lies(self._picked, self._claim)
-        risk = {
-            (): _("That is the truth."),
-            (Trait.NUMBER,): _("The number is a lie, but the spice is true."),
-            (Trait.SPICE,): _("The spice is a lie, but the number is true."),
-        }.get(lies, _("Both halves are a lie."))
-        if lies and not self._declared:
-            risk = _("That is a lie, and any challenge would catch it.")
+        risk = describe_risk(self.scene.state, self._hand[self._picked], self._claim, copy=not self._declared)
         told = _(
             "Lay {card} and say “{declared}”.",
             card=card_name(self._hand[self._picked]),

@@ -6,7 +6,7 @@ from cli.text.game_text import Names, OptionRow
 from cli.text.language import _, listed, plural, say
 from engine.contract import Card, Drew, Event, Move, Seat
 from engine.options import Options
-from engine.spicy.cards import FACES, WILD_NUMBER, Trait, in_order
+from engine.spicy.cards import FACES, WILD_NUMBER, Declaration, Trait, in_order
 from engine.spicy.events import Began, Challenged, Ended, Ending, LastCard, Passed, Played, Raided, Revealed, Trophy
 from engine.spicy.moves import Challenge, Copy, Pass, Play
 from engine.spicy.state import TROPHY_POINTS, SpicyState
@@ -29,6 +29,18 @@ def card_names(cards: Iterable[Card]) -> str:
 
 def variant_summary(name: str) -> str:
     return f"{name} ({say(VARIANTS[name].summary)})"
+
+
+def explain_six_and_nine(card: Card, declared: Declaration) -> str:
+    """Empty unless the card passes for that number only in turn-it-up."""
+    is_turned = card in FACES and {FACES[card].number, declared.number} == {6, 9}
+    return _("A 6 and a 9 count as each other.") if is_turned else ""
+
+
+def explain_reveal(event: Revealed) -> str:
+    """Why a challenge failed, if the card does not show it."""
+    stood_by_number = event.winner == event.seat and event.trait is not Trait.SPICE
+    return explain_six_and_nine(event.card, event.declared) if stood_by_number else ""
 
 
 def describe(event: Event, names: Names) -> str:
@@ -134,4 +146,5 @@ def _revealed(event: Revealed, winner: str) -> str:
         shown = _("The card is {card}, so the challenge fails.", card=card)
     else:
         shown = _("The card is {card}, so the bluff is caught.", card=card)
+    shown = f"{shown} {explain_reveal(event)}".strip()
     return shown + " " + plural("{name} wins {count} card.", "{name} wins {count} cards.", event.stack, name=winner)

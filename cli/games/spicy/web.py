@@ -2,15 +2,16 @@
 
 import msgspec
 
+from cli.games.spicy.prompts import ask_for_card, ask_for_challenge, describe_risk, describe_sent
 from cli.games.spicy.sentences import card_name, spice_name
 from cli.games.spicy.web_table import draw_middle, draw_pile, draw_seats
 from cli.model.table import Table
-from cli.text.language import _, say
+from cli.text.language import _
 from cli.web.scene import WebGame, WebScene
 from engine.contract import Card, Move, Priority, Wait
 from engine.spicy.cards import DECK, FACES, SPICES, Declaration, Trait, in_order
 from engine.spicy.moves import Challenge, Copy, Pass, Play
-from engine.spicy.state import SpicyState, describe, false_traits
+from engine.spicy.state import SpicyState, false_traits
 from engine.text import Problem
 
 _COPY = "copy"
@@ -87,18 +88,8 @@ def _draw_claim(state: SpicyState, hand: tuple[Card, ...], claim: str, declared:
         "declared": str(declared),
         "under": state.cards_under(declared),
         "lies": {card: len(traits) for card, traits in lies.items()},
-        "risks": {card: describe_risk(traits, copy=claim == _COPY) for card, traits in lies.items()},
+        "risks": {card: describe_risk(state, card, declared, copy=claim == _COPY) for card in hand},
     }
-
-
-def describe_risk(lies: tuple[Trait, ...], *, copy: bool) -> str:
-    if lies and copy:
-        return _("That is a lie, and any challenge would catch it.")
-    return {
-        (): _("That is the truth."),
-        (Trait.NUMBER,): _("The number is a lie, but the spice is true."),
-        (Trait.SPICE,): _("The spice is a lie, but the number is true."),
-    }.get(lies, _("Both halves are a lie."))
 
 
 def _plain_moves(table: Table, state: SpicyState) -> list[dict[str, str]]:
@@ -116,29 +107,13 @@ def _plain_moves(table: Table, state: SpicyState) -> list[dict[str, str]]:
 
 
 def _prompt(table: Table, state: SpicyState) -> str:
-    top = state.top
-    if isinstance(table.sent, Play | Pass) and top and top.open:
-        return _("Your move goes ahead once the others have had time to challenge.")
     if table.sent:
-        return ""
+        return describe_sent(table, state)
     if table.may(Priority.TURN):
-        choices = say(describe(state.declarations())) if top else _("1, 2 or 3 of any spice")
-        honest = any(
-            not false_traits(card, each, state.variants) for card in table.hand for each in state.declarations()
-        )
-        advice = _("Those marked ✓ need no lie.") if honest else _("You must bluff, or pass.")
-        return _("Pick any card: you will declare it as {choices}.", choices=choices) + " " + advice
-    if not (top and table.may(Priority.CHALLENGE)):
-        return ""
-    if top.last:
-        advice = _("It is a last card: if it stands, it earns a trophy.")
-    elif top.copy:
-        advice = _("A copy must be right in both number and spice.")
-    elif table.may(Priority.CUT_IN):
-        advice = _("Challenge it, or pick a card to copy it.")
-    else:
-        advice = _("If not, which is the lie: number or spice?")
-    return _("Is that really {card}?", card=card_name(str(top.declared))) + " " + advice
+        return ask_for_card(table, state)
+    if state.top and table.may(Priority.CHALLENGE):
+        return ask_for_challenge(state.top, may_copy=table.may(Priority.CUT_IN))
+    return ""
 
 
 def _draw_hint(move: Move) -> dict[str, object]:

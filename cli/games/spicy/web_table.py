@@ -1,9 +1,9 @@
 """What everyone at a Spicy table sees in a browser: the seats, the pile, the stack, and a card being turned over."""
 
-from cli.games.spicy.sentences import card_name
+from cli.games.spicy.sentences import card_name, explain_reveal
 from cli.model.table import Table
-from cli.text.language import _, plural
-from engine.contract import Seat
+from cli.text.language import _, plural, say
+from engine.contract import Event, Seat
 from engine.spicy.cards import Trait
 from engine.spicy.events import Challenged, Passed, Played, Raided, Revealed
 from engine.spicy.state import TROPHIES, TROPHY_POINTS, SpicyState, Top
@@ -47,13 +47,14 @@ def draw_middle(table: Table, state: SpicyState, now: float) -> dict[str, object
         return _duel(table, state, event.seat, event.trait, str(state.top.declared))
     if state.top:
         return _stack(table, state, state.top, now)
-    return {"kind": "empty", "caption": _("The stack is empty")}
+    variants = [f"{variant.name}: {say(variant.summary)}." for variant in state.variants] * (not state.plays)
+    return {"kind": "empty", "caption": _("The stack is empty"), "notes": variants}
 
 
 def _stack(table: Table, state: SpicyState, top: Top, now: float) -> dict[str, object]:
     played, _age = table.latest(now, Played)
-    revealed, age = table.latest(now, Revealed)
-    alarm = really = ""
+    won, age = table.latest(now, Revealed, Raided)
+    alarm, really, slipped = "", "", played.slipped if played else 0
     if top.last:
         alarm = _("LAST CARD!")
     elif state.raids(top.declared) and top.seat in state.playing:
@@ -71,7 +72,8 @@ def _stack(table: Table, state: SpicyState, top: Top, now: float) -> dict[str, o
         "below": _declared_before(table)[:-1],
         "alarm": alarm,
         "really": really,
-        "recalled": _shown(revealed) if revealed and age < _RECALLED else None,
+        "slipped": plural("{count} slipped under", "{count} slipped under", slipped) if slipped else "",
+        "recalled": _recalled(won) if won and age < _RECALLED else None,
     }
 
 
@@ -86,9 +88,19 @@ def _shown(event: Revealed) -> dict[str, object]:
         "card": event.card,
         "caught": caught,
         "verdict": _("BLUFF CAUGHT!") if caught else _("CHALLENGE FAILS!"),
+        "reason": explain_reveal(event),
         "winner": event.winner,
         "gain": plural("+{count} card", "+{count} cards", event.stack),
     }
+
+
+def _recalled(event: Event) -> dict[str, object]:
+    """Who has just won the stack, and how."""
+    if isinstance(event, Revealed):
+        return _shown(event)
+    assert isinstance(event, Raided)
+    gain = plural("+{count} card", "+{count} cards", event.count)
+    return {"card": "", "caught": False, "verdict": _("RAID!"), "reason": "", "winner": event.seat, "gain": gain}
 
 
 def _has_passed(table: Table, seat: Seat) -> bool:

@@ -15,6 +15,7 @@ from cli.text.language import _
 PASTE = Keys.BracketedPaste.value
 UNKNOWN = "<unknown>"
 _REACTION = 0.4  # seconds; a key that comes sooner after a change was on its way before it
+_LETTERS_OF_A_WORD = 3  # different ones; a key that is held down, or two keys of a move, can come together too
 _NAMES = {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": "tab"}
 
 
@@ -32,6 +33,12 @@ def read_key(first: KeyPress, following: deque[KeyPress]) -> str:
     while following and len(last := _name(following.popleft())) == 1 and not ("@" <= last <= "~" and last != "["):
         pass
     return UNKNOWN
+
+
+def is_text(name: str, following: Iterable[KeyPress]) -> bool:
+    """Whether these keys, which came all at once, are a paste that the terminal has not marked as one."""
+    letters = {each.lower() for each in (name, *map(_name, following)) if len(each) == 1 and each.isalpha()}
+    return len(name) == 1 and len(letters) >= _LETTERS_OF_A_WORD
 
 
 def _name(press: KeyPress) -> str:

@@ -11,6 +11,7 @@ class Page(ABC):
     """What the `Shell` needs of a page: how to draw it, and which keys it has."""
 
     floats = False  # over the page before it, and it draws its own keys
+    typing_keys: tuple[str, ...] = ()  # they open a field, so text may follow them at once
 
     @abstractmethod
     def draw(self, area: Area) -> None: ...

@@ -20,7 +20,7 @@ from cli.job_control import job_control, suspend
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Action, Area, Canvas
 from cli.screen.kit.glyphs import only_ascii
-from cli.screen.kit.keyboard import PASTE, Focus, read_key
+from cli.screen.kit.keyboard import PASTE, Focus, is_text, read_key
 from cli.screen.kit.keys import Key, action_of, draw_keys
 from cli.screen.kit.page import Page
 from cli.screen.kit.small_window import COLUMNS, ROWS, SmallWindow
@@ -200,6 +200,9 @@ class Shell(UIControl):
             action()
         elif seen:
             was_typing = page.field()
+            if not was_typing and name.lower() not in page.typing_keys and is_text(name, following):
+                name = PASTE
+                following.clear()
             self._answer(page, name, event.data)
             if was_typing and len(following) > 1 and not (self._pages and self._pages[-1].field()):
                 following.clear()  # the rest of a paste, from a terminal that does not mark pastes

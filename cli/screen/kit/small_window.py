@@ -1,11 +1,14 @@
 """Playing on in a window that is too small for a page: it shows one part of the page at a time."""
 
+import sys
+
 from cli.screen.kit import styles
 from cli.screen.kit.canvas import Canvas
 from cli.screen.kit.keys import Key, draw_keys, key
 from cli.text.language import _
 
 COLUMNS, ROWS = 80, 24  # the least that every page fits
+_MARGIN = int(sys.platform == "win32")  # prompt_toolkit leaves the last column of Windows' console unused
 
 
 class SmallWindow:
@@ -32,9 +35,9 @@ class SmallWindow:
             text = _(
                 "This window is too small: {width}x{height}. Make it at least {columns}x{rows}, or play on and see one "
                 "part of the screen at a time. With --plain, nodealer fits any window.",
-                width=area.width,
+                width=area.width + _MARGIN,
                 height=area.height,
-                columns=COLUMNS,
+                columns=COLUMNS + _MARGIN,
                 rows=ROWS,
             )
             area.paragraph(max(area.height // 2 - 3, 0), text, styles.ACCENT, centred=True)

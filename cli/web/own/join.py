@@ -14,7 +14,7 @@ from cli.web.tab import Screen, Tab
 from engine.games import GAMES
 from engine.text import Problem, Text
 from p2p.errors import CodeNeeded, CodeNotNeeded
-from p2p.net.addresses import Address, read_invitation
+from p2p.net.addresses import Address, read_join_form
 from p2p.start import join
 from p2p.wire.names import clean
 
@@ -44,7 +44,7 @@ class JoinScreen(Screen):
         blocks: list[Block] = [
             Group(_("On this network"), [Rows([*map(self._row, self._found)]) if self._found else found]),
             TextBox("address", _("Address"), typed.get("address", ""), 200, example, sit.act),
-            TextBox("code", _("Code"), typed.get("code", ""), 100, _("Only if the host has set one."), sit.act),
+            TextBox("code", _("Code"), typed.get("code", ""), 200, _("Only if the host has set one."), sit.act),
         ]
         return Sheet("join", _("Join a table"), blocks=blocks, buttons=[watch, sit])
 
@@ -84,12 +84,12 @@ class JoinScreen(Screen):
         self._join(found.address, self._tab.typed.get("code", "") if found.has_code else "", watch=watch)
 
     def _join_typed(self, *, watch: bool) -> None:
-        address, code = read_invitation(self._tab.typed.get("address", ""))
-        self._join(address, code or self._tab.typed.get("code", ""), watch=watch)
+        self._join(self._tab.typed.get("address", ""), self._tab.typed.get("code", ""), watch=watch)
 
-    def _join(self, address: Address, code: str, *, watch: bool) -> None:
+    def _join(self, given_address: Address | str, given_code: str, *, watch: bool) -> None:
+        address, code = read_join_form(given_address, given_code)
         config = replace(self._owner.config, sits_out=watch)
-        self._owner.enter(partial(join, config, address, code.strip() or None, GAMES), self._remedy)
+        self._owner.enter(partial(join, config, address, code, GAMES), self._remedy)
 
     def _remedy(self, problem: Problem) -> bool:
         if isinstance(problem, CodeNeeded):

@@ -13,10 +13,12 @@ from cli.web.own.owner import Owner
 from cli.web.own.past_games import PastGamesScreen, return_to
 from cli.web.own.room import OwnRoomScreen
 from cli.web.own.stats import StatsScreen
+from cli.web.phones.saved import has_lendings
 from cli.web.screens.rules import RulesScreen
 from cli.web.tab import Screen, Tab
 from engine.games import GAMES, NAMES
 from engine.text import Text
+from p2p.start import resume
 from p2p.wire.limits import NAME_LENGTH
 
 
@@ -76,6 +78,11 @@ class HomeScreen(Screen):
         if game := next((game for game in self._past if game.can_resume), None):
             told = f"{game.title}: {', '.join(game.names)}"
             tiles.insert(0, tile("resume", _("Resume your game"), told, partial(return_to, owner, game), "primary"))
+        elif has_lendings(owner.config.home):
+            go_on = partial(owner.enter, partial(resume, owner.config, None, GAMES))
+            tiles.insert(
+                0, tile("resume", _("Resume your game"), _("Lend the phones their seats again."), go_on, "primary")
+            )
         rename = Act("rename", lambda _value: self._go(lambda: None))
         blocks: list[Block] = [
             Buttons(tiles, big=True),

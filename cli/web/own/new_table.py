@@ -9,6 +9,7 @@ from cli.web.blocks import Block, Sheet, button, picker
 from cli.web.own.owner import Owner
 from cli.web.screens.game_form import GameChoice
 from cli.web.tab import Screen, Tab
+from engine.contract import LEVELS
 from engine.games import GAMES, NAMES
 from engine.text import Problem
 from p2p.config import NodeConfig, TableConfig
@@ -55,7 +56,7 @@ class NewTableScreen(Screen):
             levels = _("An easy bot plays like a beginner. A hard one counts the cards.")
             rows = [
                 choice("bots", _("Bots"), counts),
-                choice("level", _("Bots' level"), level_names(), levels),
+                choice("level", _("Bots' level"), {level: level_names()[level] for level in LEVELS}, levels),
                 choice("first", _("Who starts"), {"": _("chance decides"), "me": _("you")}),
             ]
         start = button("open", _("Open the table") if self._hosting else _("Start the game"), self._open, "primary")

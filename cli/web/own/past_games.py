@@ -6,7 +6,7 @@ from pathlib import Path
 from cli.model.past_games import PastGame, past_games
 from cli.model.recording import read_recording
 from cli.text.language import _, say
-from cli.web.blocks import Item, Rows, Sheet, Words, button, paragraphs
+from cli.web.blocks import Group, Item, Rows, Sheet, Words, button, paragraphs
 from cli.web.own.owner import Owner
 from cli.web.screens.replay import ReplayScreen
 from cli.web.tab import Screen, Tab
@@ -28,8 +28,8 @@ class PastGamesScreen(Screen):
         self._damage = list(owner.config.home.problems().values())[:2]
 
     def draw(self) -> Sheet:
-        rows = Rows([self._row(game) for game in self._games[: self._shown]])
-        none = Words(_("No games yet. Those that you play will be listed here."), "muted")
+        rows = Group("", [Rows([self._row(game) for game in self._games[: self._shown]])])
+        none = Words(_("No games yet. Those that you play will be listed here."), "lead")
         blocks = [*paragraphs((say(problem.text) for problem in self._damage), "bad"), rows if self._games else none]
         more = button("more", _("More"), lambda: setattr(self, "_shown", self._shown + _AT_A_TIME))
         return Sheet("past", _("Past games"), blocks=blocks, buttons=[more] * bool(self._games[self._shown :]))

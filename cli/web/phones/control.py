@@ -9,6 +9,7 @@ from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING
 
+from cli.model.actions import Leave
 from cli.model.snapshot import Snapshot
 from cli.model.viewer import Post, Viewer
 from cli.web.phones import saved
@@ -70,6 +71,7 @@ class PhoneControl:
         self.closed = Event()
         self._is_closing = self._has_looked = False
         viewer.subscribe(self._follow)
+        viewer.lends_to_game = lambda: bool(self.status and self.status.has_players)
 
     @property
     def can_invite(self) -> bool:
@@ -78,7 +80,7 @@ class PhoneControl:
 
     @property
     def plays_on(self) -> bool:
-        """The lender has given up their own seat, or never had one, and phones are in mid-game."""
+        """The lender has no seat, or no longer has one, and phones are in mid-game."""
         has_players = self.lender and self.lender.status.has_players
         return bool(has_players and not (self._viewer.snapshot.is_seated or self._is_closing))
 
@@ -168,6 +170,8 @@ class PhoneControl:
         if self.lender and (status := self.lender.status) is not self.status:
             before, self.status = self.status, status
             self._changed(before, status)
+            if self._viewer.waits_to_leave and not (status.has_players or self._viewer.snapshot.leaving):
+                self._viewer.do(Leave())
             self._close_if_done()
 
 

@@ -183,9 +183,9 @@ class Lender:
             for tab in list(self._television.tabs):
                 tab.dismiss(None if self._snapshot.table else why)
             self._welcome.dismiss(why)
+        await self._server.close()  # first, so that a page keeps its table and is not shown its node's leaving
         for guest in self._guests:
             guest.session.viewer.do(actions.Stop() if guest.snapshot.is_seated else actions.Leave())
-        await self._server.close()
         while not all(guest.snapshot.stopped for guest in guests):
             await asyncio.sleep(0.02)
 

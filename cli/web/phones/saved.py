@@ -5,6 +5,7 @@ lendings/ROOM-NAME.json    the invitation and the guests of a room, until it end
 """
 
 import secrets
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -17,6 +18,7 @@ from cli.model.lobby import Lobby
 from engine.text import Problem
 from p2p.storage import stored
 from p2p.storage.home import Home
+from p2p.storage.rooms import EVENING
 
 VERSION = 1
 
@@ -78,7 +80,10 @@ def lending_path(home: Home, lobby: Lobby) -> Path:
 
 
 def has_lendings(home: Home) -> bool:
-    return any(home.folder.glob("lendings/*.json"))
+    """Whether seats were lent this evening, and have not been taken back."""
+    with suppress(OSError):
+        return any(time.time() - path.stat().st_mtime < EVENING for path in home.folder.glob("lendings/*.json"))
+    return False
 
 
 def load_lending(path: Path) -> SavedLending | None:

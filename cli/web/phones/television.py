@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cli.model.snapshot import Snapshot
-from cli.text.language import _
+from cli.text.language import _, listed
 from cli.web.blocks import Block, Group, Meter, Qr, Sheet, Words, paragraphs
 from cli.web.phones.qr import qr_path
 from cli.web.phones.status import Lending
@@ -44,10 +44,11 @@ class TelevisionScreen(Screen):
             return Sheet("busy", "nodealer", blocks=[Meter(_("Getting to the table."))], television=True)
         blocks: list[Block] = [Group(_("Join from your phone"), draw_invitation(lending))] if lending else []
         if table and table.result:
-            tally = paragraphs([snapshot.tally.describe()] if snapshot.tally else [])
+            coming = _("Next: {game}.", game=lobby.rules.title) + " " + _("Seated: {names}.", names=listed(lobby.names))
+            tally = paragraphs([snapshot.tally.describe() if snapshot.tally else "", coming])
             blocks.insert(0, Group(_("The result"), [*draw_result(table, table.result, None), *tally]))
             return Sheet("result", table.rules.title, blocks=blocks, television=True)
-        blocks.append(draw_people(snapshot, replace(lobby, you="")))
+        blocks.append(draw_people(snapshot, lobby, lobby.public_notes))
         return Sheet("lobby", _("{name}'s table", name=lobby.host), lobby.rules.title, blocks, television=True)
 
 

@@ -1,7 +1,7 @@
 """Choosing a game and its options: for a new room, or for the next game of an evening."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from cli.model.actions import SetGame
@@ -16,6 +16,11 @@ from engine.contract import Rules
 from engine.games import GAMES
 from engine.options import Options
 from p2p.judge.options import all_options
+
+
+def _in_order(presets: Mapping[str, str]) -> Mapping[str, str]:
+    """A dial begins at its default, but side by side numbers should rise."""
+    return dict(sorted(presets.items(), key=lambda preset: int(preset[0]) if preset[0].isdecimal() else -1))
 
 
 class GameChoice:
@@ -37,7 +42,7 @@ class GameChoice:
             picker(
                 f"option:{place}:{dial.option}",
                 dial.label,
-                dial.presets,
+                _in_order(dial.presets),
                 value,
                 partial(self._turn, settings, place),
                 dial.help.get(value) or helps[dial.option][:1].upper() + helps[dial.option][1:] + ".",

@@ -11,6 +11,7 @@ from cli.web.blocks import Block, Button, Buttons, Group, Item, Rows, Words, par
 def draw_people(
     snapshot: Snapshot,
     lobby: Lobby,
+    notes_of: Callable[[str], Sequence[str]],
     buttons_of: Callable[[str], Sequence[Button]] = lambda name: (),
     buttons: Sequence[Button] = (),
 ) -> Group:
@@ -18,7 +19,7 @@ def draw_people(
     rows = [
         Item(
             name,
-            ", ".join([*lobby.notes(name), *[_("ready")] * (name in lobby.ready)]),
+            ", ".join([*notes_of(name), *[_("ready")] * (name in lobby.ready)]),
             f"★ {wins[name]}" if wins.get(name) else "",
             lobby.names.index(name) if name in lobby.names else None,
             buttons_of(name),

@@ -22,6 +22,7 @@ from cli.web.screens.rules import RulesScreen
 from cli.web.screens.table import draw_table, log_lines, next_change
 from cli.web.session import WebSession
 from cli.web.tab import Screen, Tab
+from engine.contract import LEVELS
 from engine.text import Problem, Text
 from p2p.wire import limits
 
@@ -71,6 +72,18 @@ class RoomScreen(Screen):
     def _button(self, name: str, label: str, action: actions.ViewerAction, tone: ButtonTone = "") -> Button:
         return button(name, label, partial(self.session.viewer.do, action), tone)
 
+    def _show_rules(self) -> None:
+        snapshot, table, lobby = self._snapshot, self._snapshot.table, self._snapshot.lobby
+        members = lobby.describe_members() if lobby else []
+        if table and snapshot.in_game:
+            self._tab.open(RulesScreen(table.rules, [*table.about(), *members, self._describe_watchers()]))
+        elif lobby:
+            self._tab.open(RulesScreen(lobby.rules, [*describe_options(lobby.rules, lobby.options), *members]))
+
+    def _describe_watchers(self) -> str:
+        lobby = self._snapshot.lobby
+        return _("Watching: {names}", names=", ".join(lobby.watching)) if lobby and lobby.watching else ""
+
     def _draw_chat(self) -> ChatBox:
         lines = log_lines(self._snapshot.log(time.monotonic(), events=False))
         quick = [self._button(f"say:{place}", text, actions.Chat(text)) for place, text in enumerate(quick_remarks())]
@@ -82,15 +95,14 @@ class RoomScreen(Screen):
 
     def _draw_lobby(self, lobby: Lobby) -> Sheet:
         is_host = self._is_host and not lobby.in_game
-        about = [*describe_options(lobby.rules, lobby.options), *lobby.describe_members()]
-        rules = button("rules", _("How to play"), lambda: self._tab.open(RulesScreen(lobby.rules, about)))
+        rules = button("rules", _("How to play"), self._show_rules)
         change = button("change", _("Change the game"), partial(self._change_game, lobby))
         add_bot = [button("bot", _("Add a bot"), self._ask_for_bot)] * (is_host and lobby.can_add_bot)
         blocks = [
             *draw_status(lobby),
-            draw_people(self._snapshot, lobby, partial(self._member_buttons, lobby), add_bot),
-            draw_next_game(lobby, game_text(lobby.rules.name).pitch(), [*[change] * is_host, rules]),
             *self._draw_invitation(),
+            draw_people(self._snapshot, lobby, lobby.notes, partial(self._member_buttons, lobby), add_bot),
+            draw_next_game(lobby, game_text(lobby.rules.name).pitch(), [*[change] * is_host, rules]),
         ]
         ready = lobby.you in lobby.ready
         if is_host:
@@ -138,7 +150,7 @@ class RoomScreen(Screen):
         self._tab.open(ChangeGameScreen(self._tab, lobby, self.session.viewer.do))
 
     def _ask_for_bot(self) -> None:
-        answers = [self._button(f"bot:{level}", name, actions.AddBot(level)) for level, name in level_names().items()]
+        answers = [self._button(f"bot:{level}", level_names()[level], actions.AddBot(level)) for level in LEVELS]
         self._tab.ask(_("Add a bot"), paragraphs([_("How well should it play?")]), answers)
 
     def _ask_to_leave_room(self, lobby: Lobby) -> None:
@@ -161,12 +173,10 @@ class RoomScreen(Screen):
             view.status = _("A bot is playing your seat.")
             main.append(self._button("come-back", _("Take your seat back"), actions.ComeBack(), "primary"))
         elif table.seat is None and lobby:
-            view.status = f"{lobby.describe_watching()} {view.status}"
-        watching = [_("Watching: {names}", names=", ".join(lobby.watching))] if lobby and lobby.watching else []
-        about = [*table.about(), *(lobby.describe_members() if lobby else ()), *watching]
+            view.status = f"{snapshot.describe_watching()} {view.status}"
         menu = [
             *[button("hint", _("Hint"), self.session.ask_for_hint, enabled=bool(table.open_choice))] * table.plays,
-            button("rules", _("How to play"), lambda: self._tab.open(RulesScreen(table.rules, about))),
+            button("rules", _("How to play"), self._show_rules),
             *(
                 self._button(f"nudge:{name}", _("Nudge {name}", name=name), actions.Nudge(name))
                 for name in snapshot.slow_players()
@@ -174,7 +184,7 @@ class RoomScreen(Screen):
             *[self._button("away", _("Let a bot play for me"), actions.StepAway("normal"))] * table.plays,
             button("leave", _("Leave"), partial(self._ask_to_leave_table, table), "danger"),
         ]
-        return Sheet("table", table.rules.title, " ".join(watching), (), main, menu, view)
+        return Sheet("table", table.rules.title, self._describe_watchers(), (), main, menu, view)
 
     def _ways_on(self, table: Table) -> list[Button]:
         ways = []
@@ -216,7 +226,8 @@ class RoomScreen(Screen):
         main = [button("replay", _("Watch again"), partial(self._replay, result))] * bool(result.last)
         menu = []
         if lobby:
-            main.append(button("again", _("Play again"), partial(self._again, lobby), "primary"))
+            label = _("Play again") if lobby.rules is table.rules else _("Play {game}", game=lobby.rules.title)
+            main.append(button("again", label, partial(self._again, lobby), "primary"))
             menu = [
                 button("lobby", _("Change the game") if self._is_host else _("Back to the room"), self._to_lobby),
                 button("leave", _("Leave"), partial(self._ask_to_leave_room, lobby), "danger"),

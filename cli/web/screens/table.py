@@ -33,7 +33,7 @@ def draw_table(
         plays=table.plays,
         seats=[_seat(snapshot, settled if settled.moments else table, seat, now) for seat in range(len(table.names))],
         status=table.describe_awaited(),
-        trouble=status.describe_trouble(table.names, now) if status else "",
+        trouble=status.describe_trouble(table.names, now, can_stop=False) if status else "",
         hint=describe_advice(table, advice) if advice else "",
         yours=bool(choice and choice.holds_table_up),
         choice=_countdown(table, now),

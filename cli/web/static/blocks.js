@@ -2,6 +2,7 @@
 
 import { picture } from "./art.js";
 import { drawChart } from "./chart.js";
+import { drawLine } from "./chat.js";
 import { act, drawAvatar, drawButton } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -18,6 +19,8 @@ export function drawBlocks(blocks) {
 const DRAW = {
   text: ({ text, tone }) =>
     tone === "pre" ? h("pre", { tabindex: 0 }, text) : h("p.text", { key: tone, class: tone }, text),
+
+  story: ({ parts }) => h("p.text", { key: "story" }, drawLine({ parts, kind: "event" })),
 
   group: ({ title, blocks, folded }) =>
     folded

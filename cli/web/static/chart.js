@@ -19,13 +19,13 @@ export function drawChart({ label, series }) {
   const lines = series.map(({ seat, points }) =>
     drawLine(seat, points.map((score, step) => `${x(step).toFixed(1)},${y(score).toFixed(1)}`).join(" ")),
   );
-  const legend = series.map(({ name, seat, points }) =>
+  const legend = series.map(({ name, seat, final }) =>
     h(
       "li",
       {},
       h("svg", { viewBox: "0 0 32 8", "aria-hidden": true }, drawLine(seat, "2,4 30,4")),
       h("bdi", {}, name),
-      h("b", {}, points.at(-1)),
+      h("b", {}, final),
     ),
   );
   return h(

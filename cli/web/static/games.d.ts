@@ -4,6 +4,7 @@ interface SpicyShown {
   card: string;
   caught: boolean;
   verdict: string;
+  reason: string;
   winner: Seat;
   gain: string;
 }
@@ -19,6 +20,7 @@ interface SpicyStack {
   below: string[];
   alarm: string;
   really: string;
+  slipped: string;
   recalled: SpicyShown | null;
 }
 
@@ -45,7 +47,7 @@ interface SpicyData {
   variants: string[];
   seats: { cards: number; holds: string; points: string; cups: number; trophies: string; deed: string }[];
   pile: { count: number; label: string; low: boolean; cups: number; trophies: string };
-  middle: SpicyStack | SpicyDuel | { kind: "empty"; caption: string };
+  middle: SpicyStack | SpicyDuel | { kind: "empty"; caption: string; notes: string[] };
   hand: string[];
   claims: SpicyClaim[];
   moves: { value: string; label: string; tone: string }[];

@@ -25,8 +25,14 @@ export function drawBoard(data, draft, plays) {
     h(
       "div.row",
       { role: "row" },
+      drawCoordinate(y + 1),
       [...letters].map((colour, x) => drawSquare(data, draft, squareName(y, x), colour, laid)),
     ),
+  );
+  const columns = h(
+    "div.columns",
+    { "aria-hidden": true },
+    [...rows[0]].map((_colour, x) => drawCoordinate(squareName(0, x)[0])),
   );
   const props = {
     role: "grid",
@@ -35,7 +41,12 @@ export function drawBoard(data, draft, plays) {
     onclick: (/** @type {Event} */ event) => plays && tap(draft, squareOf(event)),
     onkeydown: (/** @type {KeyboardEvent} */ event) => press(event, draft, plays),
   };
-  return h("div.frame", { key: "frame", made: makeZoomable }, h("div.board", props, lines));
+  return h("div.frame", { key: "frame", made: makeZoomable }, h("div.board", props, columns, lines));
+}
+
+/** It is for the eye alone, since each square tells a screen reader its name. @param {string | number} label */
+function drawCoordinate(label) {
+  return h("span.coordinate", { "aria-hidden": true, "data-label": label });
 }
 
 /** @param {PointerEvent} event @param {Draft} draft @param {import("./ginny_o_draft.js").Held} held */
@@ -58,15 +69,12 @@ function drawSquare({ tiles, last }, draft, square, colour, laid) {
   const told = tile
     ? [tileName(tile), held && word("notPlayed")]
     : [times && `${bonus} ${times}`, start, way && word(way)];
-  const [row, column] = squarePlace(square);
   const props = {
     role: "gridcell",
     class: [held && "drafted", last?.squares.includes(square) && "recent", way && "cursor"],
     tabindex: square === focused ? 0 : -1,
     "data-square": square,
     "data-colour": colour,
-    "data-column": row === 0 && square[0],
-    "data-row": column === 0 && row + 1,
     "aria-label": [square, ...told].filter(Boolean).join(", "),
     onpointerdown: held && ((/** @type {PointerEvent} */ event) => dragTile(event, draft, held)),
   };
@@ -75,7 +83,7 @@ function drawSquare({ tiles, last }, draft, square, colour, laid) {
     h("i.gain", { key: "gain", "aria-hidden": true, "data-gain": `+${last.points}` });
   if (tile) return h("div.square", props, drawTile(tile), gain);
   if (way) return h("div.square", props, picture(way === "down" ? "down" : "next"));
-  const mark = times ? h("span.bonus", { "data-times": times, "data-bonus": bonus }) : start && picture("star");
+  const mark = times ? h("span.bonus", { "data-times": times, "data-bonus": bonus }) : start && picture("centre");
   return h("div.square", props, mark);
 }
 

@@ -1,6 +1,7 @@
 // The live page. The server sends a whole `State` on every change, and this draws the latest.
 
 import { announce, ring, toast } from "./alerts.js";
+import { followBack } from "./back.js";
 import { openerOf } from "./controls.js";
 import { patch } from "./dom.js";
 import { page, recall, remember, word } from "./page.js";
@@ -53,6 +54,7 @@ function show(next) {
   state = next;
   isOffline = false;
   page.redraw();
+  followBack(next.back);
   if (next.toast && isNewToast) toast(next.toast.text, next.toast.tone);
   if (!before) return;
   if (next.screen !== before.screen && !document.activeElement?.matches("input")) focus(root.querySelector("h1"));

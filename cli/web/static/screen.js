@@ -66,11 +66,13 @@ function drawTop({ back, title, subtitle, chat, menu }, offersTalk) {
 function drawContent({ screen, blocks, chat }) {
   const art = [spicyCard("3-chili"), spicyCard("7-wasabi"), spicyCard("10-pepper"), ["QH", "KH", "AH"].map(drawTile)];
   const latest = chat && !wide.matches ? chat.lines.slice(-2) : [];
+  const [first] = blocks;
+  const isNotice = blocks.length === 1 && (first.kind === "meter" || first.kind === "text");
   return [
     h(
       "div.content",
-      { tabindex: 0 },
-      WITH_ART.has(screen) && h("div.hero", { key: "hero", "aria-hidden": true }, art),
+      { tabindex: 0, class: isNotice && "notice" },
+      (isNotice || WITH_ART.has(screen)) && h("div.hero", { key: "hero", "aria-hidden": true }, art),
       screen === "result" && h("div.cup", { key: "cup" }, picture("trophy")),
       h("div.blocks", {}, drawBlocks(blocks)),
     ),

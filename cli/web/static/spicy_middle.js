@@ -30,7 +30,9 @@ export function drawMiddle(table, { pile, middle, variants }) {
     middle.kind === "stack"
       ? drawStack(table, middle)
       : h("div.spot", {}, h("p.caption", {}, middle.caption), h("div.cards", {}, h("span.card.vacant"))),
-    h("p.variants", {}, variants.join(" + ")),
+    middle.kind === "empty" && middle.notes.length > 0
+      ? h("p.notes", { key: "notes" }, middle.notes.join("\n"))
+      : h("p.variants", { key: "variants" }, variants.join(" + ")),
   );
 }
 
@@ -40,7 +42,7 @@ function drawName(table, seat) {
 }
 
 /** @param {Table} table @param {SpicyStack} stack */
-function drawStack(table, { play, seat, caption, declared, depth, stake, below, alarm, really, recalled }) {
+function drawStack(table, { play, seat, caption, declared, depth, stake, below, alarm, really, slipped, recalled }) {
   const backs = Array.from({ length: Math.min(depth - 1, BACKS) }, cardBack);
   // A card flies in from its player's seat, or up from our own hand.
   const from = { x: (seat + 0.5) / table.seats.length - 0.5, y: seat === table.you ? 1 : -1 };
@@ -56,15 +58,15 @@ function drawStack(table, { play, seat, caption, declared, depth, stake, below, 
         h("div.landing", { key: play, vars: from }, claimedCard(declared)),
         alarm && h("b.stamp.alarm", { key: alarm }, alarm),
       ),
-      h("p.under", {}, really || stake),
+      h("p.under", {}, really || stake, slipped && h("small", {}, slipped)),
     ),
     h("div.said", { key: "said" }, below.slice(-CHIPS).reverse().map(cardChip)),
     recalled &&
       h(
         "p.recalled",
-        { key: "recalled" },
+        { key: `${recalled.verdict} ${recalled.winner} ${recalled.gain}` },
         h("b", {}, recalled.verdict),
-        ` ${word(recalled.card)} · `,
+        recalled.card ? ` ${word(recalled.card)} · ` : " ",
         drawGain(table, recalled),
       ),
   ];
@@ -83,7 +85,14 @@ function drawDuel(table, { play, seat, caption, declared, shown }) {
       h("span.versus", {}, shown ? picture(shown.caught ? "close" : "check") : "?"),
       h("div.turning", { class: shown ? "turned" : "trembling" }, cardBack(), shown && spicyCard(shown.card)),
     ),
-    h("p.outcome", {}, shown && [h("b.stamp", {}, shown.verdict), h("span", {}, drawGain(table, shown))]),
+    h(
+      "p.outcome",
+      {},
+      shown && [
+        h("b.stamp", {}, shown.verdict),
+        h("span", {}, shown.reason && `${shown.reason} `, drawGain(table, shown)),
+      ],
+    ),
   );
 }
 

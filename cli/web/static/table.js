@@ -56,7 +56,7 @@ function drawPrompt({ hint, yours, you, seats, status, log }, parts) {
   const advice = parts?.prompt;
   if (hint && !parts?.departs) return [h("b.hinted", {}, word("hint")), " ", withSuits(hint)];
   if (advice) return [yours && you !== null && seats[you].turn && [h("b.call", {}, word("yourTurn")), " "], advice];
-  const latest = log.filter((line) => line.kind === "event").at(-1);
+  const latest = log.filter((line) => line.kind === "event").at(-1) ?? log.at(-1);
   return [latest && h("span.event", {}, drawLine(latest)), " ", h("span.muted", {}, status)];
 }
 

@@ -26,6 +26,7 @@ interface Row {
 
 interface Blocks {
   text: { text: string; tone: string };
+  story: { parts: Line["parts"] };
   group: { title: string; blocks: Block[]; folded: boolean };
   buttons: { buttons: Button[]; big: boolean };
   rows: { rows: Row[] };
@@ -34,7 +35,7 @@ interface Blocks {
   slider: { label: string; act: string; value: number; min: number; max: number };
   meter: { label: string; value: number | null };
   qr: { label: string; size: number; path: string };
-  chart: { label: string; series: { name: string; seat: Seat; points: number[] }[] };
+  chart: { label: string; series: { name: string; seat: Seat; points: number[]; final: string }[] };
   file: { label: string };
 }
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from cli.model.actions import Start, allows, set_options
-from cli.model.lobby import Invitation
+from cli.model.lobby import Invitation, Scoreboard
 from cli.model.snapshot import Snapshot
 from cli.table_options import read_pairs
 from cli.text.options import describe_length, describe_options, short_game
@@ -83,3 +83,7 @@ def test_a_list_of_friends_that_cannot_be_read_is_named():
     friends = Friends(problem=damaged("friends.json"))
     (warning,) = after(room_of("Ola", "Jan"), snapshot=Snapshot(friends=friends)).lobby.warnings()
     assert warning.startswith("friends.json is damaged.")
+
+
+def test_before_any_game_has_finished_the_tally_names_no_wins():
+    assert [Scoreboard(0, unfinished, {}).describe() for unfinished in (0, 1)] == ["", "Unfinished: 1."]

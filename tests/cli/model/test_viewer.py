@@ -4,11 +4,13 @@ from unittest.mock import Mock
 from cli.model.viewer import Viewer
 from engine.contract import Drew
 from engine.spicy.cards import Trait
-from engine.spicy.events import Challenged
+from engine.spicy.events import Challenged, Revealed
 from p2p.config import Control
+from p2p.judge.rounds import Task
+from p2p.notices import Waiting
 from p2p.storage.home import Home
 from tests.cli.model.staging import room_of, started
-from tests.cli.model.test_table import moment
+from tests.cli.model.test_table import TWO, moment
 
 
 def staged(*notices, control=Control.PERSON, **more):
@@ -45,3 +47,12 @@ def test_a_challenge_keeps_the_next_event_back_from_a_player_but_not_from_one_wh
         assert len(viewer.snapshot.table.moments) == shown
         viewer.close()
         assert len(viewer.snapshot.table.moments) == 2
+
+
+def test_who_draws_the_penalty_is_not_told_while_the_card_is_turning():
+    revealed = Revealed(1, "9-pepper", TWO, Trait.SPICE, 2, 2, 1)
+    viewer, posted = staged(started(), moment(revealed), Waiting(Task.DEAL, (0, 2), (0, 1, 2)), paced=True)
+    run(posted)
+    assert viewer.snapshot.table.status is None
+    viewer.close()
+    assert viewer.snapshot.table.status.awaited == (0, 2)

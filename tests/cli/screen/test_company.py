@@ -3,8 +3,12 @@
 import signal
 import socket
 
+import pytest
+
 from tests.cli.screen.playing import SHORT_SPICY, two_people, with_changes
 from tests.cli.screen.terminal import DOWN, ENTER, ESCAPE, PAGE_UP, UP
+
+F2 = "\x1bOQ"
 
 
 def test_the_host_adds_a_bot_names_who_starts_and_removes_a_player(terminal):
@@ -21,6 +25,15 @@ def test_the_host_adds_a_bot_names_who_starts_and_removes_a_player(terminal):
     assert "removed" in printed
 
 
+def test_a_quick_remark_leaves_the_chat_open_for_what_is_typed_next(terminal):
+    screen = terminal("play", *SHORT_SPICY)
+    screen.see("Your turn!")
+    screen.press("t", F2)
+    screen.see("“Really\\?”")
+    screen.press("p")
+    assert screen.see("Say: p")
+
+
 def test_a_wrong_code_is_shown_to_the_host_and_the_pasted_line_gets_in(terminal):
     ola = terminal("host", "spicy", "--code")
     line = ola.see(r"nodealer join (\S+) --code \S+")
@@ -35,13 +48,14 @@ def test_a_wrong_code_is_shown_to_the_host_and_the_pasted_line_gets_in(terminal)
     assert jan.see("You are at Ola's table")
 
 
-def test_a_typed_address_that_needs_a_code_leads_to_the_code_row(terminal):
+@pytest.mark.parametrize("typed", ["red fox", "nodealer join {} --code red-fox"])
+def test_a_typed_address_that_needs_a_code_leads_to_the_code_row(terminal, typed):
     address = terminal("host", "spicy", "--code", "red-fox").see(r"nodealer join (\S+)")[1]
     jan = terminal("join", name="Jan")
     jan.see("does not look")
     jan.press(address, ENTER)
     jan.see(r"► Code[\s\S]*type it here")
-    jan.press("red fox", ENTER)
+    jan.press(typed.format(address), ENTER)
     assert jan.see("You are at Ola's table")
 
 

@@ -24,6 +24,8 @@ DELETE = "\x1b[3~"
 class Game(Page):
     """Every letter and digit is a move, apart from T, which opens the chat."""
 
+    typing_keys = ("t",)
+
     def __init__(self, enter="draw"):
         self.chat, self.done, self._enter = None, [], enter
 
@@ -94,7 +96,7 @@ def test_alt_backspace_erases_a_word_and_the_chat_stays_open():
     "chord", ["\x1bp", "\x1b\r", "\x1b[27;2;9~", "\x1b[112;5u", "\x1b[I", "\x1bOp", "\x1b[[Z", "\x1b[1;3A"], ids=repr
 )
 def test_no_part_of_a_key_with_alt_or_an_unknown_key_acts(chord):
-    assert played(chord + "1thi" + chord + " all", ENTER) == ["1", "say hi all"]
+    assert played(chord + "1", "thi" + chord + " all", ENTER) == ["1", "say hi all"]
 
 
 def test_esc_alone_still_closes_the_chat():
@@ -112,6 +114,15 @@ def test_when_a_field_goes_the_rest_of_its_line_is_no_move():
 
 def test_a_paste_where_there_is_no_field_is_no_move_and_neither_is_its_enter():
     assert played(paste("pass\n"), ENTER, "p") == ["p"]
+
+
+@pytest.mark.parametrize("text", ["people", "see you at the pub\r", "ok\rd\r", "2 of us"])
+def test_nor_is_a_paste_that_the_terminal_does_not_mark(text):
+    assert played(text, ENTER, "p") == ["p"]
+
+
+def test_keys_that_a_slow_link_delivers_together_still_act():
+    assert played("123", "bbb", "d1" + ENTER) == [*"123bbbd1", "draw"]
 
 
 def test_a_paste_of_several_lines_stays_in_its_field():

@@ -72,7 +72,7 @@ def test_we_love_chili_offers_chili_after_another_spice():
 def test_turn_it_up_counts_a_nine_as_a_true_six():
     bench = on_top_of("4-chili", "turn-it-up")
     bench.press("right", "right", "enter", "6")
-    assert bench.prompt == "Lay 9 chili and say “6 chili”. That is the truth."
+    assert bench.prompt == "Lay 9 chili and say “6 chili”. That is the truth. A 6 and a 9 count as each other."
 
 
 def test_a_raid_leaves_only_the_covering_card_at_stake():

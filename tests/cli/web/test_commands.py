@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -50,7 +51,7 @@ def test_a_port_for_phones_that_is_taken_is_refused_at_once(nodealer):
 def test_terminal_play_loads_no_web_server():
     code = "import sys, cli.commands.host, cli.screen, cli.plain.interactive, cli.jsonl.front_end; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"aiohttp", "segno", "cli.web.tab"} & set(loaded)
+    assert not {"aiohttp", "segno", "spake2", "cli.web.tab"} & set(loaded)
 
 
 @pytest.mark.slow
@@ -85,6 +86,17 @@ def test_phones_come_back_to_their_hands_when_a_killed_lender_resumes(room):
 
 
 @pytest.mark.slow
+def test_phones_can_first_be_invited_on_resuming(room):
+    node = room.sit("host", "spicy", "--players", 2, "--bots", 1)
+    node.expect("ask")
+    node.kill()
+    resumed = room.resume(node, "--phones", 0)
+    resumed.expect("ask")
+    assert not resumed.of_type("lobby")  # which a program that resumes does not expect
+    assert WebPage(resumed.expect("phones")["url"]).press("join", name="Jan").expect("table")
+
+
+@pytest.mark.slow
 def test_a_lender_who_had_no_seat_resumes_too(room):
     lender, phones = lend(room, "--players", "2", "--watch")
     hands = [page.hand for page in phones]
@@ -92,6 +104,31 @@ def test_a_lender_who_had_no_seat_resumes_too(room):
     lender.kill()
     room.resume(lender).expect("phones")
     assert [WebPage(page.url).hand for page in phones] == hands
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stay", [(), ("--stay",)])
+def test_a_lender_who_has_left_and_is_killed_resumes_for_the_phones(room, stay):
+    lender, phones = lend(room, "--players", "3", "--set", "first=P0", *stay)
+    lender.expect("ask")
+    lender.say("leave")
+    hands = [page.expect_text("The pile is rebuilt") and page.hand for page in phones]
+    lender.kill()
+    room.resume(lender).expect("phones")
+    phones = [WebPage(page.url) for page in phones]
+    assert [page.hand for page in phones] == hands
+    for page in phones:
+        page.play()
+    assert all("Verified: every signature" in shown(page.expect("result")) for page in phones)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these")
+def test_a_lender_with_no_seat_who_is_interrupted_is_told_the_way_back(room):
+    lender, phones = lend(room, "--players", "2", "--watch")
+    assert all(page.hand for page in phones)
+    lender.process.send_signal(signal.SIGINT)
+    assert "nodealer resume" in lender.expect("error")["message"]
 
 
 @pytest.mark.slow
@@ -146,5 +183,5 @@ def test_a_name_stays_text_in_a_replay(nodealer, tmp_path):
 def test_a_replay_is_never_written_over_another_kind_of_file(nodealer, spicy_file, tmp_path):
     before = spicy_file.read_bytes()
     assert "is not a replay" in nodealer("replay", spicy_file, "--html", spicy_file).complaint()
-    assert "cannot be written" in nodealer("replay", spicy_file, "--html", tmp_path).complaint()
+    assert "Give --html another place" in nodealer("replay", spicy_file, "--html", tmp_path).complaint()
     assert spicy_file.read_bytes() == before

@@ -74,7 +74,7 @@ def test_one_browser_joins_and_another_watches_a_third_with_its_code(hosting):
     line = re.search(r'nodealer join [^"]+', shown(host.state))[0]
     guest, watcher = (WebPage(hosting.start(name).url).press("join") for name in ("Jan", "Ewa"))
     guest.press("join", address=line.split()[2]).expect_text("This table has a code")
-    guest.press("close").press("join", address=line).press("ready:True")
+    guest.press("close").press("join", code=line).press("ready:True")
     watcher.press("watch", address=line).press("say", chat="<b>hi</b>")
     host.expect_text("Everyone is ready")
     host.press("start")
@@ -89,11 +89,11 @@ def test_a_dropped_transcript_is_verified_explained_and_not_kept(hosting, spicy_
     folder.mkdir()
     page, whole = WebPage(hosting.site.url), spicy_file.read_bytes()
     assert drop(page, whole) == 204
-    assert "✓ valid" in shown(page.expect("verdict")) and page.state["subtitle"] == "game.nodealer"
+    assert "✓ Valid" in shown(page.expect("verdict")) and page.state["subtitle"] == "game.nodealer"
     assert page.press("replay").expect("replay")
     for content in (whole[:2000] + bytes([whole[2000] ^ 1]) + whole[2001:], b"", b"a shopping list"):
         drop(page := WebPage(hosting.site.url), content)
-        assert "✗ invalid" in shown(page.expect("verdict")) and "replay" not in acts(page.state)
+        assert "✗ Invalid" in shown(page.expect("verdict")) and "replay" not in acts(page.state)
         assert str(folder) not in shown(page.state)
     assert not list(folder.iterdir())
 

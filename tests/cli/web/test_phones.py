@@ -219,13 +219,28 @@ def without_claims(state):
 
 
 @pytest.mark.slow
-def test_phones_play_on_when_the_lender_leaves_for_good(hosting):
+def test_a_lender_who_leaves_for_good_looks_after_the_phones_until_they_finish(hosting):
     owner, *phones = hosting.deal("Jan", "Ewa")
-    owner.press("leave").press("leave:room").expect("menu")
+    owner.press("leave").press("leave:room").expect_text("This computer leaves when they have finished")
+    phones[0] = WebPage(hosting.lending.url).press("join", name="Jan").press("same")
+    owner.press("phones").press("confirm:Jan")
     for page in phones:
         page.play()
     for page in phones:
         assert page.wait_closed() == 4000 and "Verified: every signature" in shown(page.expect("result"))
+    assert owner.expect("menu")
+
+
+@pytest.mark.slow
+def test_phones_keep_their_table_when_a_lender_who_left_stops_and_the_menu_brings_them_back(hosting):
+    owner, *phones = hosting.deal("Jan", "Ewa")
+    owner.press("leave").press("leave:room").expect_text("Ola leaves the game. You are watching")
+    hands = [page.hand for page in phones]
+    hosting.stop(hosting.site)
+    assert all(page.wait_closed() != 4000 and page.state["screen"] == "table" for page in phones)
+    hosting.site = hosting.start("Ola")
+    WebPage(hosting.site.url).press("resume").expect("table")
+    assert [WebPage(page.url).hand for page in phones] == hands
 
 
 def test_over_https_the_certificate_is_the_one_whose_fingerprint_the_lender_shows(hosting):

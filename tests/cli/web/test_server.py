@@ -122,16 +122,24 @@ def test_a_flood_of_requests_is_refused(hosting, monkeypatch):
         "nonsense",
         "[" * 5000,
         '{"type": "act", "act": 7}',
-        '{"type": "draft", "value": ' + "[" * 5000 + "]" * 5000 + "}",
         json.dumps({"type": "draft", "value": "x" * 17_000}),
     ],
-    ids=["no JSON", "unclosed", "wrong type", "too deep", "too large"],
+    ids=["no JSON", "unclosed", "wrong type", "too large"],
 )
 def test_a_message_that_no_page_sends_closes_only_its_socket(hosting, text):
     page, other = WebPage(hosting.site.url), WebPage(hosting.site.url)
     page.send_text(text)
     assert page.wait_closed() != 4000
     assert other.press("rules").expect("rules")
+
+
+@pytest.mark.slow
+def test_a_draft_nested_as_deep_as_its_size_allows_harms_no_other_page(hosting):
+    """Whether it can be read at all depends on the version of Python."""
+    owner, guest = hosting.deal("Jan")
+    guest.send_text('{"type": "draft", "value": ' + "[" * 8000 + "]" * 8000 + "}")
+    guest.settle()
+    assert guest.close_code != 4000 and owner.press("rules").expect("rules")
 
 
 def test_a_flood_of_messages_closes_the_socket(hosting, monkeypatch):

@@ -10,6 +10,7 @@ import pytest
 from tests.cli.running import PATIENCE
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = {"viewport": {"width": 640, "height": 360}, "has_touch": True, "is_mobile": True}
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
@@ -32,7 +33,9 @@ def find(*names):
 
 
 def launch_chromium(playwright):
-    only_loopback = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE ::ffff:7f00:1"
+    only_loopback = (
+        "MAP rebound.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.?, EXCLUDE localhost, EXCLUDE ::ffff:7f00:1"
+    )
     quiet = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={only_loopback}"]
     return playwright.chromium.launch(executable_path=find("chromium", "google-chrome"), args=quiet)
 

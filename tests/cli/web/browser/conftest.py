@@ -69,3 +69,10 @@ def launch(tmp_path):
     for process in processes:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def own_url(launch):
+    """The address of Ola's own page."""
+    web = launch("Ola", "web", "--no-open", "--json", "--bind", "127.0.0.1", "--name", "Ola")
+    return running.read_until(web, "web")["url"]

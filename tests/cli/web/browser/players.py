@@ -34,6 +34,10 @@ def press(page, *acts):
         page.locator("header button:last-child" if act == "…" else f"button[data-act='{act}']").last.click()
 
 
+def go_back(page):
+    page.locator("header button").first.click()
+
+
 def reach(page, screen):
     expect(page.locator(".screen")).to_have_attribute("data-screen", screen)
 

@@ -51,11 +51,24 @@ class Stage(WebPlace, Screen):
         """Another seat's move."""
         self.loop.call(lambda: self._make(seat, self.rules.parse(notation)))
 
+    def play_well(self, until):
+        """Every seat makes its best move, up to a turn of ours for which `until(state, best move)` holds."""
+        while True:
+            state = self.dealer.game.state
+            best = self.dealer.view(state.turn).moves()[0]
+            if state.turn == 0 and until(state, best):
+                return
+            self.play(state.turn, str(best))
+
     def hold(self, cards):
         """Gives the page's seat another hand, before the page opens."""
         self.dealer.hands[0] = cards.split()
         self.snapshot = replace(self.snapshot, table=self.snapshot.table.cut(0))
         self._follow()
+
+    def go_back_to_the_shuffle(self):
+        table = replace(self.snapshot.table.cut(0), choice=None, check_words="tango panda radio melon")
+        self.snapshot = replace(self.snapshot, table=table)
 
     def open_window(self, seconds):
         def reopen():

@@ -68,6 +68,15 @@ def test_two_fingers_zoom_and_one_drags_tiles(table, visit):
     assert flaws(page) == []
 
 
+def test_a_zoomed_board_keeps_the_letters_and_numbers_of_its_squares_in_sight(table, visit):
+    page = visit(table.url)
+    square(page, "L12").tap()
+    expect(square(page, "A1")).not_to_be_in_viewport()
+    for label, axis in (("L", "x"), ("12", "y")):
+        expect(coordinate := page.locator(f"[data-label='{label}']")).to_be_in_viewport(ratio=0.9)
+        assert middle(coordinate)[axis] == pytest.approx(middle(square(page, "L12"))[axis], abs=3)
+
+
 def test_a_play_is_made_by_keyboard_alone(table, visit):
     page = visit(table.url, DESKTOP)
     square(page, "H8").focus()

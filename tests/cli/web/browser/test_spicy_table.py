@@ -38,8 +38,27 @@ def test_a_five_is_copied_out_of_turn_with_cards_slipped_under_it(stage, visit):
     for name in ("5 chili, needs no lie", "Slip under", "7 wasabi", "10 pepper", "Say “5 chili”"):
         page.get_by_role("button", name=name).tap()
     expect(page.locator(".caption")).to_have_text("Ola copies")
+    expect(page.locator(".under")).to_contain_text("2 slipped under")
     assert table.sent == ["copy 5-chili with 7-wasabi 10-pepper"]
     assert flaws(page) == []
+
+
+def test_the_table_says_what_each_variant_has_done(stage, visit):
+    table = stage(
+        "spicy", ("9-pepper", "1-chili 4-chili", "5-chili 2-pepper"), ["variants=spice-raider,turn-it-up"], first=1
+    )
+    page = visit(table.url)
+    expect(page.locator(".notes")).to_contain_text("turn-it-up: a 6 counts as a 9")
+    table.play(1, "play 1-chili")
+    table.play(2, "play 2-pepper as 4-chili")
+    look_at(page, "4 chili")
+    for name in ("9 pepper", "6 chili"):
+        page.get_by_role("button", name=name).first.tap()
+    expect(page.locator(".prompt")).to_contain_text("the number is true. A 6 and a 9 count as each other.")
+    page.get_by_role("button", name="Say “6 chili”").tap()
+    expect(page.locator(".recalled")).to_have_text("RAID! Eve +2 cards")
+    table.play(1, "challenge number")
+    expect(page.locator(".outcome")).to_contain_text("CHALLENGE FAILS!A 6 and a 9 count as each other.")
 
 
 def test_a_press_meant_for_the_last_card_never_lands_on_the_next(stage, visit):

@@ -15,7 +15,7 @@ from p2p.storage.home import Home
 from tests.cli.running import LOCAL, read_until
 from tests.cli.web.browser.browsers import DESKTOP, expect
 from tests.cli.web.browser.firefox import firefox_page
-from tests.cli.web.browser.players import act_in_ginny_o, act_in_spicy, hand, play_out, press, sit_down, tap
+from tests.cli.web.browser.players import act_in_ginny_o, act_in_spicy, hand, play_out, press, sit_down, states, tap
 
 pytestmark = pytest.mark.slow
 SPICY_CARD = r"\b(\d+|wild)[- ](chili|wasabi|pepper|number|spice)\b"
@@ -37,24 +37,29 @@ def check_all_received(page, name, game, pattern, sayable):
     def cards_in(thing):
         return set(re.findall(pattern, str(thing)))
 
-    seat, known, secrets = game.names.index(name), [set()], 0
+    def leaks(received):
+        step = 0
+        for message in map(json.loads, received[1:]):
+            if message["type"] == "words":
+                assert message == json.loads(received[0])  # as before any card was dealt
+                continue
+            table = message.get("table")
+            step = table["step"] if table else -1 if message.get("screen") == "result" else step
+            if table and table["data"]:
+                table["data"].pop("verdict", None)  # a joker's possible faces, and the viewer's own tiles
+            yield from cards_in(re.sub(r"joker=\w+", "", json.dumps(message, ensure_ascii=False))) - known[step]
+
+    seat, known = game.names.index(name), [set()]
     for moment in game.moments:
         event = moment.event
         public = event if not isinstance(event, HandEvent) else getattr(event, "declared", "")
         known.append(known[-1] | cards_in((str(public), moment.hands[seat], sayable(moment.state))))
-        secrets += len(cards_in(moment.hands) - known[-1])
-    assert secrets > 5  # there was something to give away
+    assert list(leaks(page.received)) == []
 
-    step = 0
-    for message in map(json.loads, page.received[1:]):
-        if message["type"] == "words":
-            assert message == json.loads(page.received[0])  # as before any card was dealt
-            continue
-        table = message.get("table")
-        step = table["step"] if table else -1 if message.get("screen") == "result" else step
-        if table and table["data"]:
-            table["data"].pop("verdict", None)  # a joker's possible faces, and the viewer's own tiles
-        assert cards_in(re.sub(r"joker=\w+", "", json.dumps(message, ensure_ascii=False))) <= known[step], message
+    # Had the first table come with everyone's cards, that would have been found.
+    first = next(state for state in states(page) if state["table"] and state["table"]["data"])
+    planted = json.dumps(first | {"subtitle": str(game.moments[first["table"]["step"] - 1].hands)})
+    assert len(set(leaks([page.received[0], planted]))) > 3
     names = {url.rpartition("/static/")[2] if "/static/" in url else "index.html" for url in page.fetched}
     assert names <= assets().keys()
 

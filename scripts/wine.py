@@ -1,10 +1,11 @@
 """Test nodealer on Windows' Python, from Linux on x86-64, with Wine:
 
-    python scripts/wine.py              games between Windows and Linux, then the whole suite
+    python scripts/wine.py              games between Windows and Linux and on the full screen, then the whole suite
     python scripts/wine.py ARGUMENTS    only pytest on Windows, with these arguments
 
 Run it with the Python that has nodealer's tests installed. It needs micromamba, which fetches Windows' Python, and
-Debian's wine, wine64 and binutils, which it installs if it may. The first run fills 1.7 GB of the user's cache folder.
+Debian's packages of Wine and binutils, which it installs if it may. The first run fills 1.7 GB of the user's cache
+folder.
 """
 
 import os
@@ -19,7 +20,10 @@ from platformdirs import user_cache_path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = user_cache_path("nodealer") / "wine"
 PYTHON_VERSION = "3.11"
-PYTHON, NODEALER = r"C:\nodealer\Scripts\python.exe", r"C:\nodealer\Scripts\nodealer.exe"
+# Without the preloader, about one start of a process in three thousand fails, and the suite has that many.
+PACKAGES = ("wine", "wine64", "wine64-preloader", "binutils")
+SCRIPTS = "C:\\nodealer\\Scripts\\"
+PYTHON = SCRIPTS + "python.exe"
 DRIVE = FOLDER / "prefix" / "drive_c"
 WHEELS = FOLDER / "wheels"
 ENVIRONMENT = os.environ | {
@@ -27,7 +31,7 @@ ENVIRONMENT = os.environ | {
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": "mscoree,mshtml=",  # or Wine offers to download .NET and a browser
     "LANG": "C.UTF-8",
-    "WINDOWS_NODEALER": NODEALER,
+    "WINDOWS_SCRIPTS": SCRIPTS,
 }
 ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # or each node that the tests start compiles the source anew
 
@@ -51,12 +55,16 @@ def wine(*command: object) -> None:
 def install_tools() -> None:
     if not shutil.which("micromamba"):
         sys.exit("This needs micromamba, to fetch Windows' Python. Install it, and try again.")
-    if shutil.which("wine") and shutil.which("ld"):
+    if not shutil.which("apt-get"):
+        if not (shutil.which("wine") and shutil.which("ld")):
+            sys.exit("This needs Wine and GNU ld. Install them, and try again.")
         return
-    if os.geteuid() or not shutil.which("apt-get"):
-        sys.exit("This needs Wine and GNU ld. On Debian: sudo apt-get install wine wine64 binutils")
+    if not subprocess.run(["dpkg", "--status", *PACKAGES], capture_output=True, check=False).returncode:
+        return
+    if os.geteuid():
+        sys.exit(f"First run: sudo apt-get install {' '.join(PACKAGES)}")
     run("apt-get", "update", "-qq")
-    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "wine", "wine64", "binutils")
+    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *PACKAGES)
 
 
 def start_wine() -> None:

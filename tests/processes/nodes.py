@@ -84,7 +84,7 @@ class Node:
         status = self.process.wait(PATIENCE)
         self._reader.join()
         complaint = self.process.stderr.read().decode()
-        assert len(complaint.splitlines()) <= bool(status), complaint
+        assert len(complaint.splitlines()) <= bool(status) and self.lines, (status, complaint)
         return status
 
     def failure(self):

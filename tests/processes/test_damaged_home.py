@@ -85,6 +85,9 @@ def test_one_damaged_file_costs_only_itself(whole_home, tmp_path, nodealer, file
         listing = nodealer("games", "--json", "--home", home)
         assert len(listing.lines) == 2 - file.endswith("0 seat.json")
         assert (str(path) in listing.err) == (path.name in ("settings.json", "seat.json", "outcome.json"))
+        if file == "old 0 outcome.json":
+            assert [line["verdict"] for line in listing.lines] == ["unfinished", "unknown"]
+            assert nodealer("verify", "2", "--home", home).status == 0
         if file == "friends.json":
             assert str(path) in nodealer("verify", "2", "--home", home).err
 

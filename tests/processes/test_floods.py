@@ -24,18 +24,19 @@ from p2p.wire import limits
 from tests.cli.running import LOCAL
 from tests.processes.nodes import SHORT
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory from /proc"),
-]
+pytestmark = pytest.mark.slow
 needs_prlimit = pytest.mark.skipif(not shutil.which("prlimit"), reason="needs prlimit")
 AUTO = ("--auto",)
-LIMIT = 150
 CURVE_GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"CURVE".ljust(52, b"\0")
 
 
 def where(node):
     return "127.0.0.1", int(node.expect("listening")["address"].rpartition(":")[2])
+
+
+def assert_small(node):
+    if sys.platform == "linux":  # the figure comes from /proc
+        assert node.peak_megabytes() < 150
 
 
 def pour(stack, address, openings):
@@ -71,7 +72,7 @@ def test_strangers_in_the_handshake_keep_nobody_out(room):
         pour(stack, where(host), [b"", b"GET / HTTP/1.1\r\n\r\n", os.urandom(100_000), longest] * 100)
         guest = room.sit("join", host.expect("listening")["address"], *AUTO)
         host.hold_at_ask(1)
-    assert host.peak_megabytes() < LIMIT
+    assert_small(host)
     room.agree(host.play(), guest)
 
 
@@ -109,7 +110,7 @@ def with_limit(room, limit, *arguments):
 def test_a_host_with_five_bots_needs_few_files_and_raises_its_soft_limit(room):
     host = with_limit(room, "64:512", "play", *SHORT["spicy"], "--bots", 5)
     host.hold_at_ask(1)
-    assert open_files(host) < 150
+    assert open_files(host) < 100
     assert re.search(r"Max open files +512 ", Path(f"/proc/{host.process.pid}/limits").read_text(encoding="ascii"))
 
 
@@ -137,7 +138,7 @@ def test_strangers_after_the_start_neither_get_in_nor_stop_the_game(room, contex
         frames = [CURVE_GREETING + b"\x06" + size.to_bytes(8) + bytes(min(size, 2**20) - 1) for size in sizes]
         pour(stack, where(host), [b"", os.urandom(100_000), *frames] * 150)
         host.play(1).expect("ask", id=2)
-    assert host.peak_megabytes() < LIMIT
+    assert_small(host)
     room.agree(host.play(), guest)
 
 
@@ -156,5 +157,5 @@ def test_a_seated_peer_that_floods_does_not_stop_the_game(room, context):
             if number == 300:
                 host.play(1)
         host.expect("ask", id=2)
-    assert host.peak_megabytes() < LIMIT
+    assert_small(host)
     room.agree(host.play(), flooder)

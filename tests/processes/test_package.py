@@ -12,9 +12,11 @@ import pytest
 
 from tests.processes.nodes import SHORT, Room
 
-pytestmark = pytest.mark.slow
 CHECKOUT = Path(__file__).parents[2]
-pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="installs from a package index; set CI=true")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not os.environ.get("CI"), reason="installs from a package index; set CI=true"),
+]
 
 
 def wheel(folder):
@@ -33,7 +35,7 @@ def test_installed_outside_the_checkout_it_plays_both_games_in_polish(source, tm
     monkeypatch.chdir(tmp_path)
     venv.create(tmp_path / "env")
     scripts = tmp_path / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    install = [sys.executable, "-m", "pip", "--python", scripts / "python", "install", "-q", "--no-compile"]
+    install = [sys.executable, "-m", "pip", "--python", tmp_path / "env", "install", "-q", "--no-compile"]
     subprocess.run([*install, source(tmp_path)], check=True)
     with closing(Room(tmp_path, scripts / "nodealer")) as room:
         for game in SHORT.values():

@@ -121,6 +121,14 @@ def test_a_game_stopped_as_it_ends_is_finished_by_resuming_it(room):
     room.agree(room.resume(node, node.transcript, *AUTO))
 
 
+def test_the_game_goes_on_without_a_bot_whose_file_is_lost(room):
+    node = room.sit("play", *SHORT["spicy"], "--bots", 2, "--set", "patience=5")
+    node.hold_at_ask(1)
+    node.kill()
+    next(node.home.glob("seats/*-1/seat.json")).unlink()
+    assert [out["seat"] for out in room.agree(room.resume(node, *AUTO))["out"]] == [1]
+
+
 def test_a_player_who_was_voted_out_learns_it_from_anothers_transcript_when_all_have_gone(room):
     host, silent, guest = room.table((*SHORT["spicy"], "--players", 3, "--set", "patience=5", *AUTO), (), AUTO)
     silent.hold_at_ask(1)

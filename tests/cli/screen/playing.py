@@ -1,6 +1,7 @@
 """What a player at a terminal does, in more than one test."""
 
 import sys
+import time
 
 from tests.cli.screen.terminal import ENTER, RIGHT
 
@@ -29,9 +30,15 @@ def insist(screen, key, outcome):
         screen.see_no("just landed")
 
 
+def await_first_turn(screen):
+    """Enter meant "start" on the page before, so the table ignores it for 0.4 s, and a deal can be quicker."""
+    screen.see("Your turn!")
+    time.sleep(0.5)
+
+
 def play_spicy(screen):
     """Lay the first card once, and then pass, to the end of the game."""
-    screen.see("Your turn!")
+    await_first_turn(screen)
     screen.press(ENTER)
     screen.see("and say")
     screen.press(ENTER)
@@ -43,6 +50,7 @@ def play_spicy(screen):
 
 def play_ginny_o(screen):
     """Follow the hint once, and then only discard, to the end of the game."""
+    await_first_turn(screen)
     hinted = False
     while not screen.see("(Scores)|Enter +draw")[1]:
         screen.press(ENTER)

@@ -8,7 +8,7 @@ from random import Random
 from time import monotonic
 
 from engine.text import Problem
-from p2p.commands import Answer, Chat, ComeBack, Command, Drop, HandToBot, Leave
+from p2p.commands import Answer, Chat, ComeBack, Command, Drop, HandToBot, Leave, StepAway
 from p2p.config import Control
 from p2p.judge.events import Reason
 from p2p.judge.header import Header
@@ -128,9 +128,11 @@ class SeatRunner:
             case Drop(seat, wanted):
                 self._machine.drop(seat, wanted, now)
             case HandToBot(level):
-                self._machine.chooser.control = level
+                self._machine.hand_to(level)
+            case StepAway(level):
+                self._machine.hand_to(level, stepped_away=isinstance(self._node.config.control, Control))
             case ComeBack():
-                self._machine.chooser.control = self._node.config.control
+                self._machine.hand_to(self._node.config.control)
             case Leave():
                 self._machine.leave()
             case _:

@@ -11,7 +11,7 @@ from crypto.hashing import digest
 from crypto.signing import SigningKey
 from engine.contract import Seat
 from engine.text import Problem
-from p2p.commands import ComeBack, Command, HandToBot
+from p2p.commands import ComeBack, Command, HandToBot, StepAway
 from p2p.computer import Computer
 from p2p.judge.header import Header, SeatKind, vouch
 from p2p.judge.keys import SeatKeys, new_seed
@@ -148,7 +148,7 @@ class LiveSeats:
         self._own, self._bots = None, []
 
     def obey(self, command: Command) -> None:
-        if isinstance(command, HandToBot | ComeBack) and not (self.games and self.games[-1].is_playing):
+        if isinstance(command, HandToBot | StepAway | ComeBack) and not (self.games and self.games[-1].is_playing):
             return
         self.games[-1].send(command)
 

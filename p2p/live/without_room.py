@@ -53,11 +53,9 @@ def play_without_room(
             select([node.wakeup], [], [])
             for command in node.commands():
                 match command:
-                    case StepAway(level):
-                        game.send(HandToBot(level))
                     case GiveUpSeat():
                         game.send(Leave())
-                    case Answer() | Chat() | Drop() | HandToBot() | ComeBack() | Leave():
+                    case Answer() | Chat() | Drop() | HandToBot() | StepAway() | ComeBack() | Leave():
                         game.send(command)
                     case _:
                         node.tell(Refused(Problem("This game was resumed without its room.")))

@@ -158,7 +158,7 @@ class RoomClient:
                     self._seats.obey(Leave())
             case StepAway(level):
                 self.away = level
-                self._seats.obey(HandToBot(level))
+                self._seats.obey(command)
             case ComeBack():
                 self.away = None
                 self._seats.obey(command)
@@ -262,7 +262,7 @@ class RoomClient:
             self.seated_at, self._has_records, self.had_game = header, header.id, True
             self._records_sent, self._sent_all_records = 0, False
             if self.away:
-                self._seats.obey(HandToBot(self.away))
+                self._seats.obey(StepAway(self.away))
             if self.leaving:
                 self._seats.obey(Leave())
 

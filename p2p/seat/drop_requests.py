@@ -32,6 +32,7 @@ class DropRequests:
         self._wait: object = None
         self._timed_at, self._no_request_until, self.requested_at = now, now, -inf
         self.own: DropRequest | None = None
+        self.stepped_away = False  # our player has, and a bot stands in
         self.not_running: Collection[Seat] = ()  # of our own computer's seats, such as a bot whose file is lost
         self.unreachable: frozenset[Seat] = frozenset()
         self.overdue: frozenset[Seat] = frozenset()
@@ -119,21 +120,37 @@ class DropRequests:
             seat for seat in self._own_computer if seat in self._bots and seat not in self.not_running
         )
 
+    def only_copies(self, seats: Collection[Seat]) -> bool:
+        """Whether our seat leaves it to others to start a vote.
+
+        A bot does while a person is left on its computer, and a stand-in does unless its player asks.
+        """
+        if self._seat in self._bots:
+            return any(seat in seats for seat in {*self._own_computer} - self._bots)
+        return self.stepped_away and self.silent(seats).isdisjoint(self._player_asked_at)
+
     def wanted_out(self, seats: Collection[Seat], now: float, *, automatic: bool) -> frozenset[Seat]:
         """The silent seats that our request should name now.
 
         They are those that our player named, with any unreachable seats on the same computer as an unreachable one of
-        them. If a bot plays for us (`automatic`), they include every overdue seat.
+        them. If a bot plays for us (`automatic`) and is no stand-in, they include every overdue seat.
         """
         if now < self._no_request_until or not (silent := self.silent(seats)):
             return frozenset()
-        if self._seat in self._bots and any(seat in seats for seat in {*self._own_computer} - self._bots):
-            # A bot copies the people's requests. That adds no weight, since all of them must ask before anyone halts.
-            requests = [
-                request for seat in seats if seat not in self._bots and (request := self._peers[seat].request(now))
-            ]
+        if self.only_copies(seats):
+            requests = [request for seat in self._followed(seats) if (request := self._peers[seat].request(now))]
             to_drop = silent.intersection(seat for request in requests for seat in request.against)
             return to_drop if any(request.seat not in to_drop for request in requests) else frozenset()
         computers = {self._header.players[seat].computer for seat in self._player_asked_at if seat in self.unreachable}
         gone_too = {seat for seat in self.unreachable if self._header.players[seat].computer in computers}
-        return silent & (self._player_asked_at.keys() | gone_too | (self.overdue if automatic else set()))
+        unasked = self.overdue if automatic and not self.stepped_away else frozenset()
+        return silent & (self._player_asked_at.keys() | gone_too | unasked)
+
+    def _followed(self, seats: Collection[Seat]) -> list[Seat]:
+        """The seats whose requests we copy."""
+        if self._seat in self._bots:  # this adds no weight, since all the people must ask before anyone halts
+            return [seat for seat in seats if seat not in self._bots]
+        # Never a copy of a copy, or two stand-ins would keep up a request that has been withdrawn.
+        return [
+            seat for seat, peer in self._peers.items() if seat in seats and peer.status and not peer.status.only_copies
+        ]

@@ -145,6 +145,9 @@ class SeatMachine:
             raise Problem("You can vote out only another player who is still at the table.")
         self.drop_requests.set(seat, wanted, now)
 
+    def hand_to(self, control: Control | str, *, stepped_away: bool = False) -> None:
+        self.chooser.control, self.drop_requests.stepped_away = control, stepped_away
+
     def leave(self) -> None:
         self.leaving = True
 
@@ -308,6 +311,7 @@ class SeatMachine:
             ),
             hears=self.gossip.hears(now),
             request=(self.drop_requests.own,) if self.drop_requests.own else (),
+            only_copies=self.drop_requests.only_copies(judge.seats),
             asks=tuple(sorted(self.reminders.unanswered)) if self._is_playing() else (),
             reminders=self.reminders.for_peers(self.peers, now),
             addresses=self.addresses,

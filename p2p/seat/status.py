@@ -80,6 +80,7 @@ class Status:
     convicted: tuple[int, ...]  # against whom it needs no more evidence
     hears: tuple[int, ...]  # whose links work
     request: tuple[DropRequest, ...]  # its own, if it has one
+    only_copies: bool  # it starts no vote, so its request repeats another seat's
     asks: tuple[int, ...]  # from whom it needs a reminder
     reminders: tuple[Reminder, ...]
     addresses: tuple[Address, ...]

@@ -112,7 +112,9 @@ def wire_seeds():
         EncodedPosition(*lockstep.judge.position),
     )
     reminders, chat = (Reminder(bytes(32), (lockstep.honest(0).raw,)),), (NumberedLine(1, "hello"),)
-    status = Status(bytes(32), 1, here, (1,), (1,), (), (0, 2), (request,), (0,), reminders, HERE, True, False, chat)
+    status = Status(
+        bytes(32), 1, here, (1,), (1,), (), (0, 2), (request,), False, (0,), reminders, HERE, True, False, chat
+    )
     blocks = [lockstep.honest(seat) for seat in range(3)], lockstep.votes(silent(0))
     yield from (bytes([len(STEPS)]) + packet for packet in (lockstep.honest(1).raw, twice, *map(write_block, blocks)))
     for kind, *body in (

@@ -8,6 +8,7 @@ from engine.games import GAMES
 from engine.options import read_options
 from p2p.commands import (
     AllowWatching,
+    Answer,
     Chat,
     CloseRoom,
     ComeBack,
@@ -168,6 +169,26 @@ def test_stepping_away_is_told_survives_a_resume_and_can_be_taken_back(club):
     host.next(LobbyChanged, away())
     let_bots_play(host)
     assert back.next(Asked)
+
+
+@pytest.mark.parametrize("since", ["the lobby", "the deal"])
+def test_a_stand_in_does_not_ask_to_drop_a_player_who_thinks(club, monkeypatch, since):
+    monkeypatch.setattr("p2p.seat.drop_requests.LEAST_PATIENCE", 0)
+    host = club.hosted(me=STAYS, options={"patience": "1"})
+    guest = club.join(**STAYS)
+    host.next(LobbyChanged, lambda lobby: len(lobby.names) == 2)
+    if since == "the lobby":
+        guest.send(StepAway("easy"))
+        host.next(LobbyChanged, away("Jan"))
+    host.send(Start())
+    guest.next(Started)
+    if since == "the deal":
+        guest.send(StepAway("easy"))
+    asked = host.next(Asked)
+    assert guest.next(Waiting, lambda waiting: waiting.overdue == (0,)).drop_requests == {}
+    host.send(Answer(asked, asked.view.moves()[0]))
+    let_bots_play(host)
+    assert host.next(Finished).report.on_the_word_of == ()
 
 
 def test_a_stalled_game_is_shelved_for_another_and_finished_later(club, monkeypatch):

@@ -45,6 +45,50 @@ def test_an_automatic_seat_votes_a_silent_one_out_only_after_its_patience():
     assert (outs(world.nodes[1]), world.nodes[1].report().on_the_word_of) == ([(0, SILENT)], (1, 2))
 
 
+def step_away(world, *seats):
+    for seat in seats:
+        world.nodes[seat].machine.hand_to("normal", stepped_away=True)
+
+
+@pytest.mark.parametrize(("players", "away"), [(2, [1]), (3, [1, 2]), (5, [1, 2, 3])])
+def test_stand_ins_wait_for_a_slow_player(players, away):
+    world = under_way([PERSON] * players)
+    step_away(world, *away)
+    world.wait(60)
+    assert (outs(world.nodes[1]), world.nodes[1].waiting.drop_requests) == ([], {})
+
+
+@pytest.mark.parametrize("asker", ["a person", "a person who is away", "an automatic seat"])
+def test_a_stand_in_joins_a_vote_that_another_seat_starts(asker):
+    world = under_way([PERSON, PERSON, "normal" if asker == "an automatic seat" else PERSON])
+    step_away(world, 1, *[2] * (asker == "a person who is away"))
+    if asker != "an automatic seat":
+        drop(world, [2], 0)
+    world.wait(14)
+    assert outs(world.nodes[1]) == [(0, SILENT)]
+
+
+def test_a_stand_in_adds_nobody_to_its_players_request():
+    world = under_way([PERSON] * 4)
+    step_away(world, 1)
+    world.nodes[3].crash()
+    drop(world, [1], 3)
+    world.wait(20)
+    waiting = world.nodes[2].waiting
+    assert (waiting.overdue, list(waiting.unreachable), waiting.drop_requests) == ((0,), [3], {3: (1,)})
+
+
+def test_stand_ins_and_bots_let_go_of_a_request_that_is_withdrawn():
+    world = under_way([*[PERSON] * 5, "normal"], bots=[5])
+    step_away(world, 1, 2)
+    drop(world, [3], 0)
+    world.wait(13)
+    assert world.nodes[4].waiting.drop_requests == {0: (1, 2, 3)}
+    drop(world, [3], 0, wanted=False)
+    world.wait(60)
+    assert (outs(world.nodes[4]), world.nodes[4].waiting.drop_requests) == ([], {})
+
+
 def test_no_patience_is_so_short_that_a_slow_link_gets_a_seat_voted_out():
     world = small_world("spicy", ["normal"] * 3, {"patience": "0.1"}, bots=[1])
     world.weather.delay = 0.8

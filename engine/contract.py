@@ -388,3 +388,11 @@ class Rules:
 def changed(counts: tuple[int, ...], seat: Seat, by: int) -> tuple[int, ...]:
     """One count for each seat, with this seat's changed."""
     return (*counts[:seat], counts[seat] + by, *counts[seat + 1 :])
+
+
+def places_of(cards: Sequence[Card], hand: Sequence[Card]) -> list[int]:
+    """Where each of these cards lies in the hand. Copies get different places."""
+    places: list[int] = []
+    for card in cards:
+        places.append(next(place for place, held in enumerate(hand) if held == card and place not in places))
+    return places

@@ -43,14 +43,6 @@ def make_offer(table: Table, picked: Sequence[int] = ()) -> Offer:
     return Offer(layout, tuple(kept), usable, labelled, prompt if legal else "")
 
 
-def places_of(cards: Sequence[Card], hand: Sequence[Card]) -> list[int]:
-    """Where these cards are in the hand."""
-    places: list[int] = []
-    for card in cards:
-        places.append(next(place for place, held in enumerate(hand) if held == card and place not in places))
-    return places
-
-
 def _why_not(table: Table, legal: Sequence[Move], card: Card) -> str:
     """What the rules say against a card, when it takes the place of another in a move that is legal."""
     if example := next((move for move in legal if len(move.cards) == 1), None):

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
-from cli.pages.general_table import Offer, make_offer, places_of
+from cli.pages.general_table import Offer, make_offer
 from cli.terminal.cards import decorate, draw_back, draw_card
 from cli.terminal.kit import styles
 from cli.terminal.kit.canvas import Area
 from cli.terminal.kit.keys import Key, key, sideways, upright
 from cli.terminal.kit.styled_text import Line, fit, width
 from cli.terminal.scene import Display, GameScreen, ScreenScene
-from engine.contract import HIDDEN, Move
+from engine.contract import HIDDEN, Move, places_of
 from engine.game_text import Zone
 from engine.language import _
 

@@ -7,9 +7,9 @@ from typing import TypedDict
 import msgspec
 
 from cli.model.table import Table
-from cli.pages.general_table import make_offer, places_of
+from cli.pages.general_table import make_offer
 from cli.web.scene import WebGame, WebScene
-from engine.contract import Card, Move, Seat
+from engine.contract import Card, Move, Seat, places_of
 from engine.text import Problem
 
 _MOST_PICKS = 64

@@ -7,7 +7,7 @@ from crypto.group import Invalid
 from crypto.hashing import DIGEST_SIZE
 from crypto.lack import prove_lack, verify_lack
 from crypto.shuffle import Mix, read_mix
-from engine.contract import Move, Priority, Seat, State
+from engine.contract import Move, Priority, Seat, State, places_of
 from engine.text import Problem
 from p2p.judge.dealer import Dealer, FaceDown, Taken
 from p2p.judge.events import MadeBy
@@ -43,7 +43,7 @@ class Moves:
         key, hand, parts = dealer.locks.card_key(me, [seat]), dealer.hands[seat], [str(move.public()).encode()]
         if move.cards:
             indexes = [dealer.peek(seat, card) for card in hand]
-            places = _places([dealer.deck.names[index] for index in indexes], move.cards)
+            places = places_of(move.cards, [dealer.deck.names[index] for index in indexes])
             mixed, mix = Mix(key.public, len(hand), first=places).apply(me.context, hand)
             picked, hand = mixed[: len(places)], mixed[len(places) :]
             if move.face_up:
@@ -114,11 +114,3 @@ class Moves:
             for place, card in enumerate(picked)
         ]
         return Deferred(Taken(rest, face_down=laid), equations)
-
-
-def _places(hand: Sequence[str], cards: Sequence[str]) -> list[int]:
-    """Where each of these cards lies in the hand. Copies get different places."""
-    places: list[int] = []
-    for card in cards:
-        places.append(next(place for place, held in enumerate(hand) if held == card and place not in places))
-    return places

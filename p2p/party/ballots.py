@@ -89,21 +89,21 @@ class Ballots:
         for vote in (each for party in parties for each in self.votes[party] if each.position == after):
             with suppress(Malformed):
                 ballot = judge.format.read_ballot(vote.parts(Kind.VOTE, 1)[0], parties)
-                is_complete = len(self._matching(ballot.voters, after, vote.body)) == len(ballot.voters)
-                if is_complete and ballot.gives(Reason.SILENT) and judge.format.has_quorum(parties, ballot):
+                is_by_majority = ballot.gives(Reason.SILENT) and judge.format.has_quorum(parties, ballot)
+                if is_by_majority and self._is_complete(vote, ballot.voters):
                     return True
         return False
 
-    def gone_on_with_a_convict(self, dropped: Party) -> set[Party]:
-        """Those who have passed a ballot against this party together with a convict, perhaps on a branch of its making.
+    def gone_on_without(self, dropped: Party) -> set[Party]:
+        """The voters of any ballot that a majority has passed against this party, perhaps on a cheat's other branch.
 
         The party may never be able to follow that ballot, and they can never go on with the party.
         """
         judge, gone = self._chain.judge, set[Party]()
-        for vote in (vote for convict in self._chain.convictions for vote in self.votes.get(convict, ())):
+        for vote in (vote for votes in self.votes.values() for vote in votes):
             with suppress(Malformed):
-                voters = judge.format.read_ballot(vote.parts(Kind.VOTE, 1)[0], judge.parties).voters
-                if dropped not in voters and len(self._matching(voters, vote.position, vote.body)) == len(voters):
+                voters = judge.read_ballot(vote).voters
+                if dropped not in voters and 2 * len(voters) > len(judge.parties) and self._is_complete(vote, voters):
                     gone.update(voters)
         return gone
 
@@ -112,6 +112,10 @@ class Ballots:
         if not (carried := self._chain.put_in(votes)):
             self._refused[votes[0]] = self._chain.revision
         return carried
+
+    def _is_complete(self, vote: Message, voters: Collection[Party]) -> bool:
+        """Whether we hold a vote like this one from each of these voters."""
+        return len(self._matching(voters, vote.position, vote.body)) == len(voters)
 
     def _matching(self, voters: Collection[Party], position: Position, body: tuple[bytes, ...]) -> dict[Party, Message]:
         votes = (vote for voter in voters for vote in self.votes.get(voter, ()))

@@ -39,10 +39,14 @@ def _late_voters(voting: Voting, now: float) -> set[Party]:
     late = set[Party]()
     for attempt in voting.attempts.binding():
         votes = voting.ballots.votes_for(attempt.position, attempt.ballot)
+        missing = attempt.voters - attempt.halts.keys()
         if voting.party in votes:
             late |= attempt.voters - votes.keys()
         elif now - attempt.seen_at > _ANSWER_WITHIN:
-            late |= attempt.voters - attempt.halts.keys()
+            late |= missing
+        else:  # whoever has declined before gets no time, or two cheats could keep replacing the attempt by a new one
+            earlier = (each for each in voting.attempts.ours() if each.position == attempt.position)
+            late |= missing.intersection(voter for each in earlier for voter in each.declines)
     return late
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from math import inf
 
 from engine.contract import Seat
 from p2p.judge.header import Party
@@ -19,8 +20,26 @@ class Wait:
     patience: float
     awaited: Collection[Party]  # for a message or an acknowledgement
     named: Mapping[Party, Collection[Seat]]  # the seats that some of those say they are waiting for
-    hindering: Collection[Party]  # awaited for their part in a ballot
-    ignoring: Collection[Party]  # a vote against a seat of theirs has passed, and they have had time to act on it
+    hindering: Collection[Party] = ()  # awaited for their part in a ballot
+    ignoring: Collection[Party] = ()  # a vote against a seat of theirs has passed, and they have had time to act on it
+    unwanted: Collection[Party] = ()  # two or more other parties ask to drop them
+
+
+@dataclass
+class _Timer:
+    """For how many seconds one party has been waited for. A reset sets them aside, so that it can be taken back."""
+
+    seconds: float = 0.0
+    _set_aside: float = 0.0
+    _reset_at: float = -inf
+
+    def reset(self, now: float) -> None:
+        self.seconds, self._set_aside, self._reset_at = 0.0, self._set_aside + self.seconds, now
+
+    def take_reset_back(self, now: float) -> None:
+        """It does so only once the others have had time to reset their timers too, and to withdraw their requests."""
+        if now > self._reset_at + SILENCE:
+            self.seconds, self._set_aside = self.seconds + self._set_aside, 0.0
 
 
 class Silence:
@@ -30,11 +49,11 @@ class Silence:
         self._party, self._peers = party, peers
         self._key: object = None
         self._timed_at = self._hindered_at = now
-        self._waited: dict[Party, float] = defaultdict(float)
-        self._hindered: dict[Party, float] = defaultdict(float)
-        self._returned: set[Party] = set()  # came back or restarted during this wait, and had their time start again
+        self._waited: dict[Party, _Timer] = defaultdict(_Timer)
+        self._hindered: dict[Party, _Timer] = defaultdict(_Timer)
+        self._returned: set[Party] = set()  # came back or restarted during this wait, and had their timers reset
         self._relented: set[Party] = set()  # the same, for having stopped hindering
-        self._unexcused: set[Party] = set()  # overdue for the rest of this wait, whichever seats they name
+        self._unexcused: set[Party] = set()  # overdue whenever they are awaited, whichever seats they name
         self.no_request_until = now
         self.unreachable: frozenset[Party] = frozenset()
         self.overdue: frozenset[Party] = frozenset()
@@ -51,12 +70,14 @@ class Silence:
 
     def time(self, wait: Wait, now: float) -> None:
         self._run_timers(wait, now)
-        late = {party for party in self.unreachable.union(wait.awaited) if self._waited[party] >= wait.patience}
+        missed = self.unreachable.union(wait.awaited)
+        late = {party for party in missed if self._waited[party].seconds >= wait.patience}
         self._unexcused.update(wait.ignoring, late & self.unreachable)
         # A party that has just been cut off makes no request for a while, so it gets that much longer.
-        hindering = {party for party in wait.hindering if self._hindered[party] >= wait.patience + AFTER_ISOLATION}
+        allowed = wait.patience + AFTER_ISOLATION
+        hindering = {party for party in wait.hindering if self._hindered[party].seconds >= allowed}
         self.overdue_seats = frozenset(seat for party in late for seat in wait.named.get(party, ()))
-        self.overdue = frozenset(late.difference(wait.named) | hindering | self._unexcused) - {self._party}
+        self.overdue = (missed & self._unexcused | late.difference(wait.named) | hindering) - {self._party}
         self.stalling = self.silent.intersection(wait.awaited) | hindering
 
     def note_isolation(self, now: float) -> None:
@@ -66,7 +87,8 @@ class Silence:
         """
         self.no_request_until = now + AFTER_ISOLATION
         for party in self.unreachable:
-            self._start_again(party)
+            self._waited[party], self._hindered[party] = _Timer(), _Timer()
+            self._unexcused.discard(party)
 
     def _run_timers(self, wait: Wait, now: float) -> None:
         passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # capped, in case we were asleep
@@ -74,24 +96,31 @@ class Silence:
         is_new = wait.key != self._key
         if is_new:
             self._key, self._returned, self._relented, self._unexcused = wait.key, set(), set(), set()
-            self._waited = defaultdict(float, {party: self._waited[party] for party in unreachable})
+            self._waited = defaultdict(_Timer, {party: self._waited[party] for party in unreachable})
         if is_new or now - self._hindered_at > AFTER_ISOLATION:  # a shorter gap may be only some lost heartbeats
             self._hindered.clear()
-        restarted = (party for party, peer in self._peers.items() if peer.status and peer.status.asks)
-        for party in (self.unreachable - unreachable).union(restarted) - self._returned:
-            self._returned.add(party)  # only once, or a party could stall for ever by coming and going
-            self._start_again(party)
-        for party in self._hindered.keys() - self._relented.union(wait.hindering):
-            if self._hindered[party] > AFTER_ISOLATION:  # it may have been deaf, though we could hear it
-                self._relented.add(party)
-                self._hindered[party] = 0.0
+        self._reset_timers(self.unreachable - unreachable, wait, now)
         self.unreachable = unreachable
         for party in unreachable if is_new else unreachable.union(wait.awaited):
-            self._waited[party] += passed
+            self._waited[party].seconds += passed
         for party in () if is_new else wait.hindering:
-            self._hindered[party] += passed
+            self._hindered[party].seconds += passed
             self._hindered_at = now
 
-    def _start_again(self, party: Party) -> None:
-        self._waited[party] = self._hindered[party] = 0.0
-        self._unexcused.discard(party)
+    def _reset_timers(self, back: frozenset[Party], wait: Wait, now: float) -> None:
+        """Each reason counts only once in a wait, or a party could stall for ever by coming and going."""
+        restarted = (party for party, peer in self._peers.items() if peer.status and peer.status.asks)
+        for party in back.union(restarted) - self._returned:
+            if now >= self.no_request_until:  # otherwise it may be we who were away
+                self._returned.add(party)
+            self._waited[party].reset(now)
+            self._hindered[party].reset(now)
+            self._unexcused.discard(party)
+        for party in self._hindered.keys() - self._relented.union(wait.hindering):
+            if self._hindered[party].seconds > AFTER_ISOLATION:  # it may have been deaf, though we could hear it
+                self._relented.add(party)
+                self._hindered[party].reset(now)
+        # A cheat can earn a reset from us alone. The others would then blame us for not joining their request.
+        for party in wait.unwanted:
+            self._waited[party].take_reset_back(now)
+            self._hindered[party].take_reset_back(now)

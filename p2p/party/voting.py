@@ -203,14 +203,17 @@ class Voting:
         """An `abandon`, which ends the game as it stands, if a cheat has made every ballot impossible for us."""
         judge = self.chain.judge
         may_abandon = judge.format.binds_evidence and self.chain.has_convict and self.party not in judge.convictions
-        gone = self.ballots.abandons.keys() | self.ballots.gone_on_with_a_convict(self.party)
-        if not may_abandon or self.can_go_on_without(prospect, gone):
+        if not may_abandon or self.can_go_on_without(prospect, self._gone_for_good()):
             self._deadlocked_since = inf
             return None
         self._deadlocked_since = min(self._deadlocked_since, now)
         if now - self._deadlocked_since < LEAST_PATIENCE:  # time for the evidence to spread, and a ballot to arrive
             return None
         return judge.position, (Kind.ABANDON,)
+
+    def _gone_for_good(self) -> set[Party]:
+        """Those who have abandoned the game, or have gone on without us."""
+        return self.ballots.abandons.keys() | self.ballots.gone_on_without(self.party)
 
     def _may_carry(self, votes: Block) -> bool:
         voters = {vote.party for vote in votes}

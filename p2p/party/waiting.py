@@ -45,16 +45,17 @@ class Watch:
         unnamed = [seat for seat in seats if judge.header.party_of[seat] not in named]
         seats = tuple(sorted(set(unnamed).union(*named.values())))
 
-        hindering, ignoring = set[Party](), set[Party]()
+        hindering, ignoring, unwanted = set[Party](), set[Party](), set[Party]()
         if prospect:
             hindering = hindering_parties(self.voting, prospect, self.silence.stalling, now)
             ignoring = {party for party in parties if self._ignores_a_vote(party, now)}
+            unwanted = self._unwanted(now)
             voters = self._voters(prospect, now)
             parties = set(parties) - voters
             if hindering or self.voting.has_stopped:
                 task, seats = Task.VOTE, judge.protocol.seats_in(hindering if voters else hindering.union(parties))
-        key = judge.position, chain.final
-        self.silence.time(Wait(key, self._patience(judge.round), parties, named, hindering, ignoring), now)
+        key, patience = (judge.position, chain.final), self._patience(judge.round)
+        self.silence.time(Wait(key, patience, parties, named, hindering, ignoring, unwanted), now)
 
         if not prospect and (would_shelve or not self.silence.is_calm):
             prospect = self.voting.prospect()
@@ -93,6 +94,13 @@ class Watch:
         if self.voting.has_stopped:
             return prospect.sound.union(*(attempt.halts for attempt in self.voting.attempts.binding()))
         return self.voting.wanted_voters(prospect, now) or frozenset()
+
+    def _unwanted(self, now: float) -> set[Party]:
+        """Those whom two others ask to drop. If most are honest, any majority against a cheat has two honest ones."""
+        judge = self.chain.judge
+        others = [party for party in judge.parties if party != self.seats.party]
+        asked = self.voting.requests.against_parties(others, judge.position, now).values()
+        return {party for party in others if sum(party in each for each in asked) >= 2}
 
     def _patience(self, round: Round) -> float:
         options = self.chain.header.options

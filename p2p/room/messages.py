@@ -191,8 +191,9 @@ class RoomState:
 
     @property
     def shared_keys(self) -> set[bytes]:
-        """The keys that several people have, as two terminals of one home do."""
-        return {key for key, people in Counter(each.key for each in self.people).items() if people > 1}
+        """The keys that several people have, as two terminals of one home do. A bot is the same in either."""
+        holders = Counter(each.key for each in self.people if each.kind is not SeatKind.BOT)
+        return {key for key, people in holders.items() if people > 1}
 
     @property
     def seated(self) -> list[Person]:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from engine.contract import Card, Priority, View
-from engine.spicy.cards import FACES, LOW_NUMBERS, Declaration, Trait
+from engine.spicy.cards import COPIES, DECK, FACES, LOW_NUMBERS, Declaration, Trait
 from engine.spicy.moves import Copy, Play
-from engine.spicy.state import SpicyState, false_traits
+from engine.spicy.state import SpicyState, false_traits, following
 
 
 class Claim(NamedTuple):
@@ -57,3 +57,8 @@ def spare_cards(view: View[SpicyState], claim: Claim) -> tuple[Card, ...]:
     # Their replacements must stop short of World's End, which would end the game unawares.
     room = min(view.state.cards_under(claim.declared), view.state.until_end - 1)
     return tuple(card for card in rest if not is_handy(card))[:room]
+
+
+def chance_that_nothing_fits(state: SpicyState, top: Declaration | None, hand_size: int) -> float:
+    """The chance that a random hand of this size holds no card that truly follows `top`."""
+    return (1 - COPIES * len(following(top, state.variants)) / len(DECK)) ** hand_size

@@ -11,11 +11,11 @@ from random import Random
 
 from engine.contract import Card, View, Wait
 from engine.spicy.bots.candidate import Candidate
-from engine.spicy.bots.claims import Claim
+from engine.spicy.bots.claims import Claim, chance_that_nothing_fits
 from engine.spicy.bots.duel_weights import WEIGHTS
 from engine.spicy.bots.memory import Memory
 from engine.spicy.bots.prospects import Prospects
-from engine.spicy.cards import COPIES, DECK, FACES, LOW_NUMBERS, WILD_NUMBER, WILD_SPICE, Declaration, Trait
+from engine.spicy.cards import COPIES, FACES, LOW_NUMBERS, WILD_NUMBER, WILD_SPICE, Declaration, Trait
 from engine.spicy.moves import Challenge
 from engine.spicy.state import SpicyState, false_traits, following
 
@@ -71,10 +71,10 @@ class Duel:
             "we hold a true card among few": our_smallness if fewest_lies == 0 else 0,
             "we hold not even a half-truth": fewest_lies == 2,
             "we hold a low card": any(_is_low(card) for card in hand),
-            "we are cornered": self._chance_that_nothing_fits(top, len(hand)),
+            "we are cornered": chance_that_nothing_fits(state, top, len(hand)),
             "their hand is small": their_smallness,
             "they are near a second trophy": state.trophies[self._other] * their_smallness,
-            "they were cornered": self._chance_that_nothing_fits(under, theirs + 1),
+            "they were cornered": chance_that_nothing_fits(state, under, theirs + 1),
             "they like to challenge": self._memory.opponents[self._other].challenges.chance,
             "we lead": lead,
             "late": lateness,
@@ -151,9 +151,6 @@ class Duel:
         """The chance that the opponent holds any of these."""
         share = sum(self._shares[card] for card in cards)
         return 1 - max(1 - share, 0) ** self._state.hands[self._other]
-
-    def _chance_that_nothing_fits(self, top: Declaration | None, hand_size: int) -> float:
-        return (1 - COPIES * len(self._after(top)) / len(DECK)) ** hand_size
 
 
 def _card_spent(card: Card) -> Measures:

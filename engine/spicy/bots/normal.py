@@ -3,12 +3,12 @@
 from random import Random
 
 from engine.contract import Advice, Event, Priority, Seat, View, Wait
-from engine.spicy.bots.claims import Claim, copies, is_handy, plays, spare_cards
+from engine.spicy.bots.claims import Claim, chance_that_nothing_fits, copies, is_handy, plays, spare_cards
 from engine.spicy.bots.dice import Dice
-from engine.spicy.cards import COPIES, DECK, Declaration, Trait
+from engine.spicy.cards import Declaration, Trait
 from engine.spicy.events import Played, Revealed
 from engine.spicy.moves import Challenge, Pass
-from engine.spicy.state import SpicyState, Top, following
+from engine.spicy.state import SpicyState, Top
 from engine.text import Text
 
 # Chances of a challenge.
@@ -56,8 +56,7 @@ class Normal:
     def _doubt(self, view: View[SpicyState], top: Top) -> float:
         """The fewer cards would have fitted, and the smaller the hand, the likelier a lie."""
         state = view.state
-        would_fit = COPIES * len(following(self._under_top, state.variants))
-        cornered = (1 - would_fit / len(DECK)) ** (state.hands[top.seat] + 1)
+        cornered = chance_that_nothing_fits(state, self._under_top, state.hands[top.seat] + 1)
         doubt = DOUBT_OF_COPY if top.copy else DOUBT_OF_CORNERED_PLAYER * cornered**2
         doubt += DOUBT_FOR_EACH_TWIN_HELD * view.hand.count(str(top.declared))
         # The others doubt too, and a table at which every card is challenged is no fun.

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from cli.pages.general_table import make_offer, places_of
+from cli.pages.general_table import make_offer
+from engine.contract import places_of
 from engine.games import GAMES, NAMES
 from tests.cli.dealt import Dealt, needs_hearts
 

@@ -26,6 +26,7 @@ def test_after_a_storm_everyone_has_their_seat_every_game_ends_and_one_room_has_
         pytest.param(802633, id="the lobby changes back just before a start"),
         pytest.param(803084, id="a kill on returning to a game"),
         pytest.param(803123, id="the same, with a phone"),
+        pytest.param(901092, id="two terminals of one home each bring the same bot"),
     ],
 )
 def test_rare_storms_end_well_too(seed):

@@ -179,7 +179,7 @@ class Conduct:
         is_late = world.header.version < 3 and world.now < self._late_until[other] + RECOVERY
         is_flooded = self._owes_a_decline(party, other) or self._owes_a_decline(world.parties[other], party.party)
         is_held = (self.cheats and is_flooded) or self._may_be_unreminded(party, other)
-        is_fair = troubled or estranged or is_late or is_held
+        is_fair = troubled or estranged or is_late or is_held or self.of_kind(other, Kind.LEAVE)
         assert is_fair, f"party {party.party} voted against {other}, which was playing"
 
     def _owes_a_decline(self, party, other):

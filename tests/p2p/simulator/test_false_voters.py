@@ -257,6 +257,59 @@ def test_a_party_that_hears_a_cheat_is_not_overdue_for_refusing_to_drop_it():
     assert 4 not in world.nodes[2].machine.silence.overdue
 
 
+@pytest.mark.parametrize("cheats", [[0], [0, 1]], ids=["alone", "with an accomplice that shows it no request"])
+def test_a_cheat_that_has_its_timer_reset_at_one_party_cannot_have_that_party_blamed_for_waiting(cheats):
+    world = under_way([PERSON, *["normal"] * 4], {"patience": "30"}, cheats=cheats)
+    tricks.stall_and_feign_a_restart(world.nodes[0].machine, None, [4])
+    drop(world, [1, 2, 3], 0)
+    if 1 in cheats:
+        lose(world, Kind.REQUEST, [1], receivers=[4])
+    assert world.run(70, until=lambda: outs(world.nodes[2]))
+    assert outs(world.nodes[2]) == [(0, SILENT)]
+
+
+@pytest.mark.parametrize("take_turns", [False, True])
+def test_two_cheats_that_keep_replacing_an_attempt_become_overdue(take_turns):
+    world = under_way([PERSON] * 5, {"patience": "5", "first": "P2"}, cheats=[0, 1])
+    for node in world.nodes[:2]:
+        node.machine.unsigned = {Kind.HALT, Kind.DECLINE, Kind.VOTE, Kind.REQUEST}
+    world.nodes[4].leave()
+    world.wait(0.1)
+    cheat, watcher, overdue = world.nodes[0].machine, world.nodes[2].machine, set()
+    position = cheat.judge.position
+    against = cheat.ballot_against([4], position)
+    for number in range(1, 40):
+        opener, decliner = (number % 2, number % 2) if take_turns else (0, 1)
+        cheat.post([2, 3], halt(world, opener, position, against, number))
+        cheat.post([2, 3], decline(world, decliner, position, against, number - 1), after=0.05)
+        world.wait(1.2)
+        overdue |= watcher.silence.overdue
+    assert overdue == ({0, 1} if take_turns else {1})
+
+
+def test_a_party_that_was_dropped_together_with_the_cheat_whose_branch_it_is_on_abandons_the_game():
+    world = under_way([PERSON] * 5)
+    one, other = two_moves(world, 0)
+    world.split([4], seconds=10)
+    for node in world.nodes[1:4]:
+        hand(node, one)
+    hand(world.nodes[4], other)
+    drop(world, [1, 2, 3], 0, 4)
+    assert world.run(30, until=lambda: world.is_over([4]))
+    assert (world.nodes[4].report().abandoned, convicted(world.nodes[4])) == (True, {0: Offence.DOUBLE_SIGNATURE})
+    assert world.nodes[1].machine.is_playing
+
+
+def test_a_ballot_with_no_majority_makes_nobody_abandon_the_game():
+    world = under_way([PERSON] * 4, cheats=[0, 1])
+    position = world.nodes[2].judge.position
+    for node in world.nodes[:2]:
+        node.machine.unsigned = {Kind.HALT, Kind.DECLINE, Kind.VOTE}
+    hand(world.nodes[2], *votes(world, position._replace(epoch=99), ballot([0, 1])), twice(world, 0, position))
+    world.wait(10)
+    assert not sent(world, Kind.ABANDON, 2)
+
+
 def test_a_voter_that_hides_from_one_party_cannot_have_it_blamed_for_declining():
     world = under_way([PERSON] * 5, cheats=[1])
     tricks.hide_and_never_halt(world.nodes[1].machine, None, [4])

@@ -12,7 +12,7 @@ def overdue_after(*spells):
     for seconds, hindering in spells:
         for _ in range(seconds):
             now += 1
-            silence.time(Wait("one wait", 5, (), {}, hindering, ()), now)
+            silence.time(Wait("one wait", 5, (), {}, hindering), now)
     return silence.overdue
 
 
@@ -24,3 +24,32 @@ def test_a_party_that_ends_a_long_spell_of_hindering_has_its_time_again_but_only
     deaf_for_a_while = [(20, {1}), (2, {2})]
     assert overdue_after(*deaf_for_a_while, (1, {1})) == set()
     assert overdue_after(*deaf_for_a_while * 2, (1, {1})) == {1}
+
+
+def overdue_after_outages(*outages, awaited=(1,), isolated_until=0, unwanted=(), until):
+    """Party 1 cannot be heard in these ranges of seconds. It may take 10."""
+    peer = SimpleNamespace(is_reachable=lambda now: not any(now in each for each in outages), status=None)
+    silence = Silence(0, {1: peer}, 0)
+    for now in range(1, until + 1):
+        silence.time(Wait("one wait", 10, awaited, {}, unwanted=unwanted), now)
+        if now < isolated_until:
+            silence.note_isolation(now)
+    return silence.overdue
+
+
+def test_a_party_that_comes_back_has_its_time_again_but_only_once():
+    assert overdue_after_outages(range(2, 20), until=27) == set()
+    assert overdue_after_outages(range(2, 20), range(22, 40), until=41) == {1}
+
+
+def test_a_party_that_is_back_is_not_overdue_unless_the_table_waits_for_it():
+    assert overdue_after_outages(range(2, 20), range(22, 40), awaited=(), until=41) == set()
+
+
+def test_our_own_outage_does_not_use_up_anothers_reset():
+    assert overdue_after_outages(range(2, 8), range(20, 40), isolated_until=8, until=45) == set()
+
+
+def test_a_reset_is_taken_back_if_others_go_on_asking_to_drop_the_party():
+    assert overdue_after_outages(range(2, 20), unwanted=[1], until=22) == set()
+    assert overdue_after_outages(range(2, 20), unwanted=[1], until=24) == {1}

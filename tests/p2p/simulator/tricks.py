@@ -426,6 +426,23 @@ def name_a_seat_to_each_peer_by_turns(cheat, message, victims):
 
 
 @trick()
+def stall_and_feign_a_restart(cheat, message, victims):
+    """Only the victims hear it. Just before they would find it overdue, it tells them that it has restarted."""
+    since = defaultdict(lambda: cheat.world.now)
+
+    def edit(each, receiver):
+        if (each.kind, each.party) != (Kind.STATUS, cheat.party):
+            return each
+        is_time = cheat.world.now > since[each.position] + cheat.header.options["patience"] - 2
+        status = replace(read_status(cheat.header, each), asks=(receiver,) if is_time else ())
+        return cheat.signed(each.position, Kind.STATUS, *write_status(status))
+
+    naming(cheat, lambda peer: ())
+    cheat.edits.append(edit)
+    hide(cheat, message, [party for party in cheat.peers if party not in victims])
+
+
+@trick()
 def stall_and_keep_dropping_out(cheat, message, victims):
     """It names its seats to all, and the victims hear it only now and then."""
 

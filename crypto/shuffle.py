@@ -41,20 +41,24 @@ from crypto.hashing import digest
 class _Blank:
     """The prover's secrets, and the commitments that need neither the key nor the cards: half of its work."""
 
-    def __init__(self, size: int, first: Sequence[int] = ()) -> None:
-        rest = [position for position in range(size) if position not in first]
-        secrets.SystemRandom().shuffle(rest)
-        self.a = [position + 1 for position in (*first, *rest)]
+    def __init__(self, size: int) -> None:
+        self.a: list[int] = []
         self.rho = _random(size)
         self.rho_G = [rho * G for rho in self.rho]
         if size > 1:
             self.d, self.b0 = _random(size), _random(size)
             self.delta = [self.d[0], *_random(size - 2), 0]
             self.rA, self.rd, self.s1, self.r0 = _random(4)
-            self.cA = _com(self.a, self.rA)
             self.cd = _com(self.d, self.rd)
             self.cdelta = _com([-self.delta[j] * self.d[j + 1] for j in range(size - 1)], self.s1)
             self.c0 = _com(self.b0, self.r0)
+
+    def draw_order(self, first: Sequence[int]) -> None:
+        rest = [position for position in range(len(self.rho)) if position not in first]
+        secrets.SystemRandom().shuffle(rest)
+        self.a = [position + 1 for position in (*first, *rest)]
+        if len(self.a) > 1:
+            self.cA = _com(self.a, self.rA)
 
 
 _spares: dict[int, _Blank] = {}
@@ -63,19 +67,28 @@ _spares: dict[int, _Blank] = {}
 def expect_mix(size: int) -> None:
     """Makes a blank now, before there is a key. The next mix of that size takes it away, so it is used only once."""
     if size not in _spares:
-        _spares[size] = _Blank(size)
+        blank = _Blank(size)
+        blank.draw_order(())
+        _spares[size] = blank
 
 
 class Mix:
     """The prover. Making one does all the work that needs no input, so a seat can do that while it waits.
 
-    `first` lists the positions that go on top, in order. The rest are shuffled.
+    `first` lists the positions that go on top, in order. The rest are shuffled. If they are not known yet, it is None,
+    and `put_on_top` must follow.
     """
 
-    def __init__(self, X: Point, size: int, first: Sequence[int] = ()) -> None:
+    def __init__(self, X: Point, size: int, first: Sequence[int] | None = ()) -> None:
         self._X, self._used = X, False
-        self._blank = blank = (None if first else _spares.pop(size, None)) or _Blank(size, first)
+        spare = _spares.pop(size, None) if first == () else None
+        self._blank = blank = spare or _Blank(size)
+        if first is not None and not spare:
+            self.put_on_top(first)
         self._masks = [Locked(rho_G, rho * X) for rho, rho_G in zip(blank.rho, blank.rho_G, strict=True)]
+
+    def put_on_top(self, first: Sequence[int]) -> None:
+        self._blank.draw_order(first)
 
     def apply(self, context: bytes, C: Sequence[Locked]) -> tuple[list[Locked], bytes]:
         """The outputs, and the bytes that `read_mix` reads: the outputs and then the proof."""

@@ -163,6 +163,8 @@ class Viewer:
         if isinstance(self.node, Node):
             is_needed = after.is_seated or bool(after.lent and (after.lent.invitation or after.lent.guests))
             self._wakefulness.want(is_needed and not after.stopped)
+            if after.lobby and not (before.lobby or after.lobby.private or after.lobby.in_game):
+                self._wakefulness.prepare()
         if isinstance(news, Asked):
             self._asked = news
         if after.rules is not before.rules and after.rules:

@@ -63,6 +63,7 @@ class Asking:
                 self._read_claim,
                 Offence.FALSE_CLAIM,
                 self.ask,
+                self._prepare,
             )
             self.departures += (each for read in said.values() if isinstance(read, list) for each in read)
             claims = {read.seat: read.priority for read in said.values() if isinstance(read, Claim)}
@@ -73,6 +74,11 @@ class Asking:
             seat = max((each for each in choices if each in claims), key=claims.__getitem__)  # the first of equals
             priorities = (claims[seat],)
         return (yield from self._move(seat, priorities, raced=len(choices) > 1))
+
+    def _prepare(self, party: Party) -> None:
+        for seat in self._header.seats_of([party]):
+            if seat in self.ask.choices and self.dealer.known.get(seat):
+                self.dealer.prepare_hand(seat)
 
     def _write_claim(self, me: Speaker) -> Content:
         match me.answer:
@@ -141,7 +147,8 @@ class Asking:
 
         party, ask = self._header.party_of[seat], Ask({seat: priorities}, self.ask.subject)
         # No move that can win a race shows a card, so it need not wait until the race is final.
-        said = (yield Round(Task.MOVE, [party], write, read, Offence.CARD_NOT_HELD, ask, needs_acks=not raced))[party]
+        round = Round(Task.MOVE, [party], write, read, Offence.CARD_NOT_HELD, ask, self._prepare, needs_acks=not raced)
+        said = (yield round)[party]
         if not isinstance(said, CheckedMove):
             self.departures += said
             return None
@@ -168,7 +175,8 @@ class Asking:
                 equations += move.equations
             return Deferred(tuple(moves), equations)
 
-        said = yield Round(Task.MOVE, self._header.parties_of(choices), write, read, Offence.CARD_NOT_HELD, self.ask)
+        parties = self._header.parties_of(choices)
+        said = yield Round(Task.MOVE, parties, write, read, Offence.CARD_NOT_HELD, self.ask, self._prepare)
         for each in said.values():
             if isinstance(each, tuple):
                 self.made += each

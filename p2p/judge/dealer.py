@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from crypto.cards import SALT_SIZE, Locked
+from crypto.shuffle import Mix
 from engine.contract import BrokenContract, Card, Move, Seat
 from p2p.judge.deck import Deck
 from p2p.judge.events import OpenedSeal
@@ -44,6 +45,15 @@ class Taken:
     face_up: Sequence[int] = ()
 
 
+@dataclass(frozen=True)
+class PreparedHand:
+    """The work for a hand's next move that does not depend on which cards it takes."""
+
+    cards: tuple[Locked, ...]
+    indexes: list[int]  # each card's place in the deck
+    mix: Mix
+
+
 class Dealer:
     """Tracks every locked card, and has one generator of rounds for each `DealerStep` that is not an ask.
 
@@ -58,6 +68,7 @@ class Dealer:
         self.moved: dict[Seat, tuple[Card, ...]] = {}  # the cards that last entered or left each known hand
         self.opened: list[OpenedSeal] = []
         self.in_use: Sequence[int] = range(len(deck))  # the places in the deck of the cards that are in play
+        self._prepared: dict[Seat, PreparedHand] = {}
         self._clear_table()
 
     def new_deck(self, indexes: Sequence[int]) -> Rounds[None]:
@@ -90,6 +101,18 @@ class Dealer:
 
     def find(self, card: Card) -> Rounds[Seat | None]:
         return find(self.locks, self.deck, self.hands, card)
+
+    def prepare_hand(self, seat: Seat) -> None:
+        """For a seat of our own, while its player thinks."""
+        cards = tuple(self.hands[seat])
+        if seat not in self._prepared or self._prepared[seat].cards != cards:
+            indexes = [self.peek(seat, card) for card in cards]
+            self._prepared[seat] = PreparedHand(cards, indexes, Mix(self.locks.keys[seat], len(cards), first=None))
+
+    def use_prepared_hand(self, seat: Seat) -> PreparedHand:
+        """Hands it out only once, since two proofs with one mix would give the hand's order away."""
+        self.prepare_hand(seat)
+        return self._prepared.pop(seat)
 
     def take_cards(self, seat: Seat, taken: Taken) -> None:
         """Moves the cards of a move whose step is complete."""

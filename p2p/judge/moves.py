@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crypto.group import Invalid
 from crypto.hashing import DIGEST_SIZE
 from crypto.lack import prove_lack, verify_lack
-from crypto.shuffle import Mix, read_mix
+from crypto.shuffle import read_mix
 from engine.contract import Move, Priority, Seat, State, places_of
 from engine.text import Problem
 from p2p.judge.dealer import Dealer, FaceDown, Taken
@@ -42,9 +42,11 @@ class Moves:
         dealer, seat, move = self._dealer, chosen.seat, chosen.move
         key, hand, parts = dealer.locks.card_key(me, [seat]), dealer.hands[seat], [str(move.public()).encode()]
         if move.cards:
-            indexes = [dealer.peek(seat, card) for card in hand]
+            prepared = dealer.use_prepared_hand(seat)
+            indexes = prepared.indexes
             places = places_of(move.cards, [dealer.deck.names[index] for index in indexes])
-            mixed, mix = Mix(key.public, len(hand), first=places).apply(me.context, hand)
+            prepared.mix.put_on_top(places)
+            mixed, mix = prepared.mix.apply(me.context, hand)
             picked, hand = mixed[: len(places)], mixed[len(places) :]
             if move.face_up:
                 parts += mix, self._format.write_shares(key, me.context, picked)

@@ -41,6 +41,14 @@ def test_picked_cards_come_out_on_top_in_order(key, cards):
     assert accepted(key.public, cards, data)
 
 
+def test_the_cards_can_be_picked_after_the_rest_of_the_work_is_done(key, cards):
+    mix = Mix(key.public, 4, first=None)
+    mix.put_on_top([2, 0])
+    mixed, data = mix.apply(CONTEXT, cards)
+    assert faces(key, mixed)[:2] == [2, 0]
+    assert accepted(key.public, cards, data)
+
+
 def test_a_blank_made_ahead_serves_one_mix_and_never_a_pick(key, cards):
     expect_mix(len(cards))
     picked, _ = Mix(key.public, len(cards), first=[2]).apply(b"", cards)

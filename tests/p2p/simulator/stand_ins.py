@@ -58,7 +58,12 @@ class CardKey:
 
 class Mix:
     def __init__(self, key, size, first=()):
-        rest = [place for place in range(size) if place not in first]
+        self._size = size
+        if first is not None:
+            self.put_on_top(first)
+
+    def put_on_top(self, first):
+        rest = [place for place in range(self._size) if place not in first]
         self._order = [*first, *secrets.SystemRandom().sample(rest, len(rest))]
 
     def apply(self, context, cards):

@@ -86,7 +86,8 @@ class LobbyView:
             told = Words(_("Your friends choose Join in their menu, or type:"), "muted")
             blocks += [told, Words(invitation.command, "code"), *paragraphs(invitation.advice(), "muted")]
         if self._stay.phones and (lending := self._stay.phones.status):
-            blocks.append(Words(_("Phones scan the QR code, or type {address}", address=lending.short_addresses[0])))
+            address = lending.short_addresses[0]
+            blocks.append(Words(_("Phones scan the QR code, or type {address}", address=address), "muted"))
         return blocks
 
     def _draw_phones(self, lobby: Lobby) -> list[Block]:

@@ -80,7 +80,7 @@ class TableView:
             label, brief = _("Put this game aside"), _("put aside")
         else:
             return []
-        return [button("vote", label, ask, keys="v", brief=brief)]
+        return [button("vote", label, ask, "primary" if against else "", keys="v", brief=brief)]
 
     def _may_shelve(self) -> bool:
         return self._stay.is_host and self._stay.snapshot.can_shelve

@@ -7,6 +7,7 @@ from cli.pages.blocks import Block, Dialog, Group, Meter, Row, Rows, Sheet, Text
 from cli.pages.window import Browser, Page, Place, Window
 from cli.phones.lender import Lender, Seating
 from cli.phones.saved import KnownGuest
+from engine.game_text import game_text
 from engine.language import _
 from engine.text import Text
 from p2p.wire.limits import NAME_LENGTH
@@ -64,6 +65,7 @@ class _WelcomePage(Page):
             lender=lobby.you,
         )
         blocks = [
+            Words(game_text(lobby.rules.name).pitch()),
             *paragraphs([name and _("Welcome back, {name}.", name=name)], "lead"),
             TextBox("name", _("Your name"), name, NAME_LENGTH, submit=join.act),
             Words(trust, "muted"),

@@ -63,7 +63,8 @@ function drawSeat({ you, plays, shown }, { name, note, said, turn, out, away }, 
 }
 
 /** @param {TableView} table @param {GameParts | null} parts */
-function drawPrompt({ hint, yours, you, seats, status, log }, parts) {
+function drawPrompt({ hint, yours, you, seats, status, log, shuffle }, parts) {
+  if (shuffle) return h("span.muted", {}, status); // the log still ends with the game before
   const advice = parts?.prompt;
   if (hint && !parts?.departs) return [h("b.hinted", {}, word("hint")), " ", withSuits(hint)];
   if (advice) return [yours && you !== null && seats[you].turn && [h("b.call", {}, word("yourTurn")), " "], advice];

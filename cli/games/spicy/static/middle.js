@@ -31,7 +31,7 @@ export function drawMiddle(table, { pile, middle, variants }, claimRows) {
     middle.kind === "stack"
       ? drawStack(table, middle)
       : h("div.spot", {}, h("p.caption", {}, middle.caption), h("div.cards", {}, h("span.card.vacant"))),
-    middle.kind === "empty" && middle.notes.length > 0
+    middle.kind === "empty" && middle.notes.length > 0 && claimRows === 0
       ? h("p.notes", { key: "notes" }, middle.notes.join("\n"))
       : h("p.variants", { key: "variants" }, variants.join(" + ")),
   );

@@ -55,8 +55,8 @@ function follow(table, { middle, hand, claims, subject, hint }) {
 /** @param {SpicyData["seats"][0]} seat */
 function drawStanding({ cards, holds, points, cups, trophies, deed }) {
   return [
-    h("span.holds", { class: cards <= 1 && "few", role: "img", "aria-label": holds }, picture("cards"), cards),
     h("b.points", { key: points }, points),
+    h("span.holds", { class: cards <= 1 && "few", role: "img", "aria-label": holds }, picture("cards"), cards),
     drawCups(cups, trophies),
     deed && h("span.deed", { key: "deed" }, deed),
   ];

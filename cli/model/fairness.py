@@ -45,8 +45,9 @@ def questions(header: Header, report: Report) -> list[Question]:
 
 def describe_seal_check() -> str:
     return _(
-        "A seal is a long number, worked out from the card and a random number called the salt. To check one without "
-        "nodealer, run the command under it on any computer. It must print the seal. With another card, it would not."
+        "A seal is a long number, worked out from the card and a random number called the salt. The salt keeps anyone "
+        "from guessing the card. To check a seal without nodealer, run the command under it on any computer. It must "
+        "print the seal. With another card, it would not."
     )
 
 

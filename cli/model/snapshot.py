@@ -45,6 +45,7 @@ class RoomNote:
     text: Text
     at: float
     rings: bool = False
+    is_about_the_game: bool = False  # so it is dropped when the game ends
 
     @property
     def shown(self) -> str:

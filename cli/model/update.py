@@ -46,7 +46,7 @@ def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
             chosen = None if snapshot.chosen == SetGame(news.rules, news.options) else snapshot.chosen
             lobby = Lobby(**vars(news), friends=snapshot.friends)
             for text in _stand_in_news(snapshot.lobby, lobby):
-                snapshot = _tell(snapshot, RoomNote(text, now))
+                snapshot = _tell(snapshot, RoomNote(text, now, is_about_the_game=True))
             return replace(snapshot, lobby=lobby, chosen=chosen)
         case notices.TallyChanged(games, unfinished, standings):
             return replace(snapshot, tally=Scoreboard(games, unfinished, {each.name: each.wins for each in standings}))
@@ -58,11 +58,14 @@ def _in_room(snapshot: Snapshot, news: News, now: float) -> Snapshot:
             standing = ", ".join(f"{name} {score}" for name, score in zip(header.names, scores, strict=False))
             told = Text("The game was put aside unfinished. Scores so far: {scores}.", scores=standing)
             note = RoomNote(told if scores else Text("The game was put aside unfinished."), now)
-            return _tell(replace(snapshot, table=None, shelved_scores=scores), note)
+            return _tell(replace(_without_game_notes(snapshot), table=None, shelved_scores=scores), note)
+        case notices.Finished():
+            return _without_game_notes(snapshot)
         case notices.Hints(counts) if table := snapshot.table:
             for name, count, before in zip(table.names, counts, table.hints or repeat(0), strict=False):
                 if count > before:
-                    snapshot = _tell(snapshot, RoomNote(Text("{name} takes a hint.", name=name), now))
+                    told = Text("{name} takes a hint.", name=name)
+                    snapshot = _tell(snapshot, RoomNote(told, now, is_about_the_game=True))
             return snapshot
         case notices.Lent():
             return replace(snapshot, lent=news)
@@ -110,6 +113,12 @@ def _stand_in_news(before: Lobby | None, after: Lobby) -> Iterator[Text]:
             yield Text("{name} steps away, and a bot plays their seat.", name=member.name)
         elif member.name in were_away and member.playing and not member.away:
             yield Text("{name} is back.", name=member.name)
+
+
+def _without_game_notes(snapshot: Snapshot) -> Snapshot:
+    """They would crowd the chat out of the lobby, and head the next game's log."""
+    kept = (line for line in snapshot.feed if not (isinstance(line, RoomNote) and line.is_about_the_game))
+    return replace(snapshot, feed=tuple(kept))
 
 
 def _tell(snapshot: Snapshot, line: FeedLine) -> Snapshot:

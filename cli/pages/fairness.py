@@ -25,9 +25,8 @@ def draw_fairness(report: Report) -> list[Block]:
         for each in question.seals
     ]
     if seals:
-        salt = _("The salt is a random number that kept anyone from guessing the card from its seal.")
         whole = _("'nodealer verify --explain FILE' prints each line in one piece.")
-        blocks.append(Group(_("The seals"), [Words(f"{salt} {describe_seal_check()} {whole}"), *seals]))
+        blocks.append(Group(_("The seals"), [Words(f"{describe_seal_check()} {whole}"), *seals]))
     return blocks
 
 

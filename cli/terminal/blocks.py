@@ -7,6 +7,7 @@ from typing import assert_never
 from cli.model.snapshot import LogEntry
 from cli.pages import blocks as kinds
 from cli.pages.blocks import Block, Button, Group, Picker, Row, Tone
+from cli.terminal.cards import decorate
 from cli.terminal.cursor import Control, Cursor, leaves
 from cli.terminal.kit import styles
 from cli.terminal.kit.big import big
@@ -153,11 +154,14 @@ class Drawing:
         for row in rows:
             line, x = self._mark(area.part(y=y, height=1), row, styles.BAR), left + titles + 2
             line.write(left, 0, fit(row.title, titles), styles.STRONG if row.seat is None else styles.of_seat(row.seat))
-            value = row.value.rjust(values - 2) if row.value.lstrip("-").isdecimal() else row.value
+            is_number = row.value.lstrip("-").isdecimal()
+            value = row.value.rjust(values - 2) if is_number else row.value
+            is_score = is_number and row.seat is not None  # then the detail may name cards, and names no player
+            detail = decorate(row.detail) if is_score else [("", row.detail)]
             line.write(x, 0, value, _TONES.get(row.tone, styles.STRONG))
             if row.buttons:
                 line.on_click(partial(self._click_row, row))
-            y = area.part(x + values if row.value else x).paragraph(y, row.detail, styles.MUTED)
+            y = area.part(x + values if row.value else x).paragraph(y, detail, styles.MUTED)
         return y
 
     def _click_row(self, row: Row) -> None:

@@ -29,7 +29,6 @@ def draw_card(area: Area, card: Card, name: str, *, is_chosen: bool = False, is_
         return
     inside.write(0, 0, with_sign(card), "" if is_dull else "bold")
     inside.centre(inside.height // 2, SIGNS[suit_of(card)])
-    inside.right(inside.height - 1, card[:-1])
     if is_dull:  # for a terminal with no colours
         inside.write(0, inside.height - 1, "·")
 

@@ -11,7 +11,7 @@ from cli.pages.outcome import draw_outcome
 from engine.ginny_o.events import ShowedRack
 from engine.spicy.events import Played
 from p2p.commands import ComeBack, SetReady, SitOut, Start
-from p2p.notices import Standing, TallyChanged
+from p2p.notices import Hints, RoomSaid, Standing, TallyChanged
 from p2p.storage.home import Home
 from tests.cli.homes import pass_or_wait
 from tests.cli.pages.staging import ended, with_member
@@ -35,6 +35,14 @@ def test_the_verdict_and_the_tally_come_before_the_story(computers, honest_game)
 def test_the_result_says_what_a_bot_and_hints_did_for_each_person(computers, helped_game):
     text = computers.staged(*ended(helped_game))[1].text
     assert "P0 took 2 hints. A bot made 3 of P2's 3 moves." in text
+
+
+def test_the_notes_about_a_game_leave_the_chat_when_it_ends(computers, honest_game):
+    *game, end = ended(honest_game)
+    computer, visitor = computers.staged(*game, RoomSaid("P1", "good luck"), Hints((0, 1, 0)))
+    assert len(visitor.expect("table").chat.lines) == 2
+    computer.tell(end)
+    assert [line.kind for line in visitor.expect("result").chat.lines] == ["chat"]
 
 
 def test_the_result_names_a_cheat_and_the_deed_once(computers, home):

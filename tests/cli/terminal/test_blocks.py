@@ -119,3 +119,9 @@ def test_the_cursor_keeps_its_row_in_sight(computers):
     screen = showing(computers, Rows([Row(f"row {number}", buttons=[button("b", "B", print)]) for number in range(60)]))
     assert "► row 59" in screen.press("up").text
     assert "► row 0" in screen.press("down").text
+
+
+def test_a_score_names_cards_by_their_signs_but_a_player_called_7h_stays_so(computers):
+    rows = Rows([Row("Ola", "7H left", "-7", seat=0), Row("Today", "7H won")])
+    text = Screen(computers.start(), OnePage(lambda: Sheet("result", "", blocks=[rows]))).text
+    assert "7♥ left" in text and "7H won" in text

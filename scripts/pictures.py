@@ -40,7 +40,7 @@ def _pose_spicy(terminal: Terminal) -> bool:
     while "Scores" not in (text := terminal.text):
         if re.search(r"┃ [5-7] cards[\s\S]* › [\s\S]*is a lie, but", text) and text.count(" plays ") > 8:
             return True
-        terminal.press("w" if "let it go" in text else "p" if re.search("┃ [1-4] card", text) else ENTER)
+        terminal.press(" " if "let it go" in text else "p" if re.search("┃ [1-4] card", text) else ENTER)
         time.sleep(0.5)
     return False
 
@@ -91,7 +91,8 @@ def _backgrounds(row, y: int) -> Iterator[str]:
             yield f'<rect x="{left}" y="{y}" width="{width}" height="{TALL}" fill="{paper}"/>'
     for x, cell in enumerate(row):
         ink = _colours(cell)[0]
-        for top, height in [_BLOCKS[cell.data]] if cell.data in _BLOCKS else [(TALL - 2, 1)] * cell.underscore:
+        if cell.data in _BLOCKS or cell.underscore:
+            top, height = _BLOCKS.get(cell.data, (TALL - 2, 1))
             yield f'<rect x="{x * WIDE}" y="{y + top}" width="{WIDE}" height="{height}" fill="{ink}"/>'
 
 
@@ -106,7 +107,7 @@ def _letters(row, y: int) -> Iterator[str]:
             corner = f"{'Q' if cell.data in '╭╮╰╯' else 'L'}{middle[0]:g} {middle[1]:g} "
             strokes[pen] = strokes.get(pen, "") + f"M{start}{corner}{end}"
         elif cell.data.strip() and cell.data not in _BLOCKS:
-            weight = ' font-weight="bold"' * cell.bold
+            weight = ' font-weight="bold"' if cell.bold else ""
             yield f'<text x="{x * WIDE}" y="{y + 14}" fill="{ink}"{weight}>{escape(cell.data)}</text>'
     for (ink, thickness), path in strokes.items():
         yield f'<path d="{path}" stroke="{ink}" stroke-width="{thickness}" fill="none"/>'

@@ -81,5 +81,5 @@ def _list_tables(tables: list[Found], command: str, *, as_json: bool) -> None:
                 ),
                 f"    nodealer {command} {table.address}"
                 + (f" --code {_('WORDS')}" if table.has_code else "")
-                + " --stay" * (table.in_game and command == "join"),
+                + (" --stay" if table.in_game and command == "join" else ""),
             )

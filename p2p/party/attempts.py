@@ -44,9 +44,6 @@ class Attempt:
     def is_decided(self) -> bool:
         return len(self.halts) == len(self.ballot.voters)
 
-    def has_answered(self, party: Party) -> bool:
-        return party in self.halts or party in self.declines
-
 
 def attempt_body(number: int, ballot: Ballot) -> tuple[bytes, bytes]:
     """The parts of a halt or a decline. The number comes first, since format 2 takes a ballot there as binding."""

@@ -81,7 +81,7 @@ def draw_board(
             _draw_square(spot, position, square, draft.get(square), cursor if cursor and square == focus else None)
             spot.on_click(partial(click, square))
     if (len(columns), len(rows)) != (board.width, board.height):
-        area.write(0, 0, "←→" * (len(columns) < board.width) or "↑↓", styles.ACCENT)
+        area.write(0, 0, "←→" if len(columns) < board.width else "↑↓", styles.ACCENT)
 
 
 def draw_scores(area: Area, scene: ScreenScene[GinnyOState]) -> int:

@@ -111,7 +111,7 @@ class Prompt:
         typed = buffer.document.text_before_cursor
         *lines, rest = re.split(r"[\r\n]+", text)
         for place, line in enumerate(filter(str.strip, lines)):
-            buffer.insert_text(typed * bool(place) + line)
+            buffer.insert_text(typed + line if place else line)
             buffer.validate_and_handle()
         if rest:
             buffer.insert_text(rest if buffer.text else typed + rest)

@@ -97,19 +97,12 @@ class Attempts:
 
     @property
     def staying(self) -> frozenset[Party]:
-        """The parties with whom we may go on.
+        """The parties with whom we may go on."""
+        return self._staying(self.binding())
 
-        A void attempt binds us too if a voter has voted, because that one can no longer go on with anyone else.
-        """
-        staying = self._earlier_voters.intersection(self._chain.judge.parties)
-        if not self._halted:
-            return staying
-        voted = [each for each in self.ours() if self._party in self._ballots.votes_for(each.position, each.ballot)]
-        staying = staying.intersection(*(each.voters for each in (*self.binding(), *voted)))
-        for each in self.ours():
-            if each.voters < staying and self._is_relied_on(each):
-                staying = each.voters
-        return staying
+    def staying_before(self, voters: frozenset[Party]) -> frozenset[Party]:
+        """The same, as if no attempt by these voters were open."""
+        return self._staying([each for each in self.binding() if each.is_decided or each.voters != voters])
 
     def keep_earlier_halt(self, voters: Collection[Party]) -> None:
         """Takes a halt as the second release signed them, which nobody could decline."""
@@ -154,6 +147,18 @@ class Attempts:
         for party, both in self.two_faced.items():
             if party in self._chain.judge.parties:
                 yield from both
+
+    def _staying(self, binding: Collection[Attempt]) -> frozenset[Party]:
+        """A void attempt binds us too if a voter has voted, because that one can no longer go on with anyone else."""
+        staying = self._earlier_voters.intersection(self._chain.judge.parties)
+        if not self._halted:
+            return staying
+        voted = [each for each in self.ours() if self._party in self._ballots.votes_for(each.position, each.ballot)]
+        staying = staying.intersection(*(each.voters for each in (*binding, *voted)))
+        for each in self.ours():
+            if each.voters < staying and self._is_relied_on(each):
+                staying = each.voters
+        return staying
 
     def _against_us(self) -> Collection[Attempt]:
         """Each party's latest attempt to go on without us. Its voters may hear each other only through us."""

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from itertools import combinations
 
+from p2p.judge.events import Reason
 from p2p.judge.header import Party
+from p2p.party.attempts import Attempt
 from p2p.party.status import HEARTBEAT
 from p2p.party.voting import Prospect, Voting
 
@@ -44,10 +46,19 @@ def _late_voters(voting: Voting, now: float) -> set[Party]:
             late |= attempt.voters - votes.keys()
         elif now - attempt.seen_at > _ANSWER_WITHIN:
             late |= missing
-        else:  # whoever has declined before gets no time, or two cheats could keep replacing the attempt by a new one
-            earlier = (each for each in voting.attempts.ours() if each.position == attempt.position)
-            late |= missing.intersection(voter for each in earlier for voter in each.declines)
+        else:
+            late |= {voter for voter in missing if _has_no_grace(voting, attempt, voter)}
     return late
+
+
+def _has_no_grace(voting: Voting, attempt: Attempt, voter: Party) -> bool:
+    """Whether it asks for this ballot, and yet has declined here before.
+
+    Two cheats could otherwise keep replacing the attempt by a new one. A voter that does not ask is right to decline.
+    """
+    silent = {out.party for out in attempt.ballot.outs if out.reason is Reason.SILENT}
+    asks = silent.issubset(voting.requests.of(voter, attempt.position).parties)
+    return asks and any(each.position == attempt.position and voter in each.declines for each in voting.attempts.ours())
 
 
 def _decliners(voting: Voting, prospect: Prospect) -> set[Party]:

@@ -7,16 +7,20 @@ from math import inf
 
 from engine.contract import Seat
 from p2p.judge.header import Party
+from p2p.judge.options import LEAST_PATIENCE
 from p2p.party.status import HEARTBEAT, SILENCE, Peer
 
 AFTER_ISOLATION = 2 * SILENCE
+# Added to the patience with a party that hinders a ballot. It may just have been cut off, and so make no request for a
+# while. Or it may have to take a reset back, and then give the cheat its time to act on a vote against a seat.
+TIME_TO_JOIN = AFTER_ISOLATION + LEAST_PATIENCE
 
 
 @dataclass(frozen=True)
 class Wait:
     """What the table is waiting for."""
 
-    key: object  # when it changes, every timer of a party that we can hear starts again
+    key: object  # when it changes, every timer starts again
     patience: float
     awaited: Collection[Party]  # for a message or an acknowledgement
     named: Mapping[Party, Collection[Seat]]  # the seats that some of those say they are waiting for
@@ -53,7 +57,7 @@ class Silence:
         self._hindered: dict[Party, _Timer] = defaultdict(_Timer)
         self._returned: set[Party] = set()  # came back or restarted during this wait, and had their timers reset
         self._relented: set[Party] = set()  # the same, for having stopped hindering
-        self._unexcused: set[Party] = set()  # overdue whenever they are awaited, whichever seats they name
+        self._unexcused: set[Party] = set()  # overdue for the rest of this wait, so that our request stays steady
         self.no_request_until = now
         self.unreachable: frozenset[Party] = frozenset()
         self.overdue: frozenset[Party] = frozenset()
@@ -73,11 +77,10 @@ class Silence:
         missed = self.unreachable.union(wait.awaited)
         late = {party for party in missed if self._waited[party].seconds >= wait.patience}
         self._unexcused.update(wait.ignoring, late & self.unreachable)
-        # A party that has just been cut off makes no request for a while, so it gets that much longer.
-        allowed = wait.patience + AFTER_ISOLATION
+        allowed = wait.patience + TIME_TO_JOIN
         hindering = {party for party in wait.hindering if self._hindered[party].seconds >= allowed}
         self.overdue_seats = frozenset(seat for party in late for seat in wait.named.get(party, ()))
-        self.overdue = (missed & self._unexcused | late.difference(wait.named) | hindering) - {self._party}
+        self.overdue = frozenset(late.difference(wait.named) | hindering | self._unexcused) - {self._party}
         self.stalling = self.silent.intersection(wait.awaited) | hindering
 
     def note_isolation(self, now: float) -> None:
@@ -96,12 +99,12 @@ class Silence:
         is_new = wait.key != self._key
         if is_new:
             self._key, self._returned, self._relented, self._unexcused = wait.key, set(), set(), set()
-            self._waited = defaultdict(_Timer, {party: self._waited[party] for party in unreachable})
+            self._waited.clear()
         if is_new or now - self._hindered_at > AFTER_ISOLATION:  # a shorter gap may be only some lost heartbeats
             self._hindered.clear()
         self._reset_timers(self.unreachable - unreachable, wait, now)
         self.unreachable = unreachable
-        for party in unreachable if is_new else unreachable.union(wait.awaited):
+        for party in () if is_new else unreachable.union(wait.awaited):
             self._waited[party].seconds += passed
         for party in () if is_new else wait.hindering:
             self._hindered[party].seconds += passed
@@ -109,6 +112,8 @@ class Silence:
 
     def _reset_timers(self, back: frozenset[Party], wait: Wait, now: float) -> None:
         """Each reason counts only once in a wait, or a party could stall for ever by coming and going."""
+        for party in back & self._returned:  # it was gone for that long before we called it unreachable
+            self._waited[party].seconds += SILENCE
         restarted = (party for party, peer in self._peers.items() if peer.status and peer.status.asks)
         for party in back.union(restarted) - self._returned:
             if now >= self.no_request_until:  # otherwise it may be we who were away

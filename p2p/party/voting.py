@@ -71,9 +71,7 @@ class Voting:
 
     def prospect(self) -> Prospect:
         judge = self.chain.judge_at(self._ballot_height())
-        return Prospect(
-            judge, self.attempts.staying.difference(self.ballots.proven_outs(judge), self.attempts.two_faced)
-        )
+        return Prospect(judge, self._sound(judge, self.attempts.staying))
 
     def next_message(self, now: float) -> Signable | None:
         """Our vote, halt, decline or abandon, if one is due."""
@@ -119,6 +117,9 @@ class Voting:
         yield from self.requests.to_repeat(chain.positions[chain.final])
         yield from self.attempts.to_repeat(now)
 
+    def _sound(self, judge: Judge, staying: frozenset[Party]) -> frozenset[Party]:
+        return staying.difference(self.ballots.proven_outs(judge), self.attempts.two_faced)
+
     def _ballot_height(self) -> int:
         """Where we have halted, or else the end of our chain, unless some party's halt shows a fork below that."""
         chain = self.chain
@@ -154,7 +155,8 @@ class Voting:
 
     def _is_asked_for(self, prospect: Prospect, attempt: Attempt, now: float) -> bool:
         """Whether we ask for what the attempt does, and no other voter refuses to."""
-        going = prospect.sound - attempt.voters
+        # Having halted for one attempt is no reason to join the next, or a cheat could keep us halted for ever.
+        going = self._sound(prospect.judge, self.attempts.staying_before(attempt.voters)) - attempt.voters
 
         def asks(party: Party) -> bool:
             return going.issubset(self.requests.of(party, prospect.judge.position).parties)

@@ -99,8 +99,8 @@ class Watch:
         """Those whom two others ask to drop. If most are honest, any majority against a cheat has two honest ones."""
         judge = self.chain.judge
         others = [party for party in judge.parties if party != self.seats.party]
-        asked = self.voting.requests.against_parties(others, judge.position, now).values()
-        return {party for party in others if sum(party in each for each in asked) >= 2}
+        asked = self.voting.requests.against_parties(others, judge.position, now)
+        return {party for party in others if sum(party in asked[asker] for asker in others if asker != party) >= 2}
 
     def _patience(self, round: Round) -> float:
         options = self.chain.header.options

@@ -52,6 +52,8 @@ class Journal:
                 self._file.seek(0)
                 stored.write_all(self._file, _OPENING)
             self._file.seek(0, SEEK_END)
+            if end > len(_OPENING):  # a killed node may not have synced its last record, which we may now send
+                stored.sync(self._file)
 
     def append(self, record: bytes, *, sync: bool) -> None:
         with stored.writing(self.path):

@@ -57,6 +57,13 @@ def test_a_full_disk_is_named_with_the_way_out(tmp_path, monkeypatch):
         journal.append(b"record", sync=True)
 
 
+def test_a_record_that_a_killed_node_did_not_sync_is_synced_before_it_can_be_sent_again(tmp_path, monkeypatch):
+    reopened(tmp_path, b"unsynced")
+    synced = []
+    monkeypatch.setattr("p2p.storage.stored.sync", synced.append)
+    assert (reopened(tmp_path), len(synced)) == ([b"unsynced"], 1)
+
+
 def test_an_identity_lasts(tmp_path):
     assert Home(tmp_path).identity() == Home(tmp_path).identity() != Home(tmp_path / "other").identity()
 

@@ -89,7 +89,7 @@ class SimulatedParty:
         self.machine = node.make(world.header, self.party, world.keys[self.party], seats, dice, world.now)
         records = list(read_journal(BytesIO(self.disk)))
         self.disk = b"".join(map(journal_entry, records))
-        self.synced, self.shown, self.received = min(self.synced, len(self.disk)), [], set()
+        self.synced, self.shown, self.received = len(self.disk), [], set()  # as `Journal.read` does
         if node.crashed:
             restore(self.machine, records, own)
         take_transcript(self.machine, imported)

@@ -197,7 +197,7 @@ def test_a_party_whose_leave_fits_no_chain_is_overdue_when_it_keeps_a_ballot_fro
     for node in world.nodes[:3]:
         hand(node, leave(world, 3, nowhere))
     world.nodes[4].leave()
-    assert world.run(20, until=lambda: outs(world.nodes[0]))
+    assert world.run(25, until=lambda: outs(world.nodes[0]))
     assert outs(world.nodes[0]) == [(3, SILENT), (4, LEFT)]
 
 
@@ -268,17 +268,46 @@ def test_a_cheat_that_has_its_timer_reset_at_one_party_cannot_have_that_party_bl
     assert outs(world.nodes[2]) == [(0, SILENT)]
 
 
+def two_cheats_that_sign_no_ballot(controls, options):
+    world = under_way(controls, options, cheats=[0, 1])
+    cheats = [node.machine for node in world.nodes[:2]]
+    for cheat in cheats:
+        cheat.unsigned |= {Kind.REQUEST, Kind.HALT, Kind.DECLINE, Kind.VOTE}
+    return world, *cheats
+
+
+def test_a_cheat_that_comes_and_goes_cannot_keep_the_vote_against_its_accomplices_seat_unsteady():
+    world, staller, flapper = two_cheats_that_sign_no_ballot([PERSON] * 2 + ["normal"] * 3, {"patience": "10"})
+    tricks.naming(staller, lambda peer: [0])
+    tricks.come_and_go(flapper, None, [4])
+    assert world.run(90, until=lambda: outs(world.nodes[2]))
+    assert outs(world.nodes[2]) == [(0, SILENT), (1, SILENT)]
+
+
+def test_a_voter_that_rightly_declines_attempt_after_attempt_is_not_blamed_and_the_table_goes_on():
+    world, hidden, flapper = two_cheats_that_sign_no_ballot([PERSON] * 5, {"patience": "30", "first": "P2"})
+    tricks.hide(hidden, None, [2, 3])
+    tricks.come_and_go(flapper, None, [4])
+    world.wait(5)
+    drop(world, [2, 3], 0), drop(world, [4], 1)
+    watcher, position, hindered = world.nodes[2].machine, flapper.judge.position, 0
+    for number in range(60):
+        flapper.post([2, 3], halt(world, 1, position, ballot([1, 2, 3, 4], 0), number))
+        world.wait(1)
+        hindered += 4 in world.seats[2].waiting.awaited
+    assert len(sent(world, Kind.DECLINE, 4)) > 10
+    assert (hindered, 4 in watcher.silence.overdue, bool(world.seats[2].asked)) == (0, False, True)
+
+
 @pytest.mark.parametrize("take_turns", [False, True])
 def test_two_cheats_that_keep_replacing_an_attempt_become_overdue(take_turns):
-    world = under_way([PERSON] * 5, {"patience": "5", "first": "P2"}, cheats=[0, 1])
-    for node in world.nodes[:2]:
-        node.machine.unsigned = {Kind.HALT, Kind.DECLINE, Kind.VOTE, Kind.REQUEST}
+    world, cheat, _ = two_cheats_that_sign_no_ballot([PERSON] * 5, {"patience": "5", "first": "P2"})
     world.nodes[4].leave()
     world.wait(0.1)
-    cheat, watcher, overdue = world.nodes[0].machine, world.nodes[2].machine, set()
+    watcher, overdue = world.nodes[2].machine, set()
     position = cheat.judge.position
     against = cheat.ballot_against([4], position)
-    for number in range(1, 40):
+    for number in range(1, 50):
         opener, decliner = (number % 2, number % 2) if take_turns else (0, 1)
         cheat.post([2, 3], halt(world, opener, position, against, number))
         cheat.post([2, 3], decline(world, decliner, position, against, number - 1), after=0.05)

@@ -6,7 +6,7 @@ from p2p.party.silence import Silence, Wait
 
 
 def overdue_after(*spells):
-    """Each spell is so many seconds, and who hinders a ballot in them. A party may hinder for 5 + 7 seconds."""
+    """Each spell is so many seconds, and who hinders a ballot in them. A party may hinder for 5 + 12 seconds."""
     peers = {party: SimpleNamespace(is_reachable=lambda now: True, status=None) for party in (1, 2)}
     silence, now = Silence(0, peers, 0), 0
     for seconds, hindering in spells:
@@ -17,7 +17,7 @@ def overdue_after(*spells):
 
 
 def test_short_spells_of_hindering_add_up():
-    assert overdue_after(*[(2, {2}), (3, {1})] * 8) == {1}
+    assert overdue_after(*[(1, {2}), (3, {1})] * 10) == {1}
 
 
 def test_a_party_that_ends_a_long_spell_of_hindering_has_its_time_again_but_only_once():
@@ -42,8 +42,9 @@ def test_a_party_that_comes_back_has_its_time_again_but_only_once():
     assert overdue_after_outages(range(2, 20), range(22, 40), until=41) == {1}
 
 
-def test_a_party_that_is_back_is_not_overdue_unless_the_table_waits_for_it():
-    assert overdue_after_outages(range(2, 20), range(22, 40), awaited=(), until=41) == set()
+def test_a_party_that_keeps_dropping_out_for_a_moment_soon_stays_overdue():
+    moments = [range(second, second + 1) for second in range(4, 21, 4)]
+    assert overdue_after_outages(*moments, awaited=(), until=22) == {1}
 
 
 def test_our_own_outage_does_not_use_up_anothers_reset():

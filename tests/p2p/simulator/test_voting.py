@@ -305,14 +305,14 @@ def test_a_holdouts_time_only_pauses_while_a_requester_is_briefly_unheard():
 def test_a_holdout_is_not_overdue_once_the_request_is_withdrawn_and_has_its_whole_time_for_a_later_one():
     world = held_up_by_a_holdout()
     silence = world.nodes[1].machine.silence
-    world.wait(20)
+    world.wait(25)
     assert 4 in silence.overdue
     drop(world, [3], 0, wanted=False)
     world.wait(2)
     assert 4 not in silence.overdue
     world.wait(8)
     drop(world, [3], 0)
-    world.wait(15)
+    world.wait(20)
     assert 4 not in silence.overdue
 
 
@@ -320,7 +320,7 @@ def test_a_holdout_that_comes_back_from_being_cut_off_has_its_whole_time_again()
     world = held_up_by_a_holdout()
     world.wait(10)
     world.split([4], seconds=4.5)
-    world.wait(4.5 + 15)
+    world.wait(4.5 + 20)
     assert 4 not in world.nodes[1].machine.silence.overdue
 
 

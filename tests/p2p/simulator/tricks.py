@@ -428,7 +428,7 @@ def name_a_seat_to_each_peer_by_turns(cheat, message, victims):
 @trick()
 def stall_and_feign_a_restart(cheat, message, victims):
     """Only the victims hear it. Just before they would find it overdue, it tells them that it has restarted."""
-    since = defaultdict(lambda: cheat.world.now)
+    since, names_its_seats = defaultdict(lambda: cheat.world.now), len(victims) % 2
 
     def edit(each, receiver):
         if (each.kind, each.party) != (Kind.STATUS, cheat.party):
@@ -437,9 +437,25 @@ def stall_and_feign_a_restart(cheat, message, victims):
         status = replace(read_status(cheat.header, each), asks=(receiver,) if is_time else ())
         return cheat.signed(each.position, Kind.STATUS, *write_status(status))
 
-    naming(cheat, lambda peer: ())
+    naming(cheat, lambda peer: cheat.header.seats_of([cheat.party]) if names_its_seats else ())
     cheat.edits.append(edit)
     hide(cheat, message, [party for party in cheat.peers if party not in victims])
+
+
+@trick()
+def come_and_go(cheat, message, victims):
+    """The victims get a status only just after they have found it unreachable, so their requests keep changing."""
+    latest = {}
+
+    def hold_back(each, receiver):
+        if (each.kind, each.party) == (Kind.STATUS, cheat.party) and receiver in victims:
+            latest[receiver] = each
+            return None
+        return each
+
+    cheat.edits.append(hold_back)
+    cheat.every(1, lambda: cheat.post(victims, b"noise"))
+    cheat.every(4.6, lambda: [cheat.post([victim], status) for victim, status in latest.items()])
 
 
 @trick()

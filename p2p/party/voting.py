@@ -131,9 +131,11 @@ class Voting:
             if attempt.halts.keys() <= chain.convictions.keys():
                 continue
             height, slot = chain.heights.get(attempt.position), attempt.position.slot
+            # Such a party may be convicted only above the fork, and so can be put out only there.
+            is_declined_by_a_convict = not attempt.declines.keys().isdisjoint(chain.convictions)
             if height is None and slot <= chain.judge.position.slot:  # on another branch
                 heights += [each for each in doubtful if chain.positions[each].slot < slot][-1:]
-            elif height in doubtful and attempt.ballot.gives(Reason.CONVICTED):
+            elif height in doubtful and attempt.ballot.gives(Reason.CONVICTED) and not is_declined_by_a_convict:
                 heights.append(height)
         return min(heights)
 

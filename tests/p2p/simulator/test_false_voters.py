@@ -259,9 +259,11 @@ def test_a_party_that_hears_a_cheat_is_not_overdue_for_refusing_to_drop_it():
 
 @pytest.mark.parametrize("cheats", [[0], [0, 1]], ids=["alone", "with an accomplice that shows it no request"])
 def test_a_cheat_that_has_its_timer_reset_at_one_party_cannot_have_that_party_blamed_for_waiting(cheats):
-    world = under_way([PERSON, *["normal"] * 4], {"patience": "30"}, cheats=cheats)
+    world = under_way([PERSON, *["normal"] * 3, PERSON], {"patience": "30", "first": "P4"}, cheats=cheats)
     tricks.stall_and_feign_a_restart(world.nodes[0].machine, None, [4])
     drop(world, [1, 2, 3], 0)
+    world.wait(4)  # so that their requests stand from the first moment at which the cheat is awaited
+    world.seats[4].change(control="normal")
     if 1 in cheats:
         lose(world, Kind.REQUEST, [1], receivers=[4])
     assert world.run(70, until=lambda: outs(world.nodes[2]))

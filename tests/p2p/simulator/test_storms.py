@@ -27,5 +27,9 @@ def test_a_party_that_was_voted_out_on_a_cheats_branch_abandons_the_game_and_doe
     assert storm(9202693)[0]["abandoned"]
 
 
+def test_two_honest_parties_leave_a_fork_at_which_a_later_convict_keeps_declining():
+    assert storm(14000238)[0]["ended"]
+
+
 def test_a_seed_replays_exactly():
     assert storm(4) == storm(4) != storm(6)

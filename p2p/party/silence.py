@@ -112,8 +112,8 @@ class Silence:
 
     def _reset_timers(self, back: frozenset[Party], wait: Wait, now: float) -> None:
         """Each reason counts only once in a wait, or a party could stall for ever by coming and going."""
-        for party in back & self._returned:  # it was gone for that long before we called it unreachable
-            self._waited[party].seconds += SILENCE
+        for party in (back & self._returned).difference(wait.awaited):
+            self._waited[party].seconds += SILENCE  # it was gone for that long before its timer began to run
         restarted = (party for party, peer in self._peers.items() if peer.status and peer.status.asks)
         for party in back.union(restarted) - self._returned:
             if now >= self.no_request_until:  # otherwise it may be we who were away

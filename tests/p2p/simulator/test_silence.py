@@ -54,3 +54,7 @@ def test_our_own_outage_does_not_use_up_anothers_reset():
 def test_a_reset_is_taken_back_if_others_go_on_asking_to_drop_the_party():
     assert overdue_after_outages(range(2, 20), unwanted=[1], until=22) == set()
     assert overdue_after_outages(range(2, 20), unwanted=[1], until=24) == {1}
+
+
+def test_the_time_that_an_awaited_party_was_gone_counts_only_once():
+    assert overdue_after_outages(range(2, 3), range(7, 8), until=11) == set()

@@ -121,22 +121,24 @@ class Voting:
         return staying.difference(self.ballots.proven_outs(judge), self.attempts.two_faced)
 
     def _ballot_height(self) -> int:
-        """Where we have halted, or else the end of our chain, unless some party's halt shows a fork below that."""
+        """Where we have halted, or else the end of our chain, unless what some party has signed shows a fork below."""
         chain = self.chain
         chain.check_deferred()
         if halted_at := self.halted_at:
             return chain.heights.get(halted_at, chain.height)
-        doubtful, heights = chain.doubtful_heights(), [chain.height]
-        for attempt in self.attempts if doubtful else ():
-            if attempt.halts.keys() <= chain.convictions.keys():
-                continue
-            height, slot = chain.heights.get(attempt.position), attempt.position.slot
-            # Such a party may be convicted only above the fork, and so can be put out only there.
-            is_declined_by_a_convict = not attempt.declines.keys().isdisjoint(chain.convictions)
-            if height is None and slot <= chain.judge.position.slot:  # on another branch
-                heights += [each for each in doubtful if chain.positions[each].slot < slot][-1:]
-            elif height in doubtful and attempt.ballot.gives(Reason.CONVICTED) and not is_declined_by_a_convict:
-                heights.append(height)
+        if not (doubtful := chain.doubtful_heights()):
+            return chain.height
+        convicts, heights = chain.convictions.keys(), [chain.height]
+        attempts = [each for each in self.attempts if not each.halts.keys() <= convicts]
+        requests = [each for party, each in self.requests.latest.items() if party not in convicts]
+        for position in {each.position for each in attempts} | {each.position for each in requests}:
+            if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
+                heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]
+        for attempt in attempts:
+            # A convict that declines may be convicted only above the fork, and so can be put out only there.
+            may_follow = attempt.ballot.gives(Reason.CONVICTED) and convicts.isdisjoint(attempt.declines)
+            if may_follow and chain.heights.get(attempt.position) in doubtful:
+                heights.append(chain.heights[attempt.position])
         return min(heights)
 
     def _vote(self) -> Signable | None:

@@ -31,5 +31,9 @@ def test_two_honest_parties_leave_a_fork_at_which_a_later_convict_keeps_declinin
     assert storm(14000238)[0]["ended"]
 
 
+def test_a_fork_is_found_although_one_side_cannot_halt_for_a_leave_that_fits_only_the_other():
+    assert storm(16004233)[0]["ended"]
+
+
 def test_a_seed_replays_exactly():
     assert storm(4) == storm(4) != storm(6)

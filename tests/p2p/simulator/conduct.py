@@ -100,7 +100,7 @@ class Conduct:
 
     def _check_request(self, party, message):
         seats, parties = request_in(message)
-        for other in parties:
+        for other in parties - self._bound_against(party):
             self._check_silent(party, other)
         for seat in seats:
             assert self._has_stood(party), f"party {party.party} voted against seat {seat} before it was overdue"
@@ -120,13 +120,16 @@ class Conduct:
             assert any(each.party != party.party for each in requests), f"the bots of party {party.party} began a vote"
 
     def _check_halt(self, party, message):
-        bound_against = set()
-        for earlier in self.of_kind(party.party, Kind.HALT):
-            if earlier.position == message.position or self.has_votes(earlier):
-                bound_against |= ballot_in(earlier)[1].keys()
+        bound_against = self._bound_against(party, message.position)
         for other, reason in ballot_in(message)[1].items():
             if reason == "silent" and other not in bound_against:
                 self._check_silent(party, other)
+
+    def _bound_against(self, party, position=None):
+        """Those whom it has halted to drop: for a ballot that someone has voted for, or else at this position."""
+        halts = self.of_kind(party.party, Kind.HALT)
+        binding = (halt for halt in halts if halt.position == position or self.has_votes(halt))
+        return {other for halt in binding for other in ballot_in(halt)[1]}
 
     def _check_vote(self, party, message):
         halts = self.of_kind(party.party, Kind.HALT)

@@ -177,6 +177,8 @@ class Chain:
 
     def doubtful_heights(self) -> list[int]:
         """Where the chain may have forked: the steps that are not final, and hold a message by a two-faced party."""
+        if len(self.convictions) > 1 and len(set(self.judge.parties) - self.convictions.keys()) == 1:
+            return []  # we have nobody to agree with, and going back could undo a conviction that we need
         two_faced = {party for party, conviction in self.convictions.items() if len(conviction.evidence) == 2}
         epoch_start = self.height - self.judge.position.step
         heights = range(max(self.final, epoch_start), self.height)

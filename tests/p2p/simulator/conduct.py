@@ -100,7 +100,7 @@ class Conduct:
 
     def _check_request(self, party, message):
         seats, parties = request_in(message)
-        for other in parties - self._bound_against(party):
+        for other in parties - self._bound_against(party) - self._staying_overdue(party, message.position):
             self._check_silent(party, other)
         for seat in seats:
             assert self._has_stood(party), f"party {party.party} voted against seat {seat} before it was overdue"
@@ -108,6 +108,13 @@ class Conduct:
                 self._check_late(party, self.world.seats[seat].party.party)
         for computer in {self.world.seats[seat].node for seat in seats} | {self.world.parties[p].node for p in parties}:
             self._check_people(party, {each.seat for each in computer.seats})
+
+    def _staying_overdue(self, party, position):
+        """Those that it has asked to drop here already, and whose second outage earned them no more time."""
+        last = self.of_kind(party.party, Kind.REQUEST)[-1:]
+        asked = request_in(last[0])[1] if last and last[0].position == position else set()
+        troubled = [computer for computer, _, _ in self.world.troubles]
+        return {other for other in asked if troubled.count(self.world.parties[other].node.computer) > 1}
 
     def _check_people(self, party, seats):
         """Most of those who are present must want some of these seats out. With nobody present, it only follows."""

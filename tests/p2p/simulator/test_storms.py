@@ -35,5 +35,9 @@ def test_a_fork_is_found_although_one_side_cannot_halt_for_a_leave_that_fits_onl
     assert storm(16004233)[0]["ended"]
 
 
+def test_a_lone_honest_party_does_not_wait_at_a_fork_for_the_vote_of_a_later_convict():
+    assert storm(17014138)[0]["ended"]
+
+
 def test_a_seed_replays_exactly():
     assert storm(4) == storm(4) != storm(6)

@@ -70,6 +70,7 @@ class Owner(Player):
         super().__init__(world, name)
         self.computer, self.control, self.sits_out, self.transcript = computer, control, sits_out, transcript
         self.process, self.guests, self.invitation = None, [], None
+        self.has_left = False  # for good, at some time, which ends an invitation
         self.folders = set()  # of the games that their terminal has held
 
     @property
@@ -95,6 +96,7 @@ class Owner(Player):
 
     def send(self, command):
         self.sits_out = command.out if isinstance(command, commands.SitOut) else self.sits_out
+        self.has_left |= isinstance(command, commands.Leave)
         self.process.obey(None, command)
 
     def lend(self, name):
@@ -108,9 +110,15 @@ class Owner(Player):
     def tell(self, notice):
         super().tell(notice)
         if isinstance(notice, Lent):
+            if self.has_left and notice.guests and not notice.invitation:  # a real front end then makes a new one
+                self.world.later(0, self._invite_again, self.process)
             for guest in self.guests:
                 if guest.id in notice.guests:
                     self.world.later(0.2, guest.reconnect, self.process)
+
+    def _invite_again(self, process):
+        if process.is_running:
+            process.obey(None, commands.KeepInvitation(self.invitation))
 
     def _start(self, *, sits_out):
         assert not self.is_running

@@ -1,38 +1,41 @@
 """Who keeps a ballot from passing. They become overdue too, or one of them could stall the table for ever."""
 
 from collections.abc import Collection
-from itertools import combinations
+from itertools import combinations, product
 
 from p2p.judge.events import Reason
 from p2p.judge.header import Party
 from p2p.party.attempts import Attempt
+from p2p.party.silence import Hindrance
 from p2p.party.status import HEARTBEAT
 from p2p.party.voting import Prospect, Voting
 
 _ANSWER_WITHIN = 2 * HEARTBEAT  # after which a voter's answer counts as missing
 
 
-def hindering_parties(voting: Voting, prospect: Prospect, stalling: Collection[Party], now: float) -> set[Party]:
+def find_hindrances(voting: Voting, prospect: Prospect, stalling: Collection[Party], now: float) -> set[Hindrance]:
     """`stalling` are the silent parties that the table is waiting for."""
-    hindering = _holdouts(voting, prospect, stalling, now) | _late_voters(voting, now)
+    hindering = _late_voters(voting, now)
     voters = voting.wanted_voters(prospect, now)
     if voters and voters.isdisjoint(voting.ballots.leaves):  # otherwise nobody can try again, whoever declined
         hindering |= _decliners(voting, prospect)
     # Such a leave does not fit our chain, and its signer can be neither a voter nor put out by it.
     hindering |= prospect.sound.intersection(voting.ballots.leaves)
-    return hindering - {voting.party}
+    hindrances = {Hindrance(party) for party in hindering} | _holdouts(voting, prospect, stalling, now)
+    return {each for each in hindrances if each.party != voting.party}
 
 
-def _holdouts(voting: Voting, prospect: Prospect, stalling: Collection[Party], now: float) -> set[Party]:
-    """Those who have not joined a majority's request."""
-    judge, sound, holdouts = prospect.judge, prospect.sound, set[Party]()
+def _holdouts(voting: Voting, prospect: Prospect, stalling: Collection[Party], now: float) -> set[Hindrance]:
+    """Those who have not joined a majority's request, each with every party that it does not ask to drop."""
+    judge, sound, holdouts = prospect.judge, prospect.sound, set[Hindrance]()
     asked = voting.requests.against_parties(sound, judge.position, now)
     candidates = sorted(sound.intersection(stalling))
     for size in range(1, len(candidates) + 1):
         for going in combinations(candidates, size):
             requesters = {party for party in sound.difference(going) if asked[party].issuperset(going)}
             if voting.ballots.has_quorum(judge, requesters):
-                holdouts |= sound.difference(going, requesters)
+                pairs = product(sound.difference(going), going)
+                holdouts.update(Hindrance(party, spared) for party, spared in pairs if spared not in asked[party])
     return holdouts
 
 

@@ -17,6 +17,17 @@ TIME_TO_JOIN = AFTER_ISOLATION + LEAST_PATIENCE
 
 
 @dataclass(frozen=True)
+class Hindrance:
+    """One way in which a party keeps a ballot from passing. Each has a timer of its own.
+
+    An honest party may need most of its time to find one cheat silent, and then as long again for the next.
+    """
+
+    party: Party
+    spared: Party | None = None  # whom a majority asks to drop, and it does not
+
+
+@dataclass(frozen=True)
 class Wait:
     """What the table is waiting for."""
 
@@ -24,7 +35,7 @@ class Wait:
     patience: float
     awaited: Collection[Party]  # for a message or an acknowledgement
     named: Mapping[Party, Collection[Seat]]  # the seats that some of those say they are waiting for
-    hindering: Collection[Party] = ()  # awaited for their part in a ballot
+    hindrances: Collection[Hindrance] = ()  # their parties are awaited for their part in a ballot
     ignoring: Collection[Party] = ()  # a vote against a seat of theirs has passed, and they have had time to act on it
     unwanted: Collection[Party] = ()  # two or more other parties ask to drop them
 
@@ -36,6 +47,9 @@ class _Timer:
     seconds: float = 0.0
     _set_aside: float = 0.0
     _reset_at: float = -inf
+
+    def clear(self) -> None:
+        self.seconds = self._set_aside = 0.0
 
     def reset(self, now: float) -> None:
         self.seconds, self._set_aside, self._reset_at = 0.0, self._set_aside + self.seconds, now
@@ -54,9 +68,9 @@ class Silence:
         self._key: object = None
         self._timed_at = self._hindered_at = now
         self._waited: dict[Party, _Timer] = defaultdict(_Timer)
-        self._hindered: dict[Party, _Timer] = defaultdict(_Timer)
+        self._hindered: dict[Hindrance, _Timer] = defaultdict(_Timer)
         self._returned: set[Party] = set()  # came back or restarted during this wait, and had their timers reset
-        self._relented: set[Party] = set()  # the same, for having stopped hindering
+        self._relented: set[Hindrance] = set()  # the same, for having ended
         self._unexcused: set[Party] = set()  # overdue for the rest of this wait, so that our request stays steady
         self.no_request_until = now
         self.unreachable: frozenset[Party] = frozenset()
@@ -78,7 +92,7 @@ class Silence:
         late = {party for party in missed if self._waited[party].seconds >= wait.patience}
         self._unexcused.update(wait.ignoring, late & self.unreachable)
         allowed = wait.patience + TIME_TO_JOIN
-        hindering = {party for party in wait.hindering if self._hindered[party].seconds >= allowed}
+        hindering = {each.party for each in wait.hindrances if self._hindered[each].seconds >= allowed}
         self.overdue_seats = frozenset(seat for party in late for seat in wait.named.get(party, ()))
         self.overdue = frozenset(late.difference(wait.named) | hindering | self._unexcused) - {self._party}
         self.stalling = self.silent.intersection(wait.awaited) | hindering
@@ -90,8 +104,12 @@ class Silence:
         """
         self.no_request_until = now + AFTER_ISOLATION
         for party in self.unreachable:
-            self._waited[party], self._hindered[party] = _Timer(), _Timer()
+            for timer in self._timers_of(party):
+                timer.clear()
             self._unexcused.discard(party)
+
+    def _timers_of(self, party: Party) -> list[_Timer]:
+        return [self._waited[party], *(timer for each, timer in self._hindered.items() if each.party == party)]
 
     def _run_timers(self, wait: Wait, now: float) -> None:
         passed, self._timed_at = min(now - self._timed_at, 2 * HEARTBEAT), now  # capped, in case we were asleep
@@ -106,8 +124,8 @@ class Silence:
         self.unreachable = unreachable
         for party in () if is_new else unreachable.union(wait.awaited):
             self._waited[party].seconds += passed
-        for party in () if is_new else wait.hindering:
-            self._hindered[party].seconds += passed
+        for hindrance in () if is_new else wait.hindrances:
+            self._hindered[hindrance].seconds += passed
             self._hindered_at = now
 
     def _reset_timers(self, back: frozenset[Party], wait: Wait, now: float) -> None:
@@ -118,14 +136,14 @@ class Silence:
         for party in back.union(restarted) - self._returned:
             if now >= self.no_request_until:  # otherwise it may be we who were away
                 self._returned.add(party)
-            self._waited[party].reset(now)
-            self._hindered[party].reset(now)
+            for timer in self._timers_of(party):
+                timer.reset(now)
             self._unexcused.discard(party)
-        for party in self._hindered.keys() - self._relented.union(wait.hindering):
-            if self._hindered[party].seconds > AFTER_ISOLATION:  # it may have been deaf, though we could hear it
-                self._relented.add(party)
-                self._hindered[party].reset(now)
+        for ended in self._hindered.keys() - self._relented.union(wait.hindrances):
+            if self._hindered[ended].seconds > AFTER_ISOLATION:  # it may have been deaf, though we could hear it
+                self._relented.add(ended)
+                self._hindered[ended].reset(now)
         # A cheat can earn a reset from us alone. The others would then blame us for not joining their request.
         for party in wait.unwanted:
-            self._waited[party].take_reset_back(now)
-            self._hindered[party].take_reset_back(now)
+            for timer in self._timers_of(party):
+                timer.take_reset_back(now)

@@ -129,8 +129,10 @@ class Voting:
         if not (doubtful := chain.doubtful_heights()):
             return chain.height
         convicts, heights = chain.convictions.keys(), [chain.height]
-        attempts = [each for each in self.attempts if not each.halts.keys() <= convicts]
-        requests = [each for party, each in self.requests.latest.items() if party not in convicts]
+        # Only those who could vote with us need a place in common.
+        possible_voters = set(chain.judge.parties).difference(self.ballots.proven_outs(chain.judge))
+        attempts = [each for each in self.attempts if not possible_voters.isdisjoint(each.halts)]
+        requests = [each for party, each in self.requests.latest.items() if party in possible_voters]
         for position in {each.position for each in attempts} | {each.position for each in requests}:
             if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
                 heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]

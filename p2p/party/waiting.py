@@ -11,11 +11,11 @@ from p2p.judge.rounds import Round, Task
 from p2p.notices import Waiting
 from p2p.party.acks import Acks
 from p2p.party.chain import Chain
-from p2p.party.hindering import hindering_parties
+from p2p.party.hindering import find_hindrances
 from p2p.party.named_seats import NamedSeats
 from p2p.party.outlook import Outlook
 from p2p.party.own_seats import OwnSeats
-from p2p.party.silence import Silence, Wait
+from p2p.party.silence import Hindrance, Silence, Wait
 from p2p.party.voting import Prospect, Voting
 
 _USUAL_CONFIRMATION = 0.75  # seconds; a shorter wait for acknowledgements is not worth a word
@@ -45,9 +45,10 @@ class Watch:
         unnamed = [seat for seat in seats if judge.header.party_of[seat] not in named]
         seats = tuple(sorted(set(unnamed).union(*named.values())))
 
-        hindering, ignoring, unwanted = set[Party](), set[Party](), set[Party]()
+        hindrances, ignoring, unwanted = set[Hindrance](), set[Party](), set[Party]()
         if prospect:
-            hindering = hindering_parties(self.voting, prospect, self.silence.stalling, now)
+            hindrances = find_hindrances(self.voting, prospect, self.silence.stalling, now)
+            hindering = {each.party for each in hindrances}
             ignoring = {party for party in parties if self._ignores_a_vote(party, now)}
             unwanted = self._unwanted(now)
             voters = self._voters(prospect, now)
@@ -55,7 +56,7 @@ class Watch:
             if hindering or self.voting.has_stopped:
                 task, seats = Task.VOTE, judge.protocol.seats_in(hindering if voters else hindering.union(parties))
         key, patience = (judge.position, chain.final), self._patience(judge.round)
-        self.silence.time(Wait(key, patience, parties, named, hindering, ignoring, unwanted), now)
+        self.silence.time(Wait(key, patience, parties, named, hindrances, ignoring, unwanted), now)
 
         if not prospect and (would_shelve or not self.silence.is_calm):
             prospect = self.voting.prospect()

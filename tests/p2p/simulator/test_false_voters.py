@@ -4,6 +4,7 @@ from io import BytesIO
 
 import pytest
 
+from engine.contract import Priority
 from p2p.judge.ballot import Out
 from p2p.judge.compare import compare
 from p2p.judge.evidence import Offence, is_evidence
@@ -284,6 +285,36 @@ def test_a_cheat_that_comes_and_goes_cannot_keep_the_vote_against_its_accomplice
     tricks.come_and_go(flapper, None, [4])
     assert world.run(90, until=lambda: outs(world.nodes[2]))
     assert outs(world.nodes[2]) == [(0, SILENT), (1, SILENT)]
+
+
+def test_two_cheats_that_stall_one_after_the_other_in_a_race_cannot_have_an_honest_party_blamed_for_both():
+    world, first, second = two_cheats_that_sign_no_ballot([PERSON] * 5, {"patience": "60", "first": "P4"})
+    tricks.naming(second, lambda peer: ())
+    second.stalls = True
+    play(world.seats[4])
+    world.wait(0.2)
+    race, honest = first.judge.position, [2, 3, 4]
+
+    # Party 4 still hears the first cheat, and so rightly holds out. The withdrawal uses up its one reset.
+    tricks.hide(first, None, [2, 3])
+    world.wait(5)
+    drop(world, [2, 3], 0)
+    for after, against in (0, [0]), (10, []), (11.5, [0]):
+        second.post(honest, second.request(race, against), after=after)
+    world.wait(50)
+
+    # Only the first cheat's claim makes the table wait for the second.
+    first.edits.clear()
+    tricks.hide(second, None, [2, 3])
+    moves = world.seats[0].asked.view.moves()
+    world.seats[0].answer(str(next(move for move in moves if move.priority is Priority.TURN)))
+    drop(world, [2, 3], 0, wanted=False)
+    first.post(honest, first.request(race, [1]))
+    world.wait(5)
+    drop(world, [2, 3], 1)
+    watcher, holdout = (world.nodes[party].machine.silence for party in (2, 4))
+    assert world.run(70, until=lambda: watcher.overdue - {1} or holdout.overdue)
+    assert (watcher.overdue - {1}, holdout.overdue, 4 in world.seats[2].waiting.awaited) == (set(), {1}, True)
 
 
 def test_a_voter_that_rightly_declines_attempt_after_attempt_is_not_blamed_and_the_table_goes_on():

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from p2p.party.silence import Silence, Wait
+from p2p.party.silence import Hindrance, Silence, Wait
 
 
 def overdue_after(*spells):
@@ -12,7 +12,7 @@ def overdue_after(*spells):
     for seconds, hindering in spells:
         for _ in range(seconds):
             now += 1
-            silence.time(Wait("one wait", 5, (), {}, hindering), now)
+            silence.time(Wait("one wait", 5, (), {}, [Hindrance(party) for party in hindering]), now)
     return silence.overdue
 
 

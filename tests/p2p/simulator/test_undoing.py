@@ -19,6 +19,7 @@ from tests.p2p.simulator.scenes import (
     ballot,
     convicted,
     decline,
+    drop,
     halt,
     hand,
     hand_to_bots,
@@ -298,3 +299,48 @@ def test_a_party_acknowledges_nothing_while_a_convict_is_in():
     against, acks = ballot([1, 2, 3], 0, reason=Reason.CONVICTED), sent(world, Kind.ACK, 1)
     hand(honest, decline(world, 2, position, against), move)
     assert (honest.judge.position.step, sent(world, Kind.ACK, 1)) == (position.step + 1, acks)
+
+
+@pytest.mark.parametrize("parties", [4, 5])
+def test_the_request_of_a_party_that_has_left_holds_nobody_at_a_fork(parties):
+    world = under_way([PERSON] * parties, cheats=[1])
+    leaver, honest = world.nodes[2], world.nodes[3:]
+    world.nodes[1].machine.unsigned |= set(Kind)
+    one, other = two_moves(world, 0)
+    lose(world, Kind.MOVE, [0])
+    hand(leaver, other)
+    for node in honest:
+        hand(node, one)
+    drop(world, [2], 0)
+    world.wait(5)
+    assert sent(world, Kind.REQUEST, 2)
+
+    # Party 1 is convicted only above the fork, so a ballot at the fork would need its vote.
+    world.nodes[1].crash()
+    for node in honest:
+        hand(node, say(world, 1, node.judge.position, Kind.MOVE, b"junk"))
+    leaver.leave()
+    world.wait(0.01)
+    leaver.die()
+    lose_nothing(world)
+    for node in honest:
+        hand(node, other)
+    assert world.run(30, until=lambda: all(outs(node) for node in honest))
+    assert outs(honest[0]) == [(0, Reason.CONVICTED), (1, Reason.CONVICTED), (2, Reason.LEFT)]
+
+
+def test_a_party_that_is_out_cannot_send_one_voter_back_to_a_made_up_fork():
+    world = under_way([PERSON] * 6)
+    world.nodes[2].leave()
+    world.wait(2)
+    honest = world.nodes[3:]
+    one, other = two_moves(world, 0)
+    world.nodes[1].crash()
+    for node in honest:
+        hand(node, one)
+    end = honest[0].judge.position
+    world.deliver(2, 3, halt(world, 2, end._replace(history=bytes(32)), ballot([2, 3], 0)).raw)
+    for node in honest:
+        hand(node, say(world, 1, end, Kind.ACK), say(world, 1, end, Kind.MOVE, b"junk"), other)
+    assert [each.position for each in sent(world, Kind.HALT, 3) if each.epoch == end.epoch] == [end]
+    assert world.run(10, until=lambda: all(len(outs(node)) == 3 for node in honest))

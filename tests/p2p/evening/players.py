@@ -1,5 +1,7 @@
 """The people in the simulator. They know only what their screens have shown, and they answer when they are asked."""
 
+from dataclasses import replace
+
 from p2p import commands
 from p2p.config import Control, NodeConfig, TableConfig
 from p2p.invitation import SavedInvitation
@@ -70,7 +72,7 @@ class Owner(Player):
         super().__init__(world, name)
         self.computer, self.control, self.sits_out, self.transcript = computer, control, sits_out, transcript
         self.process, self.guests, self.invitation = None, [], None
-        self.has_left = False  # for good, at some time, which ends an invitation
+        self.has_left = False  # for good, which ends an invitation, and has made no new one since
         self.folders = set()  # of the games that their terminal has held
 
     @property
@@ -117,7 +119,8 @@ class Owner(Player):
                     self.world.later(0.2, guest.reconnect, self.process)
 
     def _invite_again(self, process):
-        if process.is_running:
+        if process.is_running and self.has_left:
+            self.has_left, self.invitation = False, replace(self.invitation, token=f"new {self.invitation.token}")
             process.obey(None, commands.KeepInvitation(self.invitation))
 
     def _start(self, *, sits_out):

@@ -100,7 +100,7 @@ class Conduct:
 
     def _check_request(self, party, message):
         seats, parties = request_in(message)
-        for other in parties - self._bound_against(party) - self._staying_overdue(party, message.position):
+        for other in parties - self._bound_against(party):
             self._check_silent(party, other)
         for seat in seats:
             assert self._has_stood(party), f"party {party.party} voted against seat {seat} before it was overdue"
@@ -108,13 +108,6 @@ class Conduct:
                 self._check_late(party, self.world.seats[seat].party.party)
         for computer in {self.world.seats[seat].node for seat in seats} | {self.world.parties[p].node for p in parties}:
             self._check_people(party, {each.seat for each in computer.seats})
-
-    def _staying_overdue(self, party, position):
-        """Those that it has asked to drop here already, and whose second outage earned them no more time."""
-        last = self.of_kind(party.party, Kind.REQUEST)[-1:]
-        asked = request_in(last[0])[1] if last and last[0].position == position else set()
-        troubled = [computer for computer, _, _ in self.world.troubles]
-        return {other for other in asked if troubled.count(self.world.parties[other].node.computer) > 1}
 
     def _check_people(self, party, seats):
         """Most of those who are present must want some of these seats out. With nobody present, it only follows."""
@@ -133,10 +126,23 @@ class Conduct:
                 self._check_silent(party, other)
 
     def _bound_against(self, party, position=None):
-        """Those whom it has halted to drop: for a ballot that someone has voted for, or else at this position."""
-        halts = self.of_kind(party.party, Kind.HALT)
-        binding = (halt for halt in halts if halt.position == position or self.has_votes(halt))
+        """Those whom it has halted to drop: at this position, or in a decided attempt that could still be carried."""
+        chain = party.machine.chain
+        final = chain.positions[chain.final].slot
+        halts = (halt for halt in self.of_kind(party.party, Kind.HALT) if halt.position.slot >= final)
+        binding = (halt for halt in halts if halt.position == position or self._is_decided(halt))
         return {other for halt in binding for other in ballot_in(halt)[1]}
+
+    def _is_decided(self, halt):
+        """Whether every voter has halted for this attempt, and one has voted."""
+        halted = {each.party for each in self._all_at(halt.position, Kind.HALT) if each.body == halt.body}
+        return halted >= ballot_in(halt)[0] and self.has_votes(halt)
+
+    def _all_at(self, position, kind):
+        """What any party has signed there, by its machine or past it."""
+        signed = (each for party in list(self.signed) for each in self.signed[party])
+        messages = (*self.world.wire.values(), *signed)
+        return [each for each in messages if each and each.kind is kind and each.position == position]
 
     def _check_vote(self, party, message):
         halts = self.of_kind(party.party, Kind.HALT)
@@ -144,10 +150,8 @@ class Conduct:
 
     def has_votes(self, halt):
         """Whether any party has voted for this halt's ballot."""
-        votes = (each for each in self.world.wire.values() if each and each.kind is Kind.VOTE)
-        signed = (each for party in list(self.signed) for each in self.of_kind(party, Kind.VOTE))
-        same = (vote for vote in (*votes, *signed) if vote.position == halt.position)
-        return any(self.world.header.version == 1 or vote.body == halt.body[1:] for vote in same)
+        votes = self._all_at(halt.position, Kind.VOTE)
+        return any(self.world.header.version == 1 or vote.body == halt.body[1:] for vote in votes)
 
     def _check_departures(self, party, message):
         for seat, requests in departures_in(message).items():
@@ -189,8 +193,15 @@ class Conduct:
         is_late = world.header.version < 3 and world.now < self._late_until[other] + RECOVERY
         is_flooded = self._owes_a_decline(party, other) or self._owes_a_decline(world.parties[other], party.party)
         is_held = (self.cheats and is_flooded) or self._may_be_unreminded(party, other)
-        is_fair = troubled or estranged or is_late or is_held or self.of_kind(other, Kind.LEAVE)
+        is_gone = self._stays_overdue(party, other) or self.of_kind(other, Kind.LEAVE)
+        is_fair = troubled or estranged or is_late or is_held or is_gone
         assert is_fair, f"party {party.party} voted against {other}, which was playing"
+
+    def _stays_overdue(self, party, other):
+        """A second outage in one wait earns no more time, so the other may be overdue although it is back."""
+        computer, stood_since = self.world.parties[other].node.computer, self._stood[party.party][1]
+        outages = [each for each, _, until in self.world.troubles if each == computer and until > stood_since]
+        return len(outages) > 1 and self._has_stood(party)
 
     def _owes_a_decline(self, party, other):
         """While the party was out of touch, a cheat had the other halt for many attempts. Each needs a decline."""

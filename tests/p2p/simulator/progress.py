@@ -33,7 +33,7 @@ class Progress:
             and self.unfinished()
             and len(self.running) == len(world.parties)
             and world.is_connected(range(len(world.parties)))
-            # A party that is out goes home, and so passes nothing on between two whose own link is broken.
+            # A real party that is out goes home, so two whose own link is broken cannot count on it as a relay.
             and world.is_connected([each.party for each in self.running if each.party in each.judge.parties])
             and not any(self._sleeps(party) for party in self.running)
         )

@@ -15,7 +15,7 @@ from p2p.party.requests import Requests
 from p2p.party.status import HEARTBEAT, Peer, Reminder
 from p2p.wire import limits
 
-_STRAGGLERS = 3 * HEARTBEAT  # less than the least patience, or a cheat could make us overdue by never answering
+WAIT_FOR_STRAGGLERS = 3 * HEARTBEAT  # with no limit, a cheat could make us overdue by never answering
 _ANSWERS = 8  # of its latest halts and declines
 
 
@@ -42,7 +42,7 @@ class Reminders:
             judge = self._chain.judge
             sound = self._attempts.staying.difference(self._ballots.proven_outs(judge))
             if self._ballots.has_quorum(judge, sound - self.unanswered):
-                self._go_on_at = min(self._go_on_at, now + _STRAGGLERS)
+                self._go_on_at = min(self._go_on_at, now + WAIT_FOR_STRAGGLERS)
             if now >= self._go_on_at or self.unanswered.isdisjoint(sound):
                 self.unanswered = set()
         return not self.unanswered

@@ -8,6 +8,7 @@ from math import inf
 from engine.contract import Seat
 from p2p.judge.header import Party
 from p2p.judge.options import LEAST_PATIENCE
+from p2p.party.reminders import WAIT_FOR_STRAGGLERS
 from p2p.party.status import HEARTBEAT, SILENCE, Peer
 
 AFTER_ISOLATION = 2 * SILENCE
@@ -51,8 +52,9 @@ class _Timer:
     def clear(self) -> None:
         self.seconds = self._set_aside = 0.0
 
-    def reset(self, now: float) -> None:
-        self.seconds, self._set_aside, self._reset_at = 0.0, self._set_aside + self.seconds, now
+    def reset(self, now: float, extra_time: float = 0.0) -> None:
+        self._set_aside += self.seconds + extra_time
+        self.seconds, self._reset_at = -extra_time, now
 
     def take_reset_back(self, now: float) -> None:
         """It does so only once the others have had time to reset their timers too, and to withdraw their requests."""
@@ -132,12 +134,12 @@ class Silence:
         """Each reason counts only once in a wait, or a party could stall for ever by coming and going."""
         for party in (back & self._returned).difference(wait.awaited):
             self._waited[party].seconds += SILENCE  # it was gone for that long before its timer began to run
-        restarted = (party for party, peer in self._peers.items() if peer.status and peer.status.asks)
+        restarted = {party for party, peer in self._peers.items() if peer.status and peer.status.asks}
         for party in back.union(restarted) - self._returned:
             if now >= self.no_request_until:  # otherwise it may be we who were away
                 self._returned.add(party)
             for timer in self._timers_of(party):
-                timer.reset(now)
+                timer.reset(now, extra_time=WAIT_FOR_STRAGGLERS if party in restarted else 0.0)
             self._unexcused.discard(party)
         for ended in self._hindered.keys() - self._relented.union(wait.hindrances):
             if self._hindered[ended].seconds > AFTER_ISOLATION:  # it may have been deaf, though we could hear it

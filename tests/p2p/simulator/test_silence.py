@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from p2p.party.silence import Hindrance, Silence, Wait
 
 
@@ -54,6 +56,17 @@ def test_our_own_outage_does_not_use_up_anothers_reset():
 def test_a_reset_is_taken_back_if_others_go_on_asking_to_drop_the_party():
     assert overdue_after_outages(range(2, 20), unwanted=[1], until=22) == set()
     assert overdue_after_outages(range(2, 20), unwanted=[1], until=24) == {1}
+
+
+@pytest.mark.parametrize(("unwanted", "overdue_at"), [((), 20), ([1], 12)], ids=["granted", "taken back"])
+def test_a_party_that_restarts_has_three_seconds_more_to_wait_for_reminders(unwanted, overdue_at):
+    peer = SimpleNamespace(is_reachable=lambda now: True, status=None)
+    silence, now = Silence(0, {1: peer}, 0), 0
+    while not silence.overdue:
+        now += 1
+        peer.status = SimpleNamespace(asks=(2,)) if now >= 8 else None
+        silence.time(Wait("one wait", 10, [1], {}, unwanted=unwanted), now)
+    assert now == overdue_at
 
 
 def test_the_time_that_an_awaited_party_was_gone_counts_only_once():

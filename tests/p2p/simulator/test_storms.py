@@ -39,5 +39,9 @@ def test_a_lone_honest_party_does_not_wait_at_a_fork_for_the_vote_of_a_later_con
     assert storm(17014138)[0]["ended"]
 
 
+def test_a_restart_on_a_slow_network_with_a_party_missing_makes_nobody_overdue():
+    assert storm(20001088)[0]["ended"]
+
+
 def test_a_seed_replays_exactly():
     assert storm(4) == storm(4) != storm(6)

@@ -58,6 +58,11 @@ class Ballots:
     def has_quorum(self, judge: Judge, voters: Collection[Party]) -> bool:
         return bool(voters) and self.is_enough(judge, self.ballot_for(judge, voters))
 
+    def is_majority(self, judge: Judge, voters: Collection[Party]) -> bool:
+        """Whether these voters could drop all the others with no proof against any."""
+        outs = (Out(party, Reason.SILENT) for party in judge.parties if party not in voters)
+        return self.is_enough(judge, Ballot(tuple(sorted(voters)), tuple(outs)))
+
     def is_enough(self, judge: Judge, ballot: Ballot) -> bool:
         """Whether its voters may go on alone. We ask for most of the computers even where an older format does not."""
         voting, present = ({*map(judge.header.computer_of, each)} for each in (ballot.voters, judge.parties))

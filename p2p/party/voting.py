@@ -136,9 +136,11 @@ class Voting:
         for position in {each.position for each in attempts} | {each.position for each in requests}:
             if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
                 heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]
+        has_majority = self.ballots.is_majority(chain.judge, possible_voters)
         for attempt in attempts:
-            # A convict that declines may be convicted only above the fork, and so can be put out only there.
-            may_follow = attempt.ballot.gives(Reason.CONVICTED) and convicts.isdisjoint(attempt.declines)
+            # A convict that declines may be convicted only above the fork. At the fork only a majority can drop it.
+            could_pass = has_majority or convicts.isdisjoint(attempt.declines)
+            may_follow = attempt.ballot.gives(Reason.CONVICTED) and could_pass
             if may_follow and chain.heights.get(attempt.position) in doubtful:
                 heights.append(chain.heights[attempt.position])
         return min(heights)

@@ -31,6 +31,10 @@ def test_two_honest_parties_leave_a_fork_at_which_a_later_convict_keeps_declinin
     assert storm(14000238)[0]["ended"]
 
 
+def test_an_honest_majority_stays_together_at_a_fork_at_which_a_later_convict_keeps_declining():
+    assert storm(21003451)[0]["ended"]
+
+
 def test_a_fork_is_found_although_one_side_cannot_halt_for_a_leave_that_fits_only_the_other():
     assert storm(16004233)[0]["ended"]
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import islice, takewhile
 from operator import eq
 from pathlib import Path
@@ -38,15 +38,15 @@ class Transcript:
     def __init__(self, path: Path, header: bytes) -> None:
         """A file that exists is taken only if it is this table's, as after a crash."""
         self.path, opening = path, frame(header)
-        with stored.writing(path):
+        with stored.writing(path), ExitStack() as unless_opened:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
-            self._file = path.open("r+b", buffering=0)
+            self._file = unless_opened.enter_context(path.open("r+b", buffering=0))
             if not opening.startswith(self._file.read(len(opening))):
-                self._file.close()
                 raise _exists(path)
             self._file.seek(0)
             stored.write_all(self._file, opening)
+            unless_opened.pop_all()
         self._sections: list[list[bytes]] = []
         self._ends = [len(opening)]  # of the header, and of each section
         self.final_size, self.rewrites = len(opening), 0

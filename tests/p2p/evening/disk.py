@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 from p2p.storage import stored
+from p2p.storage.transcript import Transcript
 
 
 class Killed(BaseException):
@@ -15,7 +16,7 @@ class Killed(BaseException):
 @contextmanager
 def simulated_disk(world):
     """A sync is only counted, since a kill loses nothing that was written."""
-    write_all, open_private = stored.write_all, stored.open_private
+    write_all, open_private, open_transcript = stored.write_all, stored.open_private, Transcript.__init__
 
     def guarded(change):
         def guarded_change(*arguments, **more):
@@ -43,10 +44,18 @@ def simulated_disk(world):
                 world.acting.folders.add(path.parent)
         return file
 
+    def open_and_remember_transcript(transcript, *arguments):
+        try:
+            open_transcript(transcript, *arguments)
+        finally:
+            if world.acting and hasattr(transcript, "_file"):
+                world.acting.files.add(transcript._file)
+
     replacements = {"write_all": write, "sync": sync, "sync_folder": sync, "open_private": open_and_remember}
     with ExitStack() as stack:
         for name, replacement in replacements.items():
             stack.enter_context(patch.object(stored, name, guarded(replacement)))
         for name in ("link", "rename", "replace", "rmdir", "unlink"):
             stack.enter_context(patch.object(os, name, guarded(getattr(os, name))))
+        stack.enter_context(patch.object(Transcript, "__init__", open_and_remember_transcript))
         yield

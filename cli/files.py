@@ -23,8 +23,14 @@ def typed_paths(line: str) -> list[Path]:
     """The paths in a line, which a terminal quotes when files are dragged onto it. One path needs no quotes."""
     with suppress(OSError, ValueError):
         if not typed_path(line.strip()).exists():
-            return [typed_path(word.strip('"')) for word in shlex.split(line, posix=sys.platform != "win32")]
+            return [typed_path(word) for word in _words(line)]
     return [typed_path(line.strip())] if line.strip() else []
+
+
+def _words(line: str) -> list[str]:
+    if sys.platform == "win32":  # where a backslash escapes nothing, and in that mode shlex leaves the quotes on
+        return [word.strip("\"'") for word in shlex.split(line, posix=False)]
+    return shlex.split(line)
 
 
 @contextmanager

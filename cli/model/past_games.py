@@ -1,7 +1,7 @@
 """The games of a home, as a list shows them."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 
 from cli.files import open_file
 from cli.model.result import ranking
@@ -33,7 +33,7 @@ class PastGame:
 
     @property
     def started(self) -> datetime:
-        return datetime.fromtimestamp(self.saved.started).astimezone()
+        return datetime.fromtimestamp(self.saved.started, UTC).astimezone()
 
     @property
     def can_resume(self) -> bool:

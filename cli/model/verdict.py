@@ -1,7 +1,7 @@
 """A verified transcript in plain words: what it proves, about whom, and what it cannot prove."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from cli.model.people import describe_seat, identify
 from cli.text.options import option_rows
@@ -141,5 +141,5 @@ def started(header: Header) -> datetime | None:
     """In local time. Format 1 has no date, and a host may claim one that no calendar has."""
     with suppress(OverflowError, OSError, ValueError):
         if header.started:
-            return datetime.fromtimestamp(header.started).astimezone()
+            return datetime.fromtimestamp(header.started, UTC).astimezone()
     return None

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from crypto.signing import SigningKey
@@ -163,7 +163,7 @@ def name_the_others(home: Home, games: Games, others: Sequence[Place]) -> Iterat
             for number, each in enumerate(listed, 1)
             if each.header == game.header and (each.folder == game.folder or game.seat is None)
         ]
-        date = f"{datetime.fromtimestamp(game.started):%Y-%m-%d}"
+        date = f"{datetime.fromtimestamp(game.started, UTC).astimezone():%Y-%m-%d}"
         names = ", ".join(map(clean, game.names))
         yield Remark(
             Text(

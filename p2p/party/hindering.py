@@ -21,7 +21,9 @@ def find_hindrances(voting: Voting, prospect: Prospect, stalling: Collection[Par
         hindering |= _decliners(voting, prospect)
     # Such a leave does not fit our chain, and its signer can be neither a voter nor put out by it.
     hindering |= prospect.sound.intersection(voting.ballots.leaves)
-    hindrances = {Hindrance(party) for party in hindering} | _holdouts(voting, prospect, stalling, now)
+    # These block every ballot, so they spare everyone. A cheat gains no time by changing the way in which it hinders.
+    hindrances = {Hindrance(party, spared) for party, spared in product(hindering, prospect.judge.parties)}
+    hindrances |= _holdouts(voting, prospect, stalling, now)
     return {each for each in hindrances if each.party != voting.party}
 
 

@@ -232,8 +232,10 @@ class PartyMachine:
         chain, judge = self.chain, self.judge
         if not (judge.round and self.party in judge.awaited and judge.position.slot > self._spoke_at.slot):
             return None
-        is_final = chain.final == chain.height or not judge.round.needs_acks
-        return judge.round if is_final and self.is_playing and not self.voting.has_stopped else None
+        # Speaking ahead acknowledges the steps before, and a convict's ballot may take the place of those.
+        may_speak_ahead = not (judge.round.needs_acks or chain.has_convict)
+        may_speak = chain.final == chain.height or may_speak_ahead
+        return judge.round if may_speak and self.is_playing and not self.voting.has_stopped else None
 
     def _next_message(self, round: Round | None, now: float) -> Signable | None:
         """The one thing that our state calls for, if there is one. `round` is the current one, if we may speak."""

@@ -19,13 +19,13 @@ TIME_TO_JOIN = AFTER_ISOLATION + LEAST_PATIENCE
 
 @dataclass(frozen=True)
 class Hindrance:
-    """One way in which a party keeps a ballot from passing. Each has a timer of its own.
+    """A party that keeps the table from dropping another. Each such pair has a timer of its own.
 
     An honest party may need most of its time to find one cheat silent, and then as long again for the next.
     """
 
     party: Party
-    spared: Party | None = None  # whom a majority asks to drop, and it does not
+    spared: Party
 
 
 @dataclass(frozen=True)

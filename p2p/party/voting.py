@@ -116,6 +116,10 @@ class Voting:
         yield from ballots.abandons.values()
         yield from self.requests.to_repeat(chain.positions[chain.final])
         yield from self.attempts.to_repeat(now)
+        if chain.doubtful_heights() and (height := self._ballot_height()) < chain.height:
+            # Even a void halt shows the others the fork to which we have gone back.
+            at_the_fork = [each for each in self.attempts.ours() if each.position == chain.positions[height]]
+            yield from (each.halts[self.party] for each in at_the_fork[-1:])
 
     def _sound(self, judge: Judge, staying: frozenset[Party]) -> frozenset[Party]:
         return staying.difference(self.ballots.proven_outs(judge), self.attempts.two_faced)

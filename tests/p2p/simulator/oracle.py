@@ -136,9 +136,22 @@ class Oracle:
                 named = {each.party for each in convictions if same or each.offence == "conflicting-votes"}
                 named |= {party_of[seat] for seat in (conflict.cheats if conflict else ())}
                 named |= self._forked_for_a_leaver(one, other, convictions)
+                named |= self._voted_out_by_convicts(one, other) | self._voted_out_by_convicts(other, one)
                 assert named, f"parties {one.party} and {other.party} have parted, and no cheat is named"
                 assert named <= self.cheats, "two transcripts together blame an honest party"
         return agreed
+
+    def _voted_out_by_convicts(self, follower, other):
+        """Convicts that are a majority can vote out the party that removes them, and show that to one who is out.
+
+        Returns the voters of such a ballot in the follower's chain, if its own transcript convicts all of them.
+        """
+        if follower.party in follower.judge.parties or other.party not in other.judge.parties:
+            return set()
+        ballots = (block for block in follower.machine.chain.blocks if block[0].kind is Kind.VOTE)
+        voters = ({vote.party for vote in block} for block in ballots)
+        against_it = next((each for each in voters if other.party not in each), set())
+        return against_it if against_it <= follower.judge.convictions.keys() else set()
 
     def _forked_for_a_leaver(self, one, other, convictions):
         """Two cheats can acknowledge a step only to a party that is out, and show the players a fork of it.

@@ -317,6 +317,24 @@ def test_two_cheats_that_stall_one_after_the_other_in_a_race_cannot_have_an_hone
     assert (watcher.overdue - {1}, holdout.overdue, 4 in world.seats[2].waiting.awaited) == (set(), {1}, True)
 
 
+def test_a_cheat_gains_no_time_by_first_declining_and_then_holding_out():
+    world, staller, cheat = two_cheats_that_sign_no_ballot([PERSON] * 2 + ["normal"] * 3, {"patience": "30"})
+    tricks.naming(staller, lambda peer: ())
+    honest, position, watcher = [2, 3, 4], cheat.judge.position, world.nodes[4].machine.silence
+
+    def decline_at_once(party, message):
+        if message.kind is Kind.HALT:
+            cheat.post(honest, cheat.signed(position, Kind.DECLINE, *message.body), after=0.01)
+
+    world.on_sent = decline_at_once
+    cheat.post(honest, cheat.request(position, [0]))
+    assert world.run(40, until=lambda: 0 in watcher.overdue)
+    world.wait(10)
+    assert sent(world, Kind.DECLINE, 1) and 1 not in watcher.overdue
+    cheat.post(honest, cheat.request(position, []))
+    assert world.run(30 + 12 - 10 + 3, until=lambda: 1 in watcher.overdue)
+
+
 def test_a_voter_that_rightly_declines_attempt_after_attempt_is_not_blamed_and_the_table_goes_on():
     world, hidden, flapper = two_cheats_that_sign_no_ballot([PERSON] * 5, {"patience": "30", "first": "P2"})
     tricks.hide(hidden, None, [2, 3])

@@ -14,7 +14,7 @@ def overdue_after(*spells):
     for seconds, hindering in spells:
         for _ in range(seconds):
             now += 1
-            silence.time(Wait("one wait", 5, (), {}, [Hindrance(party) for party in hindering]), now)
+            silence.time(Wait("one wait", 5, (), {}, [Hindrance(party, 3) for party in hindering]), now)
     return silence.overdue
 
 
@@ -26,6 +26,16 @@ def test_a_party_that_ends_a_long_spell_of_hindering_has_its_time_again_but_only
     deaf_for_a_while = [(20, {1}), (2, {2})]
     assert overdue_after(*deaf_for_a_while, (1, {1})) == set()
     assert overdue_after(*deaf_for_a_while * 2, (1, {1})) == {1}
+
+
+def test_a_holdout_has_its_whole_time_for_each_party_that_it_spares():
+    peers = {party: SimpleNamespace(is_reachable=lambda now: True, status=None) for party in (1, 2, 3)}
+    silence, overdue_at = Silence(0, peers, 0), []
+    for now in range(1, 40):
+        silence.time(Wait("one wait", 5, (), {}, [Hindrance(1, spared=2 if now <= 7 else 3)]), now)
+        if silence.overdue:
+            overdue_at.append(now)
+    assert overdue_at[0] == 7 + 17
 
 
 def overdue_after_outages(*outages, awaited=(1,), isolated_until=0, unwanted=(), until):

@@ -35,6 +35,10 @@ def test_an_honest_majority_stays_together_at_a_fork_at_which_a_later_convict_ke
     assert storm(21003451)[0]["ended"]
 
 
+def test_a_mix_that_is_due_while_a_convict_is_in_makes_no_step_final_that_its_ballot_replaces():
+    assert storm(22007085)[0]["ended"]
+
+
 def test_a_fork_is_found_although_one_side_cannot_halt_for_a_leave_that_fits_only_the_other():
     assert storm(16004233)[0]["ended"]
 

@@ -344,3 +344,20 @@ def test_a_party_that_is_out_cannot_send_one_voter_back_to_a_made_up_fork():
         hand(node, say(world, 1, end, Kind.ACK), say(world, 1, end, Kind.MOVE, b"junk"), other)
     assert [each.position for each in sent(world, Kind.HALT, 3) if each.epoch == end.epoch] == [end]
     assert world.run(10, until=lambda: all(len(outs(node)) == 3 for node in honest))
+
+
+def test_a_voter_that_forgets_a_void_halt_at_a_fork_is_shown_it_again():
+    world = under_way([PERSON] * 5, cheats=[1])
+    world.nodes[1].machine.unsigned |= set(Kind) - {Kind.ACK}
+    one, other = two_moves(world, 0)
+    for node in world.nodes[1:]:
+        hand(node, one)
+    world.wait(0.5)
+    end = world.nodes[3].judge.position
+    hand(world.nodes[3], halt(world, 1, end._replace(history=bytes(32)), ballot([1, 2], 0)), other)
+    for party in (3, 2, 4):  # the leave does not fit at the fork, so nobody can halt there again just yet
+        hand(world.nodes[party], leave(world, 1, end))
+    world.later(3, lambda: world.nodes[4].crash(down_for=1))
+    hand_to_bots(world)
+    assert world.run(60, until=lambda: all(outs(node) for node in world.nodes[2:]))
+    assert [seat for seat, _ in outs(world.nodes[4])] == [0, 1]

@@ -45,7 +45,8 @@ def test_phones_come_back_to_their_hands_when_a_killed_lender_resumes(room):
     lender, phones = lend(room, "--players", "3", "--set", "first=P0")
     lender.expect("ask")
     hands = [
-        page.expect(lambda state: state["table"]["status"] == "Waiting for P0 to move.") and page.hand
+        page.expect(lambda state: state["table"] and state["table"]["status"] == "Waiting for P0 to move.")
+        and page.hand
         for page in phones
     ]
     lender.kill()

@@ -3,10 +3,10 @@
 import errno
 import os
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 from p2p.storage import stored
-from p2p.storage.transcript import Transcript
 
 
 class Killed(BaseException):
@@ -16,7 +16,7 @@ class Killed(BaseException):
 @contextmanager
 def simulated_disk(world):
     """A sync is only counted, since a kill loses nothing that was written."""
-    write_all, open_private, open_transcript = stored.write_all, stored.open_private, Transcript.__init__
+    write_all, open_private, open_path = stored.write_all, stored.open_private, Path.open
 
     def guarded(change):
         def guarded_change(*arguments, **more):
@@ -36,26 +36,25 @@ def simulated_disk(world):
         if world.acting:
             world.acting.syncs += 1
 
-    def open_and_remember(path):
-        file = open_private(path)
+    def remember(path, file):
+        """So that a kill closes it, as a real one does."""
         if world.acting:
             world.acting.files.add(file)
             if path.name == "journal":
                 world.acting.folders.add(path.parent)
         return file
 
-    def open_and_remember_transcript(transcript, *arguments):
-        try:
-            open_transcript(transcript, *arguments)
-        finally:
-            if world.acting and hasattr(transcript, "_file"):
-                world.acting.files.add(transcript._file)
+    def open_privately(path):
+        return remember(path, open_private(path))
 
-    replacements = {"write_all": write, "sync": sync, "sync_folder": sync, "open_private": open_and_remember}
+    def open_ordinarily(path, *arguments, **more):
+        return remember(path, open_path(path, *arguments, **more))
+
+    replacements = {"write_all": write, "sync": sync, "sync_folder": sync, "open_private": open_privately}
     with ExitStack() as stack:
         for name, replacement in replacements.items():
             stack.enter_context(patch.object(stored, name, guarded(replacement)))
         for name in ("link", "rename", "replace", "rmdir", "unlink"):
             stack.enter_context(patch.object(os, name, guarded(getattr(os, name))))
-        stack.enter_context(patch.object(Transcript, "__init__", open_and_remember_transcript))
+        stack.enter_context(patch.object(Path, "open", open_ordinarily))
         yield

@@ -1,6 +1,5 @@
 """This evening's games as the home keeps them, with the tally that they add up to."""
 
-import shutil
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
@@ -76,7 +75,7 @@ class Archive:
         if named:  # it may have been let through as that of an unfinished game
             check_new(named)
         with ExitStack() as undo:
-            undo.callback(shutil.rmtree, game.folder, ignore_errors=True)
+            undo.callback(game.delete)
             files = undo.enter_context(ExitStack())
             journal = files.enter_context(closing(Journal(game.folder)))
             game.save()
@@ -87,7 +86,7 @@ class Archive:
 
     def discard(self, table: bytes) -> None:
         """Forgets a table that nobody has begun."""
-        shutil.rmtree(self.games.pop(table).folder, ignore_errors=True)
+        self.games.pop(table).delete()
 
     def reopen(self, game: SavedGame, given: Path | None = None, hints: Sequence[Address] = ()) -> Held:
         """Makes it the evening's latest game. `given` is a transcript that the player has pointed to."""

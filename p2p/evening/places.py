@@ -1,7 +1,6 @@
 """What a home can return to after a stop, in the order in which it was stopped."""
 
 import secrets
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -99,7 +98,7 @@ def forget_past_evenings(home: Home) -> None:
             EveningStore(home.folder, evening).delete()
             for name in evening.games:
                 if (game := read_game(home.folder / name)) and not (game.has_begun or game.is_over):
-                    shutil.rmtree(game.folder, ignore_errors=True)
+                    game.delete()
 
 
 def evening_for(place: Place, config: NodeConfig, games: Games) -> SavedEvening:

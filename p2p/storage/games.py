@@ -7,6 +7,7 @@ outcome.json   how it ended
 The second release kept a folder for every seat, and a phone's in guests/ID/seats/.
 """
 
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -161,6 +162,12 @@ class SavedGame:
         """For changes that only make a later resume easier, so that no game stops because they cannot be written."""
         with suppress(Problem):
             self.save()
+
+    def delete(self) -> None:
+        """Its file goes first, since one that a crash had left with no journal would pass for a game that began."""
+        with suppress(OSError):
+            (self.folder / "seat.json").unlink(missing_ok=True)
+            shutil.rmtree(self.folder)
 
 
 def read_game(folder: Path) -> SavedGame | None:

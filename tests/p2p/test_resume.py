@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -144,3 +144,22 @@ def test_another_games_transcript_keeps_the_place_that_it_has_taken(home):
     replace(other, transcript=other.transcript.replace(ola.transcript)).save()
     assert resumed(home).parties[0].saved.transcript.name == f"{ola.transcript.stem}-1.nodealer"
     assert ola.transcript.read_bytes() == frame(other.header)
+
+
+@pytest.mark.parametrize("deletions", [1, 2])
+def test_a_table_that_never_began_is_not_resumed_after_a_crash_while_it_was_deleted(home, monkeypatch, deletions):
+    [ola] = home.games()
+    [called_off] = add_table(home, [0], 2**32)
+    scandir, unlink, left = os.scandir, os.unlink, iter(range(deletions))
+
+    def unlink_or_crash(*arguments, **more):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        unlink(*arguments, **more)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        # Windows lists the journal first, and other systems may.
+        patch.setattr(os, "scandir", lambda folder: nullcontext(sorted(scandir(folder), key=lambda each: each.name)))
+        patch.setattr(os, "unlink", unlink_or_crash)
+        called_off.delete()
+    assert ([game.folder for game in home.unfinished()], home.problems()) == ([ola.folder], {})

@@ -141,6 +141,9 @@ class Attempts:
         for attempt in dict.fromkeys([*self.binding(), *voted.values(), *self._against_us()]):
             yield from attempt.halts.values()
             yield from self._ballots.votes_for(attempt.position, attempt.ballot).values()
+        # A cheat may have had us halt many times while a voter was away, and that voter must decline each.
+        still_open = [each for each in self.ours() if not (each.is_decided or self.is_void(each))]
+        yield from (each.halts[self._party] for each in still_open[1 : limits.ATTEMPTS_AT_ONCE])
         for attempt in self:
             if now - attempt.asked_at < SILENCE:
                 yield from attempt.declines.values()

@@ -245,6 +245,22 @@ def test_a_flood_of_attempts_is_answered_at_a_bounded_rate(size, most):
     assert most // 2 <= len(sent(world, Kind.DECLINE, 1)) <= most
 
 
+def test_a_voter_that_comes_back_declines_several_open_attempts_at_once():
+    world = under_way([PERSON] * 4, cheats=[3])
+    world.nodes[3].machine.unsigned |= {Kind.HALT, Kind.DECLINE}
+    halted, position = world.nodes[2], world.nodes[2].judge.position
+    world.nodes[0].crash()
+    world.wait(5)
+    drop(world, [1, 2], 0)
+    world.wait(0.1)
+    world.split([1], seconds=3)
+    hand(halted, *(halt(world, 3, position, ballot([1, 2, 3], 0), number) for number in range(8)))
+    drop(world, [1], 0, wanted=False)
+    world.wait(3)
+    assert len(sent(world, Kind.HALT, 2)) == 8
+    assert world.run(4, until=lambda: not halted.machine.voting.has_stopped)
+
+
 def test_a_party_that_hears_a_cheat_is_not_overdue_for_refusing_to_drop_it():
     world = under_way([PERSON] * 5, cheats=[0, 1])
     hidden, accomplice = (node.machine for node in world.nodes[:2])

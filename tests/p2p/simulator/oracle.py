@@ -66,10 +66,11 @@ class Oracle:
     def run_out(self):
         """Until every honest party is done, or the table has stood still for longer than anyone's patience.
 
-        While progress is owed, it waits ten times as long.
+        While progress is owed, it waits ten times as long, or thirty if lost packets keep restarting the timers.
         """
         world, options = self.world, self.world.header.options
         still_for = max(options["patience"], LEAST_PATIENCE) + options["window"] + 4.5
+        owed_for = still_for * (30 if world.weather.loss else 10)
         state, since = None, 0.0
         while world.now < 900:
             world.wait(0.5)
@@ -77,7 +78,7 @@ class Oracle:
             state, since = heights, max(since if heights == state else world.now, world.troubled_until)
             still = world.now - since
             if still > (still_for if self.progress.unfinished() else 1.4) and (
-                still > 10 * still_for or not self.progress.is_owed()
+                still > owed_for or not self.progress.is_owed()
             ):
                 return
 

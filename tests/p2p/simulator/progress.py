@@ -68,13 +68,25 @@ class Progress:
 
     def _proven(self, group):
         """Those against whom one of the group holds evidence, or an honest leave that fits its chain."""
-        proven = {party for each in group for party in each.judge.convictions}
+        proven = {
+            party
+            for holder in group
+            for party, conviction in holder.judge.convictions.items()
+            if all(self._can_check(each, conviction, holder) for each in group)
+        }
         for leave in self._held(group, Kind.LEAVE):
             named = set(b"".join(leave.body[1:]))
             fits = any(leave.position in each.machine.chain.heights for each in group)
             if leave.party not in self.cheats and fits and named <= proven:
                 proven.add(leave.party)
         return proven
+
+    def _can_check(self, party, conviction, holder):
+        """A single message convicts only on its own branch, and a party on the other side of a fork cannot follow."""
+        is_behind = party.judge.position in holder.machine.chain.heights
+        return (
+            len(conviction.evidence) == 2 or is_behind or conviction.evidence[0].position in party.machine.chain.heights
+        )
 
     def _is_bound_elsewhere(self, group):
         """Whether one of them has halted against another, and cannot know that nobody relies on that halt."""

@@ -55,7 +55,8 @@ class Owner(Place):
     def rename(self, name: str) -> None:
         """Raises `Problem` if it is no name."""
         if (name := checked_name(name)) != self.config.name:
-            self.config, self.settings.name = replace(self.config, name=name), name
+            # Any --name is replaced, so it no longer says whose seat to resume.
+            self.config, self.settings.name = replace(self.config, name=name, name_is_given=False), name
             self.settings.save()
 
     def enter(self, opener: Opener, remedy: Remedy = lambda problem: False) -> None:

@@ -90,8 +90,6 @@ def _is_free(home: Home, place: Place) -> bool:
 def _latest_places(config: NodeConfig, places: Sequence[Place]) -> list[Place]:
     """If the latest game's file is damaged, an older one does not stand in for it."""
     home, wanted = config.home, [place for place in places if config.answers_to(place.name)]
-    if not wanted and _has_one_player(home):  # who may give any name
-        wanted = [place for place in places if place.game]
     lost = {folder: problem for folder, problem in home.problems().items() if not is_over(folder)}
     if first := next(iter(wanted), None):
         lost = {folder: problem for folder, problem in lost.items() if _was_stopped_later(home, folder, first)}
@@ -100,13 +98,12 @@ def _latest_places(config: NodeConfig, places: Sequence[Place]) -> list[Place]:
     if not places:
         raise NothingToResume("There is no unfinished game in {home}.", home=home.folder)
     if not wanted:
-        raise NothingToResume("{name} has no unfinished game in {home}.", name=config.name, home=home.folder)
+        raise NothingToResume(
+            "{name} has no unfinished game in {home}. Leave out --name if you played under another.",
+            name=config.name,
+            home=home.folder,
+        )
     return wanted
-
-
-def _has_one_player(home: Home) -> bool:
-    names = {game.names[game.seat] for game in home.games() if game.seat is not None}
-    return len(names.union(evening.people[0].name for evening in all_evenings(home, []))) <= 1
 
 
 def _was_stopped_later(home: Home, damaged: Path, place: Place) -> bool:
@@ -131,12 +128,14 @@ def _places_of(config: NodeConfig, transcript: Path, games: Games) -> list[Place
     is_certain = wanted and (writer or config.name_is_given)
     if not is_certain and (problems := home.problems(table)):
         raise next(iter(problems.values()))  # the one that is wanted may be damaged
-    if len({place.name for place in places} - {None}) == 1:  # whose player may give any name
-        wanted = wanted or places
     if not places:
         raise Problem("No seat of that game is kept in {home}. Resume it where you played it.", home=home.folder)
     if not wanted:
-        raise NothingToResume("{name} has no seat at that game in {home}.", name=config.name, home=home.folder)
+        raise NothingToResume(
+            "{name} has no seat at that game in {home}. Leave out --name if you played under another.",
+            name=config.name,
+            home=home.folder,
+        )
     return wanted[:1] if writer and not config.name_is_given else wanted
 
 

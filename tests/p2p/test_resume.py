@@ -84,9 +84,11 @@ def test_a_name_never_takes_the_other_seat_when_its_own_is_taken_or_finished(hom
         resumed(home, name=first.names[0])
 
 
-def test_the_only_player_of_a_home_may_give_any_name(home):
+def test_a_name_never_takes_the_only_seat_of_a_home_from_another_name(home):
     [saved] = home.games()
-    assert [folder_of(resumed(home, file, "Aleksandra")) for file in (None, saved.transcript)] == [saved.folder] * 2
+    for file in (None, saved.transcript):
+        with pytest.raises(Problem, match=r"Bob has no .*Leave out --name"):
+            resumed(home, file, "Bob")
 
 
 def test_a_damaged_latest_game_is_named_and_an_older_one_does_not_stand_in(home):

@@ -21,9 +21,9 @@ TERMINAL = Terminal(lambda game: {"K": "a key"})
 class Computer:
     """Its owner's pages, from the menu on."""
 
-    def __init__(self, loop, folder, name, port=0):
+    def __init__(self, loop, folder, name, port=0, *, name_is_given=False):
         self.loop, self.home = loop, Home(folder)
-        config = NodeConfig(self.home, name, Control.PERSON, "127.0.0.1", port, stay=True)
+        config = NodeConfig(self.home, name, Control.PERSON, "127.0.0.1", port, name_is_given=name_is_given, stay=True)
         phones = PhoneConfig(self._serve, bind="127.0.0.1", port=0)
         self.owner = Owner(loop, config, Settings(self.home), phones, MenuPage)
         self.guest_places = None
@@ -80,8 +80,8 @@ class Computers:
         visitor = computer.visit()
         return computer.stage(*notices), visitor
 
-    def against_a_bot(self, options=SHORT):
-        ola = self.start().visit().press("play").press("bots", "1").press("level", "easy").press("first", "me")
+    def against_a_bot(self, options=SHORT, **more):
+        ola = self.start(**more).visit().press("play").press("bots", "1").press("level", "easy").press("first", "me")
         return ola.press("open", options=options)
 
     def host(self, options=SHORT, **choices):

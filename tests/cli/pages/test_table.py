@@ -157,6 +157,13 @@ def test_the_host_turns_hints_off_and_everyone_is_told(computers):
     assert ola.press_blindly("hint").sheet.table.advice is None
 
 
+def test_a_player_who_changes_their_name_in_the_menu_can_resume_their_game(computers):
+    ola = computers.against_a_bot(name_is_given=True)
+    hand = ola.await_turn().table.hand
+    ola.press("leave").press("leave:stop").see("Spicy: Ola, Basil")
+    assert ola.press("resume", name="Aleksandra").await_turn().table.hand == hand
+
+
 @pytest.mark.slow
 def test_a_game_survives_a_stop_and_is_then_replayed_and_counted(computers):
     ola = computers.against_a_bot()

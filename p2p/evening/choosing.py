@@ -99,7 +99,7 @@ def _latest_places(config: NodeConfig, places: Sequence[Place]) -> list[Place]:
         raise NothingToResume("There is no unfinished game in {home}.", home=home.folder)
     if not wanted:
         raise NothingToResume(
-            "{name} has no unfinished game in {home}. Leave out --name if you played under another.",
+            "{name} has no unfinished game in {home}. Resume under the name that you played with.",
             name=config.name,
             home=home.folder,
         )
@@ -132,7 +132,7 @@ def _places_of(config: NodeConfig, transcript: Path, games: Games) -> list[Place
         raise Problem("No seat of that game is kept in {home}. Resume it where you played it.", home=home.folder)
     if not wanted:
         raise NothingToResume(
-            "{name} has no seat at that game in {home}. Leave out --name if you played under another.",
+            "{name} has no seat at that game in {home}. Resume under the name that you played with.",
             name=config.name,
             home=home.folder,
         )

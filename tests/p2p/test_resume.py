@@ -87,7 +87,7 @@ def test_a_name_never_takes_the_other_seat_when_its_own_is_taken_or_finished(hom
 def test_a_name_never_takes_the_only_seat_of_a_home_from_another_name(home):
     [saved] = home.games()
     for file in (None, saved.transcript):
-        with pytest.raises(Problem, match=r"Bob has no .*Leave out --name"):
+        with pytest.raises(Problem, match=r"Bob has no .*under the name that you played with"):
             resumed(home, file, "Bob")
 
 

@@ -34,11 +34,13 @@ class Endings:
 
     def choose(self, state: RoomState, now: float) -> None:
         """While we play, we fetch only the end of that very game, and only if it has stalled."""
-        tables = [id for id in self.doubted() if id in state.available and now >= self._not_before.get(id, 0)]
         if played := self._tables.played:
-            tables = [id for id in tables if id == played.header.id and played.stall().unreachable]
-        elif self._tables.activity is not Activity.FREE:
-            tables = []
+            # Even if we have verified its result before, since a full disk may have kept that end from our own copy.
+            has_ended = self._tables.archive.tally.is_finished(played.header.id)
+            tables = [played.header.id] if has_ended and played.stall().unreachable else []
+        else:
+            tables = self.doubted() if self._tables.activity is Activity.FREE else []
+        tables = [id for id in tables if id in state.available and now >= self._not_before.get(id, 0)]
         if self.wanted not in tables:
             self._feed = Feed(tables[0]) if tables else None
 

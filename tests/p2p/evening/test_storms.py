@@ -27,6 +27,8 @@ def test_after_a_storm_everyone_has_their_seat_every_game_ends_and_one_room_has_
         pytest.param(803084, id="a kill on returning to a game"),
         pytest.param(803123, id="the same, with a phone"),
         pytest.param(901092, id="two terminals of one home each bring the same bot"),
+        pytest.param(25001536, id="a name with no seat in a shared home"),
+        pytest.param(26004440, id="a full disk while the end of a missed game is fetched"),
     ],
 )
 def test_rare_storms_end_well_too(seed):

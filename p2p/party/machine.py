@@ -213,9 +213,7 @@ class PartyMachine:
 
     def catch_up(self) -> bool:
         """Makes more of the chain final, judges one waiting message, or carries one ballot. Returns whether it did."""
-        chain, halted_at = self.chain, self.voting.halted_at
-        at_most = chain.heights.get(halted_at, chain.height) if halted_at else chain.height
-        return self.acks.update(at_most) or chain.advance() or self.voting.carry()
+        return self.acks.update(self.voting.most_final) or self.chain.advance() or self.voting.carry()
 
     def _follow_up(self, message: Message, now: float) -> None:
         """For a peer's message that is news."""

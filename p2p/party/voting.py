@@ -60,9 +60,19 @@ class Voting:
 
     @property
     def halted_at(self) -> Position | None:
-        """Where we have halted. Nothing beyond it may become final for now."""
         binding = self.attempts.binding()
         return binding[0].position if binding else None
+
+    @property
+    def most_final(self) -> int:
+        """The height beyond which nothing may become final for now, since a ballot could take its place.
+
+        That holds even for a void attempt in which we have voted: another voter may already hold every vote.
+        """
+        chain = self.chain
+        voted_at = [each.position for each in self.attempts.ours() if self._may_yet_be_carried(each)]
+        positions = [self.halted_at, *voted_at]
+        return min((chain.heights[each] for each in positions if each and each in chain.heights), default=chain.height)
 
     @property
     def has_stopped(self) -> bool:
@@ -132,22 +142,38 @@ class Voting:
             return chain.heights.get(halted_at, chain.height)
         if not (doubtful := chain.doubtful_heights()):
             return chain.height
-        convicts, heights = chain.convictions.keys(), [chain.height]
-        # Only those who could vote with us need a place in common.
-        possible_voters = set(chain.judge.parties).difference(self.ballots.proven_outs(chain.judge))
+        possible_voters, heights = (
+            self._possible_voters(),
+            [chain.height],
+        )  # nobody else needs a place in common with us
         attempts = [each for each in self.attempts if not possible_voters.isdisjoint(each.halts)]
         requests = [each for party, each in self.requests.latest.items() if party in possible_voters]
         for position in {each.position for each in attempts} | {each.position for each in requests}:
             if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
                 heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]
-        has_majority = self.ballots.is_majority(chain.judge, possible_voters)
-        for attempt in attempts:
-            # A convict that declines may be convicted only above the fork. At the fork only a majority can drop it.
-            could_pass = has_majority or convicts.isdisjoint(attempt.declines)
-            may_follow = attempt.ballot.gives(Reason.CONVICTED) and could_pass
-            if may_follow and chain.heights.get(attempt.position) in doubtful:
-                heights.append(chain.heights[attempt.position])
+        for position in {each.position for each in attempts if each.ballot.gives(Reason.CONVICTED)}:
+            if chain.heights.get(position) in doubtful and self._could_go_on_at(position, possible_voters):
+                heights.append(chain.heights[position])
         return min(heights)
+
+    def _possible_voters(self) -> set[Party]:
+        return set(self.chain.judge.parties).difference(self.ballots.proven_outs(self.chain.judge))
+
+    def _could_go_on_at(self, fork: Position, voters: set[Party]) -> bool:
+        """A conviction or leave from above a fork does not hold there, so only a majority can drop its party."""
+        judge = self.chain.judge
+        left = {party for party, leave in self.ballots.leaves.items() if leave.position.slot <= fork.slot}
+        unproven = set(judge.parties).difference(voters, left, self.chain.convicted_at(fork))
+        return not unproven or self.ballots.is_majority(judge, voters)
+
+    def _may_yet_be_carried(self, attempt: Attempt) -> bool:
+        """Whether we have voted in it, and no fellow has shown, by halting further along our chain, that it has not."""
+        if self.party not in self.ballots.votes_for(attempt.position, attempt.ballot):
+            return False
+        fellows = self._possible_voters().intersection(attempt.voters) - {self.party}
+        on_our_chain = (each for each in self.attempts if each.position in self.chain.heights)
+        later = (each for each in on_our_chain if each.position.slot > attempt.position.slot)
+        return all(fellows.isdisjoint(each.halts) for each in later)
 
     def _vote(self) -> Signable | None:
         for attempt in self.attempts.binding()[:1]:

@@ -39,6 +39,15 @@ def test_a_mix_that_is_due_while_a_convict_is_in_makes_no_step_final_that_its_ba
     assert storm(22007085)[0]["ended"]
 
 
+@pytest.mark.parametrize("seed", [27000731, 27008007], ids=["a conviction", "a leave"])
+def test_two_honest_parties_do_not_follow_a_void_halt_to_a_fork_that_would_undo_a_proof(seed):
+    assert storm(seed)[0]["ended"]
+
+
+def test_a_voter_makes_no_step_final_that_a_ballot_with_its_vote_has_replaced_elsewhere():
+    assert storm(27011159)[0]["ended"]
+
+
 def test_a_fork_is_found_although_one_side_cannot_halt_for_a_leave_that_fits_only_the_other():
     assert storm(16004233)[0]["ended"]
 

@@ -72,20 +72,20 @@ class Progress:
             party
             for holder in group
             for party, conviction in holder.judge.convictions.items()
-            if all(self._can_check(each, conviction, holder) for each in group)
+            if len(conviction.evidence) == 2 or self._can_reach(group, conviction.evidence[0].position)
         }
         for leave in self._held(group, Kind.LEAVE):
             named = set(b"".join(leave.body[1:]))
-            fits = any(leave.position in each.machine.chain.heights for each in group)
-            if leave.party not in self.cheats and fits and named <= proven:
+            if leave.party not in self.cheats and self._can_reach(group, leave.position) and named <= proven:
                 proven.add(leave.party)
         return proven
 
-    def _can_check(self, party, conviction, holder):
-        """A single message convicts only on its own branch, and a party on the other side of a fork cannot follow."""
-        is_behind = party.judge.position in holder.machine.chain.heights
-        return (
-            len(conviction.evidence) == 2 or is_behind or conviction.evidence[0].position in party.machine.chain.heights
+    def _can_reach(self, group, position):
+        """A message proves something only on its own branch, and a party on the other side of a fork cannot follow."""
+        chains = [each.machine.chain.heights for each in group if position in each.machine.chain.heights]
+        return bool(chains) and all(
+            position in each.machine.chain.heights or any(each.judge.position in chain for chain in chains)
+            for each in group
         )
 
     def _is_bound_elsewhere(self, group):

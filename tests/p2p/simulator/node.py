@@ -228,4 +228,9 @@ class SimulatedNode:
         wake_at = min(party.machine.wake_at for party in self.parties)
         if self.alarm is None or not world.now < self.alarm <= wake_at:
             self.alarm = alarm = max(wake_at, world.now + 1e-6)
-            world.later(alarm - world.now, lambda: self.machine is machine and self.alarm == alarm and self.run())
+            world.later(alarm - world.now, lambda: self._ring(machine, alarm))
+
+    def _ring(self, machine, alarm):
+        if self.machine is machine and self.alarm == alarm:
+            self.alarm = None  # rounding can make it ring just early, and then it must be set again
+            self.run()

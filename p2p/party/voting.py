@@ -142,10 +142,8 @@ class Voting:
             return chain.heights.get(halted_at, chain.height)
         if not (doubtful := chain.doubtful_heights()):
             return chain.height
-        possible_voters, heights = (
-            self._possible_voters(),
-            [chain.height],
-        )  # nobody else needs a place in common with us
+        possible_voters = self._possible_voters()  # nobody else needs a place in common with us
+        heights = [chain.height]
         attempts = [each for each in self.attempts if not possible_voters.isdisjoint(each.halts)]
         requests = [each for party, each in self.requests.latest.items() if party in possible_voters]
         for position in {each.position for each in attempts} | {each.position for each in requests}:

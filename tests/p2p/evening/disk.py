@@ -36,19 +36,20 @@ def simulated_disk(world):
         if world.acting:
             world.acting.syncs += 1
 
-    def remember(path, file):
+    def remember(file):
         """So that a kill closes it, as a real one does."""
         if world.acting:
             world.acting.files.add(file)
-            if path.name == "journal":
-                world.acting.folders.add(path.parent)
         return file
 
     def open_privately(path):
-        return remember(path, open_private(path))
+        file = remember(open_private(path))
+        if world.acting and path.name == "journal":
+            world.acting.folders.add(path.parent)
+        return file
 
     def open_ordinarily(path, *arguments, **more):
-        return remember(path, open_path(path, *arguments, **more))
+        return remember(open_path(path, *arguments, **more))
 
     replacements = {"write_all": write, "sync": sync, "sync_folder": sync, "open_private": open_privately}
     with ExitStack() as stack:

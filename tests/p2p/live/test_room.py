@@ -1,6 +1,7 @@
 """Rooms that last, with real games."""
 
 from io import BytesIO
+from threading import Semaphore
 
 import pytest
 
@@ -23,9 +24,11 @@ from p2p.commands import (
     Start,
     StepAway,
 )
+from p2p.evening.party_runner import PartyRunner
 from p2p.judge.events import Moment
 from p2p.judge.options import all_options
 from p2p.judge.verify import verify
+from p2p.net.links import Links
 from p2p.notices import (
     Asked,
     CheckWords,
@@ -263,7 +266,8 @@ def test_a_guest_lends_a_seat_and_the_phone_returns_to_it_when_the_lender_resume
     assert club.lend(lender, "Ewa").next(Asked).view.hand == hand
 
 
-def test_one_who_was_voted_out_and_returns_after_the_end_learns_it_and_has_no_game_left(club):
+def finish_without_ewa(club):
+    """Returns the host, once the others have voted Ewa out and let bots play on."""
     host, guest = club.hosted(players=3, me=STAYS), club.join(**STAYS)
     guest.next(LobbyChanged)
     gone = club.join("Ewa", **STAYS)
@@ -273,10 +277,31 @@ def test_one_who_was_voted_out_and_returns_after_the_end_learns_it_and_has_no_ga
         node.next(Waiting, lambda waiting: waiting.removable)
         node.send(Drop(2, True))
     let_bots_play(host, guest)
+    return host
+
+
+def test_one_who_was_voted_out_and_returns_after_the_end_learns_it_and_has_no_game_left(club, monkeypatch):
+    closed, close = Semaphore(0), Links.close
+    monkeypatch.setattr(Links, "close", lambda links: (close(links), closed.release()))
+    host = finish_without_ewa(club)
     end, tally = host.next(Finished), host.next(TallyChanged)
+    for _ in range(3):  # until then, the vote against her may still be queued in a socket
+        assert closed.acquire(timeout=60)
     back = club.resume("Ewa", **STAYS)
-    assert back.next(Finished, lambda notice: notice.report.finished).report.winners == end.report.winners
+    assert back.next(Finished).report.winners == end.report.winners
     assert back.next(TallyChanged) == tally
+    back.send(Leave())
+    back.node.wait()
+    assert "no unfinished game" in club.resume("Ewa").problem()
+
+
+def test_one_who_returns_while_the_others_linger_hears_of_the_vote_from_them_and_gets_the_tally(club, monkeypatch):
+    is_needed = PartyRunner.is_needed
+    monkeypatch.setattr(PartyRunner, "is_needed", lambda runner, now: runner.saved.party < 2 or is_needed(runner, now))
+    tally = finish_without_ewa(club).next(TallyChanged)
+    back = club.resume("Ewa", **STAYS)
+    assert [(out.seat, out.voters) for out in back.next(Finished).report.outs] == [(2, (0, 1))]
+    assert back.next(TallyChanged, lambda notice: notice.games) == tally
     back.send(Leave())
     back.node.wait()
     assert "no unfinished game" in club.resume("Ewa").problem()

@@ -96,6 +96,11 @@ class Attempts:
         return not (cuts and voters.isdisjoint(chain.convicted_at(attempt.position)))
 
     @property
+    def halted_at(self) -> Position | None:
+        binding = self.binding()
+        return binding[0].position if binding else None
+
+    @property
     def staying(self) -> frozenset[Party]:
         """The parties with whom we may go on."""
         return self._staying(self.binding())

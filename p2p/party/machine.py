@@ -27,6 +27,7 @@ from p2p.party.answering import Answering
 from p2p.party.attempts import Attempts
 from p2p.party.ballots import Ballots
 from p2p.party.chain import Chain
+from p2p.party.forks import Forks
 from p2p.party.gossip import Gossip
 from p2p.party.heartbeat import Heartbeat
 from p2p.party.journal_records import HINTS, HintCount
@@ -64,7 +65,8 @@ class PartyMachine:
     Chain, Acks                     the blocks, the judge that checks them, and how many are final
     Answering, OwnSeats             our seats' next move, their wishes, and which of them go out
     Watch, Silence, NamedSeats      who is awaited, and who is silent
-    Voting, Requests, Attempts      requests, halts and votes; `Ballots` says which are enough
+    Voting, Requests, Attempts      requests, halts and votes
+    Ballots, Forks                  which votes are enough, and where on the chain they stand
     Heartbeat, Gossip, Reminders    what each peer is sent, and what we signed before a restart
     """
 
@@ -86,7 +88,8 @@ class PartyMachine:
         self.requests = Requests(party, peers)
         self.ballots = Ballots(chain, self._save)
         self.attempts = Attempts(chain, self.ballots, party, self._save)
-        self.voting = Voting(chain, self.ballots, self.attempts, self.requests, party)
+        self._forks = Forks(chain, self.ballots, self.attempts, self.requests, party)
+        self.voting = Voting(chain, self.ballots, self.attempts, self.requests, self._forks, party)
         self.reminders = Reminders(chain, self.ballots, self.attempts, self.requests, party)
         self._seats = own = OwnSeats(chain, party, seats, self.answering, self.requests, self.silence, peers)
         self._named_seats = named = NamedSeats()
@@ -213,7 +216,7 @@ class PartyMachine:
 
     def catch_up(self) -> bool:
         """Makes more of the chain final, judges one waiting message, or carries one ballot. Returns whether it did."""
-        return self.acks.update(self.voting.most_final) or self.chain.advance() or self.voting.carry()
+        return self.acks.update(self._forks.most_final) or self.chain.advance() or self.voting.carry()
 
     def _follow_up(self, message: Message, now: float) -> None:
         """For a peer's message that is news."""

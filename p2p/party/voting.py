@@ -11,7 +11,6 @@ from itertools import combinations, count
 from math import inf
 
 from p2p.judge.ballot import Ballot
-from p2p.judge.events import Reason
 from p2p.judge.header import Party
 from p2p.judge.judge import Judge
 from p2p.judge.message import Kind, Message, Position
@@ -20,6 +19,7 @@ from p2p.judge.rounds import Content
 from p2p.party.attempts import Attempt, Attempts, attempt_body
 from p2p.party.ballots import Ballots
 from p2p.party.chain import Chain
+from p2p.party.forks import Forks
 from p2p.party.journal_records import Block
 from p2p.party.requests import Requests
 from p2p.party.status import HEARTBEAT, SILENCE
@@ -47,6 +47,7 @@ class Voting:
     ballots: Ballots
     attempts: Attempts
     requests: Requests
+    forks: Forks
     party: Party
     _deadlocked_since: float = inf
 
@@ -59,28 +60,12 @@ class Voting:
         return {*self.ballots.leaves, *chain.convictions, *attempts.two_faced}.isdisjoint(chain.judge.parties)
 
     @property
-    def halted_at(self) -> Position | None:
-        binding = self.attempts.binding()
-        return binding[0].position if binding else None
-
-    @property
-    def most_final(self) -> int:
-        """The height beyond which nothing may become final for now, since a ballot could take its place.
-
-        That holds even for a void attempt in which we have voted: another voter may already hold every vote.
-        """
-        chain = self.chain
-        voted_at = [each.position for each in self.attempts.ours() if self._may_yet_be_carried(each)]
-        positions = [self.halted_at, *voted_at]
-        return min((chain.heights[each] for each in positions if each and each in chain.heights), default=chain.height)
-
-    @property
     def has_stopped(self) -> bool:
         """Whether we must neither speak nor acknowledge."""
         return len(self.attempts.staying) < len(self.chain.judge.parties)
 
     def prospect(self) -> Prospect:
-        judge = self.chain.judge_at(self._ballot_height())
+        judge = self.chain.judge_at(self.forks.ballot_height())
         return Prospect(judge, self._sound(judge, self.attempts.staying))
 
     def next_message(self, now: float) -> Signable | None:
@@ -126,52 +111,10 @@ class Voting:
         yield from ballots.abandons.values()
         yield from self.requests.to_repeat(chain.positions[chain.final])
         yield from self.attempts.to_repeat(now)
-        if chain.doubtful_heights() and (height := self._ballot_height()) < chain.height:
-            # Even a void halt shows the others the fork to which we have gone back.
-            at_the_fork = [each for each in self.attempts.ours() if each.position == chain.positions[height]]
-            yield from (each.halts[self.party] for each in at_the_fork[-1:])
+        yield from self.forks.to_repeat()
 
     def _sound(self, judge: Judge, staying: frozenset[Party]) -> frozenset[Party]:
         return staying.difference(self.ballots.proven_outs(judge), self.attempts.two_faced)
-
-    def _ballot_height(self) -> int:
-        """Where we have halted, or else the end of our chain, unless what some party has signed shows a fork below."""
-        chain = self.chain
-        chain.check_deferred()
-        if halted_at := self.halted_at:
-            return chain.heights.get(halted_at, chain.height)
-        if not (doubtful := chain.doubtful_heights()):
-            return chain.height
-        possible_voters = self._possible_voters()  # nobody else needs a place in common with us
-        heights = [chain.height]
-        attempts = [each for each in self.attempts if not possible_voters.isdisjoint(each.halts)]
-        requests = [each for party, each in self.requests.latest.items() if party in possible_voters]
-        for position in {each.position for each in attempts} | {each.position for each in requests}:
-            if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
-                heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]
-        for position in {each.position for each in attempts if each.ballot.gives(Reason.CONVICTED)}:
-            if chain.heights.get(position) in doubtful and self._could_go_on_at(position, possible_voters):
-                heights.append(chain.heights[position])
-        return min(heights)
-
-    def _possible_voters(self) -> set[Party]:
-        return set(self.chain.judge.parties).difference(self.ballots.proven_outs(self.chain.judge))
-
-    def _could_go_on_at(self, fork: Position, voters: set[Party]) -> bool:
-        """A conviction or leave from above a fork does not hold there, so only a majority can drop its party."""
-        judge = self.chain.judge
-        left = {party for party, leave in self.ballots.leaves.items() if leave.position.slot <= fork.slot}
-        unproven = set(judge.parties).difference(voters, left, self.chain.convicted_at(fork))
-        return not unproven or self.ballots.is_majority(judge, voters)
-
-    def _may_yet_be_carried(self, attempt: Attempt) -> bool:
-        """Whether we have voted in it, and no fellow has shown, by halting further along our chain, that it has not."""
-        if self.party not in self.ballots.votes_for(attempt.position, attempt.ballot):
-            return False
-        fellows = self._possible_voters().intersection(attempt.voters) - {self.party}
-        on_our_chain = (each for each in self.attempts if each.position in self.chain.heights)
-        later = (each for each in on_our_chain if each.position.slot > attempt.position.slot)
-        return all(fellows.isdisjoint(each.halts) for each in later)
 
     def _vote(self) -> Signable | None:
         for attempt in self.attempts.binding()[:1]:

@@ -10,6 +10,7 @@ from p2p.judge.rounds import Round
 from p2p.party.attempts import Attempts
 from p2p.party.ballots import Ballots
 from p2p.party.chain import Chain
+from p2p.party.forks import Forks
 from p2p.party.machine import PartyMachine, Save
 from p2p.party.requests import NO_REQUEST, Requests
 from p2p.party.voting import Prospect, Voting
@@ -58,18 +59,18 @@ def wrapped_evidence_fills_a_slot():
 
 
 def any_double_signature_permits_a_rollback():
-    ballot_height = Voting._ballot_height
+    ballot_height = Forks.ballot_height
 
-    def go_back(voting):
-        chain = voting.chain
-        if voting.halted_at or not (
+    def go_back(forks):
+        chain = forks.chain
+        if forks.attempts.halted_at or not (
             chain.has_convict and any(each.evidence[1:] for each in chain.convictions.values())
         ):
-            return ballot_height(voting)
+            return ballot_height(forks)
         chain.final = max(0, chain.height - 2)
         return chain.final
 
-    return patch.object(Voting, "_ballot_height", go_back)
+    return patch.object(Forks, "ballot_height", go_back)
 
 
 def a_vote_that_goes_unanswered_is_given_up():

@@ -143,7 +143,7 @@ class Storm:
                 befall(node)
         for mishap in list(self.mishaps_in_a_vote):
             victim, befall = mishap
-            if victim is node and node.machine and node.machine.voting.halted_at:
+            if victim is node and node.machine and node.machine.attempts.halted_at:
                 self.mishaps_in_a_vote.remove(mishap)
                 self.seen[f"{befall.__name__} in a vote"] += 1
                 befall(node)

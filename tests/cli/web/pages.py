@@ -8,12 +8,13 @@ from contextlib import closing, suppress
 from hashlib import sha256
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from secrets import token_hex
-from threading import Condition, Event, RLock, Thread
+from threading import Condition, Event, RLock, Thread, Timer
 from urllib.parse import urlsplit
 
 from noise.connection import NoiseConnection
 
 PATIENCE = 60  # seconds; only a hang takes this long
+_TAPS_AGAIN_AFTER = 2  # seconds
 DISMISSED, LOST = "dismissed", "lost"  # a browser calls again only after the second
 
 
@@ -178,6 +179,16 @@ class WebPage:
                     self._answered = occasion
                     time.sleep(0.1 if state["toast"] else 0)
                     self.send(type="move", value=move, subject=table["choice"]["subject"])
+                    later = Timer(_TAPS_AGAIN_AFTER, self._tap_again, [occasion])
+                    later.daemon = True
+                    later.start()
+
+    def _tap_again(self, occasion):
+        """A move that repeats the one before can be taken for half of a double tap, and ignored with no complaint."""
+        with self._one_at_a_time:
+            if self._answered is occasion and not self.ending:
+                self._answered = None
+                self._answer()
 
     @property
     def state(self):

@@ -1,5 +1,6 @@
 // Ways to catch someone's attention: a toast, a chime, a buzz, and sentences for a screen reader.
 
+import { withCardNames } from "./cards.js";
 import { h } from "./dom.js";
 import { page, recall, redrawing, remember, word } from "./page.js";
 
@@ -77,19 +78,23 @@ document.addEventListener("click", () => {
   audio.resume();
 });
 
+/** Names and chat stay as they were typed. @param {LogEntry} line */
+function inWords({ parts, kind }) {
+  const isEvent = kind === "event" || kind === "minor";
+  return parts.map(([text, seat]) => (isEvent && seat === null ? withCardNames(text) : text)).join("");
+}
+
 /**
  * Tells a screen reader what is new: the log's lines, a hint, and that the turn has come.
  * @param {Sheet} before
  * @param {Sheet} after
  */
 export function announce(before, after) {
-  const [old, lines] = [before, after].map((sheet) =>
-    (sheet.table?.log ?? sheet.chat?.lines ?? []).map((line) => line.parts.map(([text]) => text).join("")),
-  );
+  const [old, lines] = [before, after].map((sheet) => (sheet.table?.log ?? sheet.chat?.lines ?? []).map(inWords));
   // Only the latest lines are sent, so the old ones may have moved up.
   const dropped = [...old, ""].findIndex((_line, from) => old.slice(from).every((line, at) => line === lines[at]));
   const news = before.page === after.page ? lines.slice(old.length - dropped) : [];
-  if (after.table?.hint && after.table.hint !== before.table?.hint) news.push(after.table.hint);
+  if (after.table?.hint && after.table.hint !== before.table?.hint) news.push(withCardNames(after.table.hint));
   if (after.table?.trouble && !before.table?.trouble) news.push(after.table.trouble);
   if (after.table?.yours && !before.table?.yours) news.push(document.querySelector(".prompt")?.textContent ?? "");
   const spoken = /** @type {HTMLElement} */ (document.getElementById("spoken"));

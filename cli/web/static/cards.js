@@ -37,6 +37,11 @@ export function drawHeld(cards) {
   return h("div.hand", { key: "hand", role: "group", "aria-label": word("hand"), vars }, cards);
 }
 
+/** A sentence, with its cards in words. @param {string} sentence */
+export function withCardNames(sentence) {
+  return sentence.replace(new RegExp(PLAYING_CARD, "g"), (card) => word(card));
+}
+
 /** A sentence, with signs for the suits of the cards that it names. @param {string} sentence */
 export function withSuits(sentence) {
   return sentence.split(PLAYING_CARD).map((piece, place) => {

@@ -126,7 +126,7 @@ def test_a_play_is_made_by_keyboard_alone(table, visit):
     for key in ("Tab", "Enter") * 3:
         page.keyboard.press(key)
     page.get_by_role("button", name="Play them +24").press("Enter")
-    expect(page.locator("#spoken")).to_contain_text("Ola places 7H 8H 9H for 24 points")
+    expect(page.locator("#spoken")).to_contain_text("Ola places 7 of hearts 8 of hearts 9 of hearts for 24 points")
     assert table.sent == ["place G8 across 7H 8H 9H"]
 
 

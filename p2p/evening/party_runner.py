@@ -14,7 +14,7 @@ from p2p.judge.verify import Report
 from p2p.net.addresses import Address
 from p2p.notices import Remark, Said
 from p2p.party.local_seat import LocalSeat
-from p2p.party.machine import PartyMachine, Save, Send
+from p2p.party.machine import PartyMachine, Save, Send, Sync
 from p2p.party.restore import restore, take_transcript
 from p2p.party.status import HEARTBEAT
 from p2p.storage import stored
@@ -124,8 +124,10 @@ class PartyRunner:
         outbox, chain = self.machine.outbox, self.machine.chain
         while outbox:
             match outbox.popleft():
-                case Save(record, sync):
-                    self._journal.append(record, sync=sync)
+                case Save(record):
+                    self._journal.append(record)
+                case Sync():
+                    self._journal.sync()
                 case Send(party, packet):
                     if self._links:
                         self._links.send(party, packet, now)

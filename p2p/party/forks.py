@@ -3,15 +3,18 @@
 docs/agreement.md gives the rules, under "Forks".
 """
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from p2p.judge.events import Reason
 from p2p.judge.header import Party
 from p2p.judge.message import Message, Position
-from p2p.party.attempts import Attempt, Attempts
+from p2p.party.acks import Acks
+from p2p.party.attempts import Attempts
 from p2p.party.ballots import Ballots
 from p2p.party.chain import Chain
 from p2p.party.requests import Requests
+from p2p.party.status import Peer
 
 
 @dataclass
@@ -19,9 +22,11 @@ class Forks:
     """Finds a position that all the voters have in common, and keeps it from being buried under final steps."""
 
     chain: Chain
+    acks: Acks
     ballots: Ballots
     attempts: Attempts
     requests: Requests
+    peers: Mapping[Party, Peer]
     party: Party
 
     @property
@@ -30,8 +35,9 @@ class Forks:
 
         That holds even for a void attempt in which we have voted: another voter may already hold every vote.
         """
-        chain = self.chain
-        voted_at = [each.position for each in self.attempts.ours() if self._may_yet_be_carried(each)]
+        chain, votes_for = self.chain, self.ballots.votes_for
+        ours = self.attempts.ours()
+        voted_at = [each.position for each in ours if self.party in votes_for(each.position, each.ballot)]
         positions = [self.attempts.halted_at, *voted_at]
         return min((chain.heights[each] for each in positions if each and each in chain.heights), default=chain.height)
 
@@ -41,13 +47,12 @@ class Forks:
         chain.check_deferred()
         if halted_at := self.attempts.halted_at:
             return chain.heights.get(halted_at, chain.height)
-        if not (doubtful := chain.doubtful_heights()):
+        if not (doubtful := [each for each in chain.doubtful_heights() if each >= self._acknowledged()]):
             return chain.height
         possible_voters = self._possible_voters()  # nobody else needs a place in common with us
         heights = [chain.height]
         attempts = [each for each in self.attempts if not possible_voters.isdisjoint(each.halts)]
-        requests = [each for party, each in self.requests.latest.items() if party in possible_voters]
-        for position in {each.position for each in attempts} | {each.position for each in requests}:
+        for position in {each.position for each in attempts} | self._positions_of(possible_voters):
             if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
                 heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]
         for position in {each.position for each in attempts if each.ballot.gives(Reason.CONVICTED)}:
@@ -55,16 +60,29 @@ class Forks:
                 heights.append(chain.heights[position])
         return min(heights)
 
-    def to_repeat(self) -> list[Message]:
-        """Our latest halt at the fork to which we have gone back. Even a void one shows the others the way."""
+    def to_repeat(self) -> Iterator[Message]:
+        """What shows the others the way: acknowledgements that rule a fork out, and our latest halt at one."""
         chain = self.chain
-        if not chain.doubtful_heights() or (height := self.ballot_height()) >= chain.height:
-            return []
-        at_the_fork = [each for each in self.attempts.ours() if each.position == chain.positions[height]]
-        return [each.halts[self.party] for each in at_the_fork[-1:]]
+        if not chain.doubtful_heights():
+            return
+        if self._acknowledged() > chain.final:
+            yield from filter(None, map(self.acks.signature, chain.judge.parties))
+        if (height := self.ballot_height()) < chain.height:
+            at_the_fork = [each for each in self.attempts.ours() if each.position == chain.positions[height]]
+            yield from (each.halts[self.party] for each in at_the_fork[-1:])
+
+    def _acknowledged(self) -> int:
+        """The height that every party has acknowledged. It is above `final` while our halt or vote holds that back."""
+        return min(map(self.acks.reached, self.chain.judge.parties))
 
     def _possible_voters(self) -> set[Party]:
         return set(self.chain.judge.parties).difference(self.ballots.proven_outs(self.chain.judge))
+
+    def _positions_of(self, parties: set[Party]) -> set[Position]:
+        """Where they stand, by their latest requests and statuses."""
+        requests = [request for party, request in self.requests.latest.items() if party in parties]
+        peers = [peer for party, peer in self.peers.items() if party in parties]
+        return {request.position for request in requests} | {peer.position for peer in peers if peer.position}
 
     def _could_go_on_at(self, fork: Position, voters: set[Party]) -> bool:
         """A conviction or leave from above a fork does not hold there, so only a majority can drop its party."""
@@ -72,12 +90,3 @@ class Forks:
         left = {party for party, leave in self.ballots.leaves.items() if leave.position.slot <= fork.slot}
         unproven = set(judge.parties).difference(voters, left, self.chain.convicted_at(fork))
         return not unproven or self.ballots.is_majority(judge, voters)
-
-    def _may_yet_be_carried(self, attempt: Attempt) -> bool:
-        """Whether we have voted in it, and no fellow has shown, by halting further along our chain, that it has not."""
-        if self.party not in self.ballots.votes_for(attempt.position, attempt.ballot):
-            return False
-        fellows = self._possible_voters().intersection(attempt.voters) - {self.party}
-        on_our_chain = (each for each in self.attempts if each.position in self.chain.heights)
-        later = (each for each in on_our_chain if each.position.slot > attempt.position.slot)
-        return all(fellows.isdisjoint(each.halts) for each in later)

@@ -47,10 +47,14 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Save:
-    """Append to the journal. With `sync`, it must be on the disk before anything later is done."""
+    """Append to the journal."""
 
     record: bytes
-    sync: bool = False
+
+
+@dataclass(frozen=True)
+class Sync:
+    """All that has been saved must be on the disk before anything later is sent or shown."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class PartyMachine:
     ) -> None:
         """`seats` are all that our computer runs. `random` serves the bots and names this run; no proof uses it."""
         self.header, self.party, self.keys = header, party, keys
-        self.outbox: deque[Save | Send | Said | Remark] = deque()
+        self.outbox: deque[Save | Sync | Send | Said | Remark] = deque()
         self.addresses: tuple[Address, ...] = ()
         self.over = False
         self.shelve_at: Position | None = None  # where our player agreed to put the game aside
@@ -88,7 +92,7 @@ class PartyMachine:
         self.requests = Requests(party, peers)
         self.ballots = Ballots(chain, self._save)
         self.attempts = Attempts(chain, self.ballots, party, self._save)
-        self._forks = Forks(chain, self.ballots, self.attempts, self.requests, party)
+        self._forks = Forks(chain, acks, self.ballots, self.attempts, self.requests, peers, party)
         self.voting = Voting(chain, self.ballots, self.attempts, self.requests, self._forks, party)
         self.reminders = Reminders(chain, self.ballots, self.attempts, self.requests, party)
         self._seats = own = OwnSeats(chain, party, seats, self.answering, self.requests, self.silence, peers)
@@ -216,7 +220,11 @@ class PartyMachine:
 
     def catch_up(self) -> bool:
         """Makes more of the chain final, judges one waiting message, or carries one ballot. Returns whether it did."""
-        return self.acks.update(self._forks.most_final) or self.chain.advance() or self.voting.carry()
+        if not self.acks.update(self._forks.most_final):
+            return self.chain.advance() or self.voting.carry()
+        if self.peers:  # after a power cut, we must still know that no ballot can replace what we have shown
+            self.outbox.append(Sync())
+        return True
 
     def _follow_up(self, message: Message, now: float) -> None:
         """For a peer's message that is news."""
@@ -286,7 +294,7 @@ class PartyMachine:
         message = sign(self.keys.signing, self.header.id, position, self.party, *content)
         if self.chain.signed.contradicted_by(message):
             return False
-        self.outbox.append(Save(message.raw, sync=True))
+        self.outbox.extend((Save(message.raw), Sync()))
         self.gossip.spread(message, None, now)
         self.note_own(message)
         self.take(message, now)

@@ -55,11 +55,13 @@ class Journal:
             if end > len(_OPENING):  # a killed node may not have synced its last record, which we may now send
                 stored.sync(self._file)
 
-    def append(self, record: bytes, *, sync: bool) -> None:
+    def append(self, record: bytes) -> None:
         with stored.writing(self.path):
             stored.write_all(self._file, journal_entry(record))
-            if sync:
-                stored.sync(self._file)
+
+    def sync(self) -> None:
+        with stored.writing(self.path):
+            stored.sync(self._file)
 
     def close(self) -> None:
         self._file.close()

@@ -22,7 +22,7 @@ def reopened(folder, *more):
     with closing(Journal(folder)) as journal:
         records = list(journal.read())
         for record in more:
-            journal.append(record, sync=False)
+            journal.append(record)
     return records
 
 
@@ -54,7 +54,8 @@ def test_a_full_disk_is_named_with_the_way_out(tmp_path, monkeypatch):
 
     with closing(Journal(tmp_path)) as journal, pytest.raises(Problem, match=r"disk is full.*Free some space"):
         monkeypatch.setattr("os.fsync", full)
-        journal.append(b"record", sync=True)
+        journal.append(b"record")
+        journal.sync()
 
 
 def test_a_record_that_a_killed_node_did_not_sync_is_synced_before_it_can_be_sent_again(tmp_path, monkeypatch):

@@ -11,10 +11,9 @@ from p2p.party.attempts import Attempts
 from p2p.party.ballots import Ballots
 from p2p.party.chain import Chain
 from p2p.party.forks import Forks
-from p2p.party.machine import PartyMachine, Save
+from p2p.party.machine import PartyMachine, Sync
 from p2p.party.requests import NO_REQUEST, Requests
 from p2p.party.voting import Prospect, Voting
-from tests.p2p.simulator.node import message_in
 
 
 def a_card_is_opened_without_waiting_for_acknowledgements():
@@ -32,10 +31,15 @@ def requests_never_expire():
 
 
 def halts_and_votes_are_not_synced():
-    def save(record, sync=False):
-        return Save(record, sync and message_in(record).kind not in (Kind.HALT, Kind.VOTE))
+    sign_and_send = PartyMachine._sign_and_send
 
-    return patch("p2p.party.machine.Save", save)
+    def without_sync(machine, position, content, now):
+        is_sent = sign_and_send(machine, position, content, now)
+        if is_sent and content[0] in (Kind.HALT, Kind.VOTE):
+            machine.outbox.remove(Sync())
+        return is_sent
+
+    return patch.object(PartyMachine, "_sign_and_send", without_sync)
 
 
 def a_leave_counts_at_any_step():

@@ -9,7 +9,7 @@ from p2p.judge.message import Message
 from p2p.judge.records import frame
 from p2p.judge.verify import verify
 from p2p.party.local_seat import LocalSeat
-from p2p.party.machine import PartyMachine, Save, Send
+from p2p.party.machine import PartyMachine, Save, Send, Sync
 from p2p.party.restore import restore, take_transcript
 from p2p.storage.journal import journal_entry, read_journal
 from p2p.wire.encoding import unpack
@@ -110,15 +110,19 @@ class SimulatedParty:
         ):
             machine.report()
             machine.finish(now)
-        self.shown += machine.judge.protocol.moments[len(self.shown) : machine.chain.final_moments]
         self.flush()
+        if self.machine is machine:  # a node shows nothing until it has emptied the outbox
+            self.shown += machine.judge.protocol.moments[len(self.shown) : machine.chain.final_moments]
         return busy
 
     def flush(self):
         node = self.node
         while self.machine and self.machine.outbox:
-            match item := self.machine.outbox.popleft():
-                case Save(record, _):
+            match self.machine.outbox.popleft():
+                case Sync():
+                    self.synced = len(self.disk)
+                    continue
+                case Save(record):
                     self.disk += journal_entry(record)
                     if (message := message_in(record)) and message.party == self.party:
                         self.world.on_saved(self, message)
@@ -131,8 +135,6 @@ class SimulatedParty:
                 if node.crash_after < 0:
                     node.crash(node.down_for)
                     return
-            if isinstance(item, Save) and item.sync:
-                self.synced = len(self.disk)
 
     def records(self):
         """Those of its transcript, after the header."""

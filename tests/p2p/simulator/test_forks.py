@@ -6,10 +6,13 @@ import pytest
 
 from engine.spicy.events import Played
 from p2p.judge.message import Kind
+from p2p.judge.rounds import Speaker
 from p2p.party.status import read_status, write_status
 from tests.p2p.simulator.scenes import (
     CONVICTED,
+    LEFT,
     PERSON,
+    SILENT,
     ballot,
     decline,
     halt,
@@ -28,6 +31,7 @@ from tests.p2p.simulator.scenes import (
     under_way,
     votes,
 )
+from tests.p2p.simulator.world import small_world
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
 AGAINST = ballot([1, 2, 3, 4], 0, reason=CONVICTED)
@@ -125,3 +129,139 @@ def test_a_party_that_cannot_halt_for_a_leave_on_the_other_branch_is_not_overdue
     assert world.run(300, until=is_over)
     assert [seat for seat, _ in outs(honest[0])] == [0, 1]
     assert overdue <= {0, 1}
+
+
+def elsewhere(position):
+    """The same slot on a branch that nobody has."""
+    return position._replace(history=bytes(32))
+
+
+def mix(node, party):
+    """A sound mix for the node's position. No two are alike."""
+    world, judge = node.world, node.judge
+    me = Speaker(party, world.keys[party], judge.position.context(world.header.id, party))
+    return say(world, party, judge.position, *judge.round.write(me))
+
+
+def before_the_first_mix(computers):
+    """Party 0 is to mix, and is switched off."""
+    world = small_world("spicy", [PERSON] * computers, {"patience": "10"})
+    lose(world, Kind.MIX, [0])
+    world.wait(0.1)
+    world.nodes[0].crash()
+    lose_nothing(world)
+    return world
+
+
+def halted_at_a_made_up_fork(computers):
+    """Parties 0 and 1 cheat, and 1 has led the others back to 0's card. Returns the world and the end of the chain."""
+    world = under_way([PERSON] * computers)
+    one, other = two_moves(world, 0)
+    world.nodes[1].crash()
+    for node in world.nodes[2:]:
+        hand(node, one)
+    end = world.nodes[2].judge.position
+    for node in world.nodes[2:]:
+        hand(node, halt(world, 1, elsewhere(end), ballot([1], 0)), other)
+        assert [each.position for each in sent(world, Kind.HALT, node.computer)] == [one.position]
+    return world, end
+
+
+def test_the_last_party_that_is_not_convicted_does_not_stay_at_a_fork():
+    world, end = halted_at_a_made_up_fork(3)
+    hand(world.nodes[2], say(world, 1, end, Kind.MOVE, b"junk"))
+    world.wait(5)
+    assert outs(world.nodes[2]) == [(0, CONVICTED), (1, CONVICTED)]
+
+
+def test_two_of_four_do_not_follow_a_halt_to_a_fork_that_would_undo_a_leave():
+    world, end = halted_at_a_made_up_fork(4)
+    for node in world.nodes[2:]:
+        hand(node, leave(world, 1, end))
+    world.wait(5)
+    assert [outs(node) for node in world.nodes[2:]] == [[(0, CONVICTED), (1, LEFT)]] * 2
+
+
+def test_three_of_five_follow_a_halt_to_a_fork_although_that_undoes_a_leave():
+    world = before_the_first_mix(5)
+    world.nodes[4].crash()
+    honest = ahead, *behind = world.nodes[1:4]
+    one, other = mix(ahead, 0), mix(ahead, 0)
+    hand(ahead, other)  # it adds its own mix, so its branch is the longer
+    for node in behind:
+        hand(node, one)
+        hand(node, leave(world, 4, node.judge.position))
+    hand_to_bots(world)
+    assert world.run(60, until=lambda: all(outs(node) for node in honest))
+    assert [outs(node) for node in honest] == [[(0, CONVICTED), (4, SILENT)]] * 3
+
+
+def test_a_party_does_not_mix_ahead_while_a_convict_is_in():
+    world = before_the_first_mix(4)
+    world.nodes[2].crash(), world.nodes[3].crash()
+    honest, start = world.nodes[1], world.nodes[1].judge.position
+    hand(honest, twice(world, 0, start._replace(step=999)))
+    hand(honest, decline(world, 2, start, ballot([1, 2, 3], 0, reason=CONVICTED)), mix(honest, 0))
+    assert (honest.judge.awaited, sent(world, Kind.MIX, 1)) == ((1,), [])
+
+
+def test_a_voter_shows_no_later_step_while_another_may_have_carried_its_ballot():
+    world, fork, _, ack = voted_at_a_fork(halted_further_first=False)
+    honest = world.nodes[2:]
+    hand(honest[0], decline(world, 1, fork, AGAINST), ack)
+    assert not seen(honest[0], Played)
+    hand(honest[1], votes(world, fork, AGAINST)[0])
+    assert world.run(30, until=lambda: all(len(outs(node)) == 2 for node in honest))
+    assert not any(seen(node, Played) for node in honest)
+
+
+def test_a_voter_that_holds_every_acknowledgement_of_a_later_step_passes_them_on():
+    world = small_world("spicy", [PERSON] * 5, {"patience": "10"})
+    lose(world, Kind.ACK, [1])
+    world.wait(0.1)
+    world.nodes[0].crash(), world.nodes[1].crash()
+    lose_nothing(world)
+    honest, (fork, end) = world.nodes[2:], world.nodes[2].chain.positions
+    first_mix = mix(honest[0], 0)  # once they are past `end`, their statuses ask for no acknowledgement of it
+    for node in honest:
+        hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST), first_mix)
+    world.wait(0.1)
+    hand(honest[0], decline(world, 1, fork, AGAINST), *sent(world, Kind.ACK, 1))
+    assert world.run(30, until=lambda: all(outs(node) for node in honest))
+    for node in honest:
+        first, second = sent(world, Kind.VOTE, node.computer)
+        assert first.position == fork < end <= second.position
+
+
+def test_voters_at_a_fork_join_a_party_that_has_not_voted_and_has_shown_the_step():
+    world, fork, _, ack = a_card_that_lacks_one_acknowledgement()
+    honest = witness, *voters = world.nodes[2:]
+    lose(world, Kind.HALT, [1], [2])
+    for node in voters:
+        hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
+    hand(witness, twice(world, 0, fork), *sent(world, Kind.HALT, 3))
+    world.wait(0.1)
+    assert [len(sent(world, Kind.VOTE, node.computer)) for node in honest] == [0, 1, 1]
+    hand(witness, decline(world, 1, fork, AGAINST), ack)
+    [shown] = seen(witness, Played)
+    lose_nothing(world)
+    assert world.run(30, until=lambda: all(seen(node, Played) for node in honest))
+    assert [seen(node, Played) for node in honest] == [[shown]] * 3
+
+
+def test_a_step_that_was_acknowledged_only_in_a_race_is_still_shown_after_a_power_cut():
+    world = under_way([PERSON] * 3)
+    honest, party = world.nodes[0], world.parties[0]
+    world.tamper = lambda sender, receiver, packet: None if receiver == 0 else packet
+    play(world.seats[0])
+    world.wait(0.1)
+    world.seats[2].answer("wait")
+    play(world.seats[1])
+    assert world.run(10, until=lambda: sent(world, Kind.CLAIM, 1))
+    assert not seen(honest, Played)
+    hand(honest, *sent(world, Kind.WAIT, 2), *sent(world, Kind.CLAIM, 1))
+    [shown] = seen(honest, Played)
+    party.disk = party.disk[: party.synced]
+    honest.crash()
+    honest.boot()
+    assert seen(honest, Played) == [shown]

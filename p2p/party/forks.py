@@ -13,7 +13,6 @@ from p2p.party.acks import Acks
 from p2p.party.attempts import Attempts
 from p2p.party.ballots import Ballots
 from p2p.party.chain import Chain
-from p2p.party.requests import Requests
 from p2p.party.status import Peer
 
 
@@ -25,7 +24,6 @@ class Forks:
     acks: Acks
     ballots: Ballots
     attempts: Attempts
-    requests: Requests
     peers: Mapping[Party, Peer]
     party: Party
 
@@ -52,7 +50,8 @@ class Forks:
         possible_voters = self._possible_voters()  # nobody else needs a place in common with us
         heights = [chain.height]
         attempts = [each for each in self.attempts if not possible_voters.isdisjoint(each.halts)]
-        for position in {each.position for each in attempts} | self._positions_of(possible_voters):
+        reported = {peer.position for peer in self.peers.values() if peer.party in possible_voters and peer.position}
+        for position in {each.position for each in attempts} | reported:
             if position not in chain.heights and position.slot <= chain.judge.position.slot:  # on another branch
                 heights += [each for each in doubtful if chain.positions[each].slot < position.slot][-1:]
         for position in {each.position for each in attempts if each.ballot.gives(Reason.CONVICTED)}:
@@ -77,12 +76,6 @@ class Forks:
 
     def _possible_voters(self) -> set[Party]:
         return set(self.chain.judge.parties).difference(self.ballots.proven_outs(self.chain.judge))
-
-    def _positions_of(self, parties: set[Party]) -> set[Position]:
-        """Where they stand, by their latest requests and statuses."""
-        requests = [request for party, request in self.requests.latest.items() if party in parties]
-        peers = [peer for party, peer in self.peers.items() if party in parties]
-        return {request.position for request in requests} | {peer.position for peer in peers if peer.position}
 
     def _could_go_on_at(self, fork: Position, voters: set[Party]) -> bool:
         """A conviction or leave from above a fork does not hold there, so only a majority can drop its party."""

@@ -92,7 +92,7 @@ class PartyMachine:
         self.requests = Requests(party, peers)
         self.ballots = Ballots(chain, self._save)
         self.attempts = Attempts(chain, self.ballots, party, self._save)
-        self._forks = Forks(chain, acks, self.ballots, self.attempts, self.requests, peers, party)
+        self._forks = Forks(chain, acks, self.ballots, self.attempts, peers, party)
         self.voting = Voting(chain, self.ballots, self.attempts, self.requests, self._forks, party)
         self.reminders = Reminders(chain, self.ballots, self.attempts, self.requests, party)
         self._seats = own = OwnSeats(chain, party, seats, self.answering, self.requests, self.silence, peers)

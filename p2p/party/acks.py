@@ -58,8 +58,9 @@ class Acks:
     def receive(self, ack: Message) -> bool:
         """Returns whether it is news."""
         held = self._acks[ack.party]
-        if ack.body or ack in held or self._chain.cross_check(ack):
+        if ack.body or ack in held:
             return False
+        self._chain.cross_check(ack)  # it counts even if it convicts its party, since others may have counted it
         every = sorted([*held, ack], key=lambda each: each.position)
         # A cheat must not be able to crowd out the one that counts, with some for positions that never come.
         on_our_chain = [each for each in every if each.position in self._chain.heights]

@@ -265,3 +265,20 @@ def test_a_step_that_was_acknowledged_only_in_a_race_is_still_shown_after_a_powe
     honest.crash()
     honest.boot()
     assert seen(honest, Played) == [shown]
+
+
+def the_honest_three_finish(world):
+    hand_to_bots(world)
+    assert world.run(60, until=lambda: world.is_over([2, 3, 4]))
+    assert [set(node.judge.parties) for node in world.nodes[2:]] == [{2, 3, 4}] * 3
+
+
+def test_an_acknowledgement_counts_although_its_signer_has_voted_against_it():
+    world, fork, _, ack = a_card_that_lacks_one_acknowledgement()
+    witness, *others = world.nodes[2:]
+    hand(witness, ack)
+    [shown] = seen(witness, Played)
+    for node in others:
+        hand(node, *votes(world, fork, ballot([0], 1, 2, 3, 4)), twice(world, 0, fork), halt(world, 1, fork, AGAINST))
+    the_honest_three_finish(world)
+    assert [seen(node, Played)[0] for node in others] == [shown] * 2

@@ -49,7 +49,10 @@ class Acks:
 
     def signature(self, party: Party) -> Message | None:
         """The furthest that this party has signed on our chain."""
-        heights, last = self._chain.heights, self._chain.last_signed.get(party)
+        chain = self._chain
+        heights, last = chain.heights, chain.last_signed.get(party)
+        if last and chain.checked <= heights[last.position] < chain.height:
+            last = None  # a mix that may yet prove false, and then we could neither keep it nor pass it on
         for ack in reversed(self._acks[party]):
             if ack.position in heights:
                 return last if last and last.position > ack.position else ack

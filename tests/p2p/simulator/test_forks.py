@@ -6,8 +6,9 @@ import pytest
 
 from engine.spicy.events import Played
 from p2p.judge.message import Kind
-from p2p.judge.rounds import Speaker
+from p2p.judge.rounds import Speaker, Task
 from p2p.party.status import read_status, write_status
+from tests.p2p.simulator.node import message_in
 from tests.p2p.simulator.scenes import (
     CONVICTED,
     LEFT,
@@ -31,7 +32,9 @@ from tests.p2p.simulator.scenes import (
     under_way,
     votes,
 )
-from tests.p2p.simulator.world import small_world
+from tests.p2p.simulator.stand_ins import proved
+from tests.p2p.simulator.tiny_game import TINY, Tiny
+from tests.p2p.simulator.world import World, small_world
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
 AGAINST = ballot([1, 2, 3, 4], 0, reason=CONVICTED)
@@ -282,3 +285,43 @@ def test_an_acknowledgement_counts_although_its_signer_has_voted_against_it():
         hand(node, *votes(world, fork, ballot([0], 1, 2, 3, 4)), twice(world, 0, fork), halt(world, 1, fork, AGAINST))
     the_honest_three_finish(world)
     assert [seen(node, Played)[0] for node in others] == [shown] * 2
+
+
+class TwoDeals(Tiny):
+    def flow(self):
+        yield from super().flow()
+        yield from super().flow()
+
+
+def shown_hands_that_lack_one_acknowledgement(rules, next_task):
+    """Parties 0 and 1 cheat, and 0 sends nothing after its hand. Returns the world and the positions around that."""
+    world = World(rules, ["normal"] * 5, {"patience": "10"})
+    cheat = world.nodes[0]
+
+    def is_there():
+        return bool(cheat.shown) and cheat.judge.round.task is next_task
+
+    def withhold(sender, receiver, packet):
+        return None if sender == 0 and is_there() and message_in(packet).position == cheat.judge.position else packet
+
+    world.tamper = withhold
+    assert world.run(until=is_there)
+    world.wait(0.1)
+    world.nodes[0].crash(), world.nodes[1].crash()
+    lose_nothing(world)
+    return world, *world.nodes[2].chain.positions[-2:]
+
+
+@pytest.mark.parametrize("power_cut", [False, True])
+def test_a_false_mix_is_no_acknowledgement(power_cut):
+    world, fork, end = shown_hands_that_lack_one_acknowledgement(replace(TINY, start=TwoDeals), Task.SHUFFLE)
+    witness = world.nodes[2]
+    order = bytes(range(len(witness.judge.protocol.game.deck)))
+    hand(witness, say(world, 0, end, Kind.MIX, proved(b"another context", order)))
+    shown = witness.shown
+    if power_cut:
+        witness.crash(down_for=0.5)
+    for node in world.nodes[3:]:
+        hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
+    the_honest_three_finish(world)
+    assert witness.shown[: len(shown)] == shown

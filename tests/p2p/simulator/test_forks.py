@@ -325,3 +325,16 @@ def test_a_false_mix_is_no_acknowledgement(power_cut):
         hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
     the_honest_three_finish(world)
     assert witness.shown[: len(shown)] == shown
+
+
+def test_a_last_signature_that_waits_for_evidence_does_not_keep_out_a_sound_one():
+    world, fork, end = shown_hands_that_lack_one_acknowledgement(TINY, Task.SIGN)
+    witness, *others = world.nodes[2:]
+    kind, result, nobody, hints = witness.judge.round.write(Speaker(0, world.keys[0], end.context(world.header.id, 0)))
+    accusing = say(world, 0, end, kind, result, bytes([2]), hints)
+    for node in others:
+        hand(node, accusing, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
+    hand(witness, say(world, 0, end, kind, result, nobody, hints))
+    shown = witness.shown
+    the_honest_three_finish(world)
+    assert witness.shown[: len(shown)] == shown

@@ -95,10 +95,10 @@ class Chain:
             fits = message.position == judge.position and message.party in judge.awaited
             if not contradicts or (fits and not self.has_waiting(message.party)):
                 self._waiting[slot, message.party] = message
+                self.signed.add(message)
             elif fits and message.kind is Kind.END:  # the one before it may wait for evidence that never comes
                 with suppress(Unproven):
                     self._accept(message)
-            self.signed.add(message)
         return message in self.signed
 
     def recall(self, message: Message) -> None:

@@ -338,3 +338,21 @@ def test_a_last_signature_that_waits_for_evidence_does_not_keep_out_a_sound_one(
     shown = witness.shown
     the_honest_three_finish(world)
     assert witness.shown[: len(shown)] == shown
+
+
+def test_a_message_that_came_early_and_convicted_its_signer_is_taken_when_it_comes_again():
+    world = small_world("spicy", [PERSON] * 5, {"patience": "10"})
+    lose(world, Kind.ACK, [1])
+    world.wait(0.1)
+    world.nodes[0].crash(), world.nodes[1].crash()
+    lose_nothing(world)
+    witness, *others = world.nodes[2:]
+    fork = witness.chain.positions[0]
+    hand(witness, first := mix(witness, 0))
+    hand(witness, second := mix(witness, 1))  # the only acknowledgement that party 1 gives
+    back = halt(world, 0, fork, ballot([0, 2, 3, 4], 1, reason=CONVICTED))
+    for node in others:
+        hand(node, *votes(world, fork, ballot([1], 0, 2, 3, 4)), second, first, back)
+    hand(witness, twice(world, 1, fork))
+    assert witness.chain.final == 1
+    the_honest_three_finish(world)

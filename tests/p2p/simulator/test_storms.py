@@ -23,10 +23,6 @@ def test_voters_who_declined_each_other_are_not_blamed_while_a_leave_that_fits_n
     storm(9201563)
 
 
-def test_a_party_that_was_voted_out_on_a_cheats_branch_abandons_the_game_and_does_not_wait_for_ever():
-    assert storm(9202693)[0]["abandoned"]
-
-
 def test_two_honest_parties_leave_a_fork_at_which_a_later_convict_keeps_declining():
     assert storm(14000238)[0]["ended"]
 

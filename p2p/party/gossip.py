@@ -82,6 +82,8 @@ class Gossip:
         if peer.position in chain.heights:
             blocks = chain.blocks[chain.heights[peer.position] :]
         elif peer.position.slot > judge.position.slot and peer.party in judge.parties and not chain.is_over:
+            if its_final is not None and its_final < chain.final:  # its branch may be a cheat's
+                yield from self._acks.proof
             return  # it is ahead, and will send us its chain
         elif its_final is not None:  # a fork: our side of it shows who signed twice
             blocks = chain.blocks[its_final:]

@@ -1,0 +1,62 @@
+"""One honest party counts a cheat's message, and the cheats try to keep the others from counting it."""
+
+from dataclasses import replace
+
+import pytest
+
+from p2p.judge.message import Kind
+from p2p.judge.rounds import Task
+from tests.p2p.simulator.node import message_in
+from tests.p2p.simulator.scenes import halt, hand, hand_to_bots, lose_nothing, say
+from tests.p2p.simulator.test_forks import (
+    AGAINST,
+    TwoDeals,
+    mix,
+)
+from tests.p2p.simulator.tiny_game import TINY
+from tests.p2p.simulator.world import World
+
+pytestmark = pytest.mark.usefixtures("stand_ins")
+
+
+def before_the_second_deal(cheats):
+    """The hands have been shown. Party 0's mix and the other cheat's acknowledgement are withheld."""
+    world = World(replace(TINY, start=TwoDeals), ["normal"] * 5, {"patience": "10"})
+
+    def withhold(sender, receiver, packet):
+        message, node = message_in(packet), world.nodes[sender]
+        is_there = node.shown and node.judge.round.task is Task.SHUFFLE and message.position == node.judge.position
+        return None if is_there and message.party == cheats[1] else packet
+
+    world.tamper = withhold
+    assert world.run(until=lambda: all(node.shown and node.judge.round.task is Task.SHUFFLE for node in world.nodes))
+    world.wait(0.1)
+    for cheat in cheats:
+        world.nodes[cheat].crash()
+    lose_nothing(world)
+    return world, *world.nodes[2].chain.positions[-2:]
+
+
+def finish_together(world, parties):
+    """They finish, nobody else is left in, and all that they have shown stays."""
+    nodes = [world.nodes[party] for party in parties]
+    shown = [node.shown for node in nodes]
+    hand_to_bots(world)
+    assert world.run(120, until=lambda: world.is_over(parties))
+    assert [node.judge.parties for node in nodes] == [tuple(parties)] * len(nodes)
+    assert [node.shown[: len(each)] for node, each in zip(nodes, shown, strict=True)] == shown
+
+
+def test_acknowledgements_are_passed_to_a_party_on_a_longer_branch():
+    world, fork, end = before_the_second_deal(cheats=(0, 4))
+    *others, witness = world.nodes[1:4]
+    one, other = mix(witness, 0), mix(witness, 0)
+    for node in others:
+        hand(node, other)
+    hand(witness, one)
+    world.wait(0.1)
+    assert all(node.chain.height > witness.chain.height for node in others)
+    hand(witness, say(world, 4, end, Kind.ACK))
+    for node in others:
+        hand(node, one, halt(world, 4, fork, AGAINST))
+    finish_together(world, [1, 2, 3])

@@ -83,20 +83,19 @@ class Chain:
 
     def receive(self, message: Message) -> bool:
         """Takes a message for any step. Returns whether it is news."""
-        judge, slot = self.judge, message.position.slot
         if message.kind not in STEP_KINDS or message in self.signed:
             return False
-        contradicts = self.cross_check(message)
+        contradicts = self.cross_check(message)  # which can cut the chain
+        judge, slot = self.judge, message.position.slot
         if slot < judge.position.slot or self.is_over:
             self._accuse_if_out_of_turn(message)
             self._finish_behind_a_ballot(message)
         elif message.party in judge.parties and (message.position == judge.position or self._has_room_for(message)):
-            # If a party signed twice, we still judge the message that fits our position: the others may have taken it.
-            fits = message.position == judge.position and message.party in judge.awaited
-            if not contradicts or (fits and not self.has_waiting(message.party)):
+            if not contradicts:
                 self._waiting[slot, message.party] = message
                 self.signed.add(message)
-            elif fits and message.kind is Kind.END:  # the one before it may wait for evidence that never comes
+            elif message.position == judge.position and message.party in judge.awaited:
+                # The others may have taken this one. It is judged at once, so that no other version can keep it out.
                 with suppress(Unproven):
                     self._accept(message)
         return message in self.signed
@@ -224,10 +223,10 @@ class Chain:
             self._find_false_mix()
             return self.judge.position == message.position and self._accept(message)
         self._save(message.raw)
-        self.signed.add(message)
         self.last_signed[message.party] = message
         if step:
             self._append(step)
+        self.signed.add(message)  # in place of any version that was still waiting
         for each in step:
             # Its quote may be a second claim, or one that was never sent.
             if each.kind is Kind.YIELD and not any(each.body[0] == other.raw for other in step):

@@ -7,11 +7,13 @@ import pytest
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Task
 from tests.p2p.simulator.node import message_in
-from tests.p2p.simulator.scenes import halt, hand, hand_to_bots, lose_nothing, say
+from tests.p2p.simulator.scenes import halt, hand, hand_to_bots, lose_nothing, say, twice
+from tests.p2p.simulator.stand_ins import proved
 from tests.p2p.simulator.test_forks import (
     AGAINST,
     TwoDeals,
     mix,
+    shown_hands_that_lack_one_acknowledgement,
 )
 from tests.p2p.simulator.tiny_game import TINY
 from tests.p2p.simulator.world import World
@@ -60,3 +62,25 @@ def test_acknowledgements_are_passed_to_a_party_on_a_longer_branch():
     for node in others:
         hand(node, one, halt(world, 4, fork, AGAINST))
     finish_together(world, [1, 2, 3])
+
+
+@pytest.mark.parametrize("kind", [Kind.MOVE, Kind.MIX], ids=["malformed", "false"])
+def test_junk_ahead_of_every_repeat_does_not_keep_out_a_sound_message(kind):
+    world, fork, end = shown_hands_that_lack_one_acknowledgement(replace(TINY, start=TwoDeals), Task.SHUFFLE)
+    witness, *others = world.nodes[2:]
+    sound, order = mix(witness, 0), bytes(range(len(witness.judge.protocol.game.deck)))
+
+    def send_junk_first(receiver, packet):
+        if packet == sound.raw:
+            junk = say(world, 0, end, kind, proved(world.dice.randbytes(8), order))
+            world.nodes[receiver].machine.receive(0, junk.raw, world.now)
+            if kind is Kind.MIX:
+                world.nodes[receiver].machine.chain.advance()
+
+    world.on_arrival = send_junk_first
+    hand(witness, sound)
+    witness.chain.check_deferred()
+    witness.run()
+    for node in others:
+        hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
+    finish_together(world, [2, 3, 4])

@@ -238,10 +238,12 @@ class Chain:
         position = message.position
         if position in self._last_steps and position in self.heights and not self.is_over:
             self.signed.add(message)
-            speakers = self.judge.speakers_at[position]
-            said = [each for party in speakers if (each := self.signed.step(party, position.slot))]
-            if message in said and [each.position for each in said] == [position] * len(speakers):
-                self.put_in(said)
+            judge = self.judge_at(self.heights[position])  # it keeps the sound versions, which may not be the first
+            for each in (message, *(self.signed.step(party, position.slot) for party in judge.awaited)):
+                if each and each.position == judge.position and each.party in judge.awaited:
+                    with suppress(Cheating, Unproven):
+                        if step := judge.accept(each):
+                            self.put_in(step)
 
     def _append(self, block: Block) -> None:
         judge = self.judge

@@ -7,7 +7,7 @@ import pytest
 from p2p.judge.message import Kind
 from p2p.judge.rounds import Task
 from tests.p2p.simulator.node import message_in
-from tests.p2p.simulator.scenes import halt, hand, hand_to_bots, lose_nothing, say, twice
+from tests.p2p.simulator.scenes import halt, hand, hand_to_bots, lose, lose_nothing, say, sent, twice
 from tests.p2p.simulator.stand_ins import proved
 from tests.p2p.simulator.test_forks import (
     AGAINST,
@@ -84,3 +84,22 @@ def test_junk_ahead_of_every_repeat_does_not_keep_out_a_sound_message(kind):
     for node in others:
         hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
     finish_together(world, [2, 3, 4])
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_false_last_signature_does_not_keep_out_a_sound_one_behind_a_ballot(version):
+    world = World(TINY, ["normal"] * 3, {"patience": "10"}, version=version)
+    cheat, witness, other = world.nodes
+    lose(world, Kind.END, [0])
+    assert world.run(until=lambda: all(sent(world, Kind.END, party) for party in range(3)))
+    cheat.crash()
+    world.wait(0.1)
+    [sound] = sent(world, Kind.END, 0)
+    lose(world, Kind.VOTE, [2])
+    hand(other, say(world, 0, sound.position, Kind.END, b"junk"))
+    assert world.run(5, until=lambda: other.judge.parties == (1, 2))
+    hand(witness, sound)
+    assert witness.chain.is_over
+    lose_nothing(world)
+    assert world.run(120)
+    assert other.chain.blocks == witness.chain.blocks

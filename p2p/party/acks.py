@@ -1,17 +1,18 @@
 """Acknowledgements, which keep an honest party from playing on a fork.
 
-A party acknowledges a position by signing an `ack` there, or any message at that position or a later one. If a cheat
-sent different messages to different parties, their positions differ, and at most one gets every acknowledgement.
+A party acknowledges a position by signing an `ack` there, or a step's message there. If a cheat sent different messages
+to different parties, their positions differ, and at most one gets every acknowledgement.
 """
 
 from collections import defaultdict
 from collections.abc import Callable
+from math import inf
 
 from p2p.judge.header import Party
-from p2p.judge.message import Kind, Message
+from p2p.judge.message import Kind, Message, Position
 from p2p.party.chain import Chain
 
-_KEPT = 3  # of each party's latest, some of which may be for positions that we have not reached
+_KEPT = 3  # of each party's latest for positions that are not on our chain
 
 
 class Acks:
@@ -19,7 +20,7 @@ class Acks:
 
     def __init__(self, chain: Chain, party: Party, save: Callable[[bytes], None]) -> None:
         self._chain, self._party, self._save = chain, party, save
-        self._acks: dict[Party, list[Message]] = defaultdict(list)  # the latest last
+        self._acks: dict[Party, dict[Position, Message]] = defaultdict(dict)
         self.proof: list[Message] = []  # the signatures that made the final position so
 
     @property
@@ -28,7 +29,7 @@ class Acks:
         chain, round = self._chain, self._chain.judge.round
         if not (round and round.needs_acks) or chain.final == chain.height:
             return ()
-        return tuple(party for party in chain.judge.parties if self.reached(party) < chain.height)
+        return tuple(party for party in chain.judge.parties if not self.signature(party, chain.height))
 
     @property
     def is_due(self) -> bool:
@@ -38,51 +39,61 @@ class Acks:
         We do not while a convict is in, since its ballot may take the place of the last step.
         """
         chain, round = self._chain, self._chain.judge.round
-        return bool(round and round.needs_acks) and self.reached(self._party) < chain.height and not chain.has_convict
+        if not (round and round.needs_acks and chain.height) or chain.has_convict or self._is_alone:
+            return False
+        return not self.signature(self._party, chain.height)
 
-    def reached(self, party: Party) -> int:
-        """The height up to which this party has acknowledged our chain. One that plays alone need not."""
-        if self._chain.judge.parties == (party,) == (self._party,):
-            return self._chain.height
-        signature = self.signature(party)
-        return self._chain.heights[signature.position] if signature else 0
+    @property
+    def acknowledged(self) -> int:
+        """The greatest height that every party has acknowledged. It is above `final` while a ballot holds that back.
 
-    def signature(self, party: Party) -> Message | None:
-        """The furthest that this party has signed on our chain."""
+        A signature further along does not count. It may be on a branch that the others cannot follow.
+        """
         chain = self._chain
-        heights, last = chain.heights, chain.last_signed.get(party)
-        if last and chain.checked <= heights[last.position] < chain.height:
-            last = None  # a mix that may yet prove false, and then we could neither keep it nor pass it on
-        for ack in reversed(self._acks[party]):
-            if ack.position in heights:
-                return last if last and last.position > ack.position else ack
-        return last
+        for height in range(chain.checked, chain.final, -1):
+            if self._is_alone or all(self.signature(party, height) for party in chain.judge.parties):
+                return height
+        return chain.final
+
+    def signature(self, party: Party, height: int) -> Message | None:
+        """This party's acknowledgement of the position at this height."""
+        chain = self._chain
+        if ack := self._acks[party].get(chain.positions[height]):
+            return ack
+        if height == chain.height:
+            return chain.judge.heard.get(party)
+        # An unchecked mix may yet prove false, and then we could neither keep it nor pass it on.
+        return next((each for each in chain.blocks[height] if each.party == party and height < chain.checked), None)
+
+    def signatures(self, height: int) -> list[Message]:
+        return [each for party in self._chain.judge.parties if (each := self.signature(party, height))]
 
     def receive(self, ack: Message) -> bool:
         """Returns whether it is news."""
-        held = self._acks[ack.party]
-        if ack.body or ack in held:
+        chain, held = self._chain, self._acks[ack.party]
+        if ack.body or ack.position in held:
             return False
-        self._chain.cross_check(ack)  # it counts even if it convicts its party, since others may have counted it
-        every = sorted([*held, ack], key=lambda each: each.position)
-        # A cheat must not be able to crowd out the one that counts, with some for positions that never come.
-        on_our_chain = [each for each in every if each.position in self._chain.heights]
-        held[:] = [each for each in every if each in on_our_chain[-1:] or each in every[-_KEPT:]]
-        return ack in held
+        chain.cross_check(ack)  # it counts even if it convicts its party, since others may have counted it
+        held[ack.position] = ack
+        # A cheat must not be able to crowd out one that counts, with some for positions that never come.
+        elsewhere = sorted(each for each in held if each not in chain.heights)
+        for position in elsewhere[:-_KEPT] + [each for each in held if chain.heights.get(each, inf) < chain.final]:
+            del held[position]
+        return ack.position in held
 
     def update(self, at_most: int) -> bool:
         """Call this whenever the chain has moved, or an acknowledgement has come. Returns whether more is final."""
-        chain, parties = self._chain, self._chain.judge.parties
-        height = min(at_most, chain.checked)
-        for party in parties:
-            if height <= chain.final:
-                return False
-            height = min(height, self.reached(party))
-        if height <= chain.final:
+        chain, height = self._chain, self.acknowledged
+        if min(at_most, height) <= chain.final:
             return False
-        chain.final = height
-        self.proof = [each for each in map(self.signature, parties) if each and each.kind is Kind.ACK]
+        chain.final = min(at_most, height)
+        self.proof = [each for each in self.signatures(height) if each.kind is Kind.ACK]
         for ack in self.proof:
             if ack.party != self._party:
                 self._save(ack.raw)  # so that after a crash we can still pass them on
         return True
+
+    @property
+    def _is_alone(self) -> bool:
+        """A party that plays alone need not acknowledge."""
+        return self._chain.judge.parties == (self._party,)

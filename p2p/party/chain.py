@@ -38,7 +38,6 @@ class Chain:
         self.abandon: Message | None = None  # ours
         self.revision = 0  # rises whenever the checked blocks or the evidence change
         self.signed = SignedMessages(header)
-        self.last_signed: dict[Party, Message] = {}  # on this chain, or in the step that is under way
         self._records: list[list[bytes]] = []  # each block's, as a transcript holds them
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[Position] = set()  # where one more step would end the game
@@ -223,7 +222,6 @@ class Chain:
             self._find_false_mix()
             return self.judge.position == message.position and self._accept(message)
         self._save(message.raw)
-        self.last_signed[message.party] = message
         if step:
             self._append(step)
         self.signed.add(message)  # in place of any version that was still waiting
@@ -251,7 +249,6 @@ class Chain:
             self._evidence_at.setdefault(party, self.height)
         self.blocks.append(block)
         self._records.append([message.raw for message in block])
-        self.last_signed |= {message.party: message for message in block}
         self.positions.append(judge.position)
         self.heights[judge.position] = self.height
         self._moments.append(len(judge.protocol.moments))
@@ -277,7 +274,6 @@ class Chain:
         self._evidence_at = {
             party: min(at, height) for party, at in self._evidence_at.items() if party in judge.convictions
         }
-        self.last_signed = {message.party: message for block in self.blocks for message in block}
         self.judge, self.checked, self.final = judge, min(self.checked, height), min(self.final, height)
         self.revision += 1
 

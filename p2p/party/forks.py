@@ -45,7 +45,7 @@ class Forks:
         chain.check_deferred()
         if halted_at := self.attempts.halted_at:
             return chain.heights.get(halted_at, chain.height)
-        if not (doubtful := [each for each in chain.doubtful_heights() if each >= self._acknowledged()]):
+        if not (doubtful := [each for each in chain.doubtful_heights() if each >= self.acks.acknowledged]):
             return chain.height
         possible_voters = self._possible_voters()  # nobody else needs a place in common with us
         heights = [chain.height]
@@ -64,15 +64,11 @@ class Forks:
         chain = self.chain
         if not chain.doubtful_heights():
             return
-        if self._acknowledged() > chain.final:
-            yield from filter(None, map(self.acks.signature, chain.judge.parties))
+        if (acknowledged := self.acks.acknowledged) > chain.final:
+            yield from self.acks.signatures(acknowledged)
         if (height := self.ballot_height()) < chain.height:
             at_the_fork = [each for each in self.attempts.ours() if each.position == chain.positions[height]]
             yield from (each.halts[self.party] for each in at_the_fork[-1:])
-
-    def _acknowledged(self) -> int:
-        """The height that every party has acknowledged. It is above `final` while our halt or vote holds that back."""
-        return min(map(self.acks.reached, self.chain.judge.parties))
 
     def _possible_voters(self) -> set[Party]:
         return set(self.chain.judge.parties).difference(self.ballots.proven_outs(self.chain.judge))

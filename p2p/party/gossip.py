@@ -95,5 +95,5 @@ class Gossip:
         if its_final is None or its_final < chain.final:
             yield from self._acks.proof
         for party in status.missing if level else ():
-            if (signature := self._acks.signature(party)) and signature.position == judge.position:
+            if signature := self._acks.signature(party, chain.height):
                 yield signature

@@ -349,10 +349,11 @@ def test_a_message_that_came_early_and_convicted_its_signer_is_taken_when_it_com
     witness, *others = world.nodes[2:]
     fork = witness.chain.positions[0]
     hand(witness, first := mix(witness, 0))
-    hand(witness, second := mix(witness, 1))  # the only acknowledgement that party 1 gives
+    hand(witness, second := mix(witness, 1))
     back = halt(world, 0, fork, ballot([0, 2, 3, 4], 1, reason=CONVICTED))
     for node in others:
         hand(node, *votes(world, fork, ballot([1], 0, 2, 3, 4)), second, first, back)
+        hand(node, second)
+        assert [second] in node.chain.blocks
     hand(witness, twice(world, 1, fork))
-    assert witness.chain.final == 1
     the_honest_three_finish(world)

@@ -64,6 +64,29 @@ def test_acknowledgements_are_passed_to_a_party_on_a_longer_branch():
     finish_together(world, [1, 2, 3])
 
 
+def test_a_signature_on_a_branch_that_others_lack_does_not_acknowledge_the_steps_below():
+    world, fork, _ = before_the_second_deal(cheats=(0, 1))
+    witness, *others = world.nodes[2:]
+    one, other = mix(witness, 0), mix(witness, 0)
+    hand(witness, one)
+    hand(witness, say(world, 1, witness.judge.position, Kind.ACK))
+    for node in others:
+        hand(node, other)
+        hand(node, one, halt(world, 1, fork, AGAINST))
+    finish_together(world, [2, 3, 4])
+
+
+def test_an_acknowledgement_that_follows_a_false_mix_does_not_count():
+    world, fork, end = shown_hands_that_lack_one_acknowledgement(replace(TINY, start=TwoDeals), Task.SHUFFLE)
+    witness, *others = world.nodes[2:]
+    order = bytes(range(len(witness.judge.protocol.game.deck)))
+    hand(witness, say(world, 0, end, Kind.MIX, proved(b"another context", order)))
+    hand(witness, say(world, 0, witness.judge.position, Kind.ACK))
+    for node in others:
+        hand(node, twice(world, 0, fork), halt(world, 1, fork, AGAINST))
+    finish_together(world, [2, 3, 4])
+
+
 @pytest.mark.parametrize("kind", [Kind.MOVE, Kind.MIX], ids=["malformed", "false"])
 def test_junk_ahead_of_every_repeat_does_not_keep_out_a_sound_message(kind):
     world, fork, end = shown_hands_that_lack_one_acknowledgement(replace(TINY, start=TwoDeals), Task.SHUFFLE)

@@ -91,10 +91,15 @@ class Watch:
         return named
 
     def _voters(self, prospect: Prospect, now: float) -> frozenset[Party]:
-        """Those who have halted with us or are about to, and so can send nothing else."""
+        """Those who can send only what a ballot needs.
+
+        They have halted with us or are about to, or may not acknowledge a step because a convict is in.
+        """
         if self.voting.has_stopped:
             return prospect.sound.union(*(attempt.halts for attempt in self.voting.attempts.binding()))
-        return self.voting.wanted_voters(prospect, now) or frozenset()
+        if voters := self.voting.wanted_voters(prospect, now):
+            return voters
+        return prospect.sound if self.chain.has_convict and self.acks.missing else frozenset()
 
     def _unwanted(self, now: float) -> set[Party]:
         """Those whom two others ask to drop. If most are honest, any majority against a cheat has two honest ones."""

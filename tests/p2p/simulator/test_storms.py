@@ -56,5 +56,9 @@ def test_a_restart_on_a_slow_network_with_a_party_missing_makes_nobody_overdue()
     assert storm(20001088)[0]["ended"]
 
 
+def test_nobody_is_blamed_for_an_acknowledgement_that_they_may_not_give_while_a_convict_is_in():
+    storm(1619)
+
+
 def test_a_seed_replays_exactly():
     assert storm(4) == storm(4) != storm(6)

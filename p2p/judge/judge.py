@@ -102,9 +102,9 @@ class Judge:
         Raises `Cheating` if the message is false, and `Unproven` if it rests on evidence that has not been entered.
         """
         assert self.round and message.position == self.position and message.party in self.awaited
-        wait = self.checking is Checking.IN_BULK or (
-            self.checking is Checking.BY_SHUFFLE and (self.round.more_mixes or not self.all_checked)
-        )
+        # A false mix that is taken on trust costs a replay, and a convict could send any number of them.
+        is_trusted = self.checking is Checking.BY_SHUFFLE and message.party not in self.convictions
+        wait = self.checking is Checking.IN_BULK or (is_trusted and (self.round.more_mixes or not self.all_checked))
         self._read[message.party] = self._check(self.round, message, self._batch if wait else None)
         self.heard[message.party] = message
         self.spoke.add(message.party)

@@ -44,7 +44,8 @@ class Chain:
         self._evidence_at: dict[Party, int] = {}  # before which block it goes in the transcript
         self._waiting: dict[tuple[Slot, Party], Message] = {}
         self._replayed_for: set[tuple[Position, Party]] = set()
-        self._earlier_judge: tuple[int, Judge] | None = None  # and the revision at which it was made
+        self._earlier_judges: dict[int, Judge] = {}  # by height
+        self._earlier_judges_revision = 0
 
     @property
     def convictions(self) -> dict[Party, Conviction]:
@@ -171,9 +172,11 @@ class Chain:
         """A judge that has read the chain up to this height. Below the tip, that takes a replay."""
         if height == self.height:
             return self.judge
-        revision, judge = self._earlier_judge or (-1, self.judge)
-        if revision != self.revision or judge.position != self.positions[height]:
-            self._earlier_judge = self.revision, (judge := self._replay(height))
+        if self._earlier_judges_revision != self.revision:
+            self._earlier_judges, self._earlier_judges_revision = {}, self.revision
+        judge = self._earlier_judges.get(height)
+        if not judge or judge.position != self.positions[height]:
+            judge = self._earlier_judges[height] = self._replay(height)
         return judge
 
     def doubtful_heights(self) -> list[int]:

@@ -109,6 +109,19 @@ def test_junk_ahead_of_every_repeat_does_not_keep_out_a_sound_message(kind):
     finish_together(world, [2, 3, 4])
 
 
+def test_a_convicts_false_mixes_do_not_each_cost_a_replay_of_the_game():
+    world, fork, end = shown_hands_that_lack_one_acknowledgement(replace(TINY, start=TwoDeals), Task.SHUFFLE)
+    node = world.nodes[2]
+    order = bytes(range(len(node.judge.protocol.game.deck)))
+    node.machine.receive(0, twice(world, 0, fork), world.now)
+    node.machine.receive(0, say(world, 0, end, Kind.MOVE).raw, world.now)
+    judge = node.judge
+    for number in range(3):
+        node.machine.receive(0, say(world, 0, end, Kind.MIX, proved(bytes([number]), order)).raw, world.now)
+    assert node.judge is judge
+    assert judge.position == end
+
+
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_false_last_signature_does_not_keep_out_a_sound_one_behind_a_ballot(version):
     world = World(TINY, ["normal"] * 3, {"patience": "10"}, version=version)

@@ -49,11 +49,11 @@ class Acks:
 
         A signature further along does not count. It may be on a branch that the others cannot follow.
         """
-        chain = self._chain
-        for height in range(chain.checked, chain.final, -1):
+        chain, known = self._chain, self._known_final
+        for height in range(chain.checked, known, -1):
             if self._is_alone or all(self.signature(party, height) for party in chain.judge.parties):
                 return height
-        return chain.final
+        return known
 
     def signature(self, party: Party, height: int) -> Message | None:
         """This party's acknowledgement of the position at this height."""
@@ -77,7 +77,8 @@ class Acks:
         held[ack.position] = ack
         # A cheat must not be able to crowd out one that counts, with some for positions that never come.
         elsewhere = sorted(each for each in held if each not in chain.heights)
-        for position in elsewhere[:-_KEPT] + [each for each in held if chain.heights.get(each, inf) < chain.final]:
+        passed = [each for each in held if chain.heights.get(each, inf) < self._known_final]
+        for position in elsewhere[:-_KEPT] + passed:
             del held[position]
         return ack.position in held
 
@@ -92,6 +93,12 @@ class Acks:
             if ack.party != self._party:
                 self._save(ack.raw)  # so that after a crash we can still pass them on
         return True
+
+    @property
+    def _known_final(self) -> int:
+        """A transcript holds no `ack`, but our own message in it shows that we once had them all."""
+        chain, spoke_at = self._chain, self._chain.spoke_as_final.get(self._party)
+        return max(chain.final, chain.heights.get(spoke_at, 0)) if spoke_at else chain.final
 
     @property
     def _is_alone(self) -> bool:

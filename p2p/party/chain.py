@@ -38,6 +38,7 @@ class Chain:
         self.abandon: Message | None = None  # ours
         self.revision = 0  # rises whenever the checked blocks or the evidence change
         self.signed = SignedMessages(header)
+        self.spoke_as_final: dict[Party, Position] = {}  # each party's latest step that needs every acknowledgement
         self._records: list[list[bytes]] = []  # each block's, as a transcript holds them
         self._moments = [0]  # how many had happened at each height
         self._last_steps: set[Position] = set()  # where one more step would end the game
@@ -216,6 +217,7 @@ class Chain:
             self.revision += 1
 
     def _accept(self, message: Message) -> bool:
+        needs_acks = bool(self.judge.round and self.judge.round.needs_acks)
         try:
             step = self.judge.accept(message)
         except Cheating:
@@ -225,6 +227,8 @@ class Chain:
             self._find_false_mix()
             return self.judge.position == message.position and self._accept(message)
         self._save(message.raw)
+        if needs_acks:
+            self.spoke_as_final[message.party] = message.position
         if step:
             self._append(step)
         self.signed.add(message)  # in place of any version that was still waiting

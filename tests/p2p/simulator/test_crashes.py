@@ -135,6 +135,23 @@ def test_a_computer_killed_before_the_last_signature_reached_it_finishes_from_th
     assert node.transcript() == whole
 
 
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_computer_that_has_only_a_transcript_shows_the_game_up_to_its_own_last_move(version):
+    world = small_world("ginny-o", [PERSON] * 3, {"first": "P0"}, version=version)
+    node, player = world.nodes[0], world.seats[0]
+    assert world.run(until=lambda: player.asked)
+    player.answer("draw")
+    assert world.run(until=lambda: player.asked)
+    shown = node.shown
+    player.answer(str(player.asked.view.moves()[-1]))
+    records = node.parties[0].records()
+    for each in world.nodes:
+        each.crash()
+    node.parties[0].disk = b""
+    node.boot(imported=records)
+    assert node.shown == shown
+
+
 def test_a_card_that_was_never_turned_over_stays_secret_after_a_resume_from_a_backup():
     world = under_way([PERSON] * 2)
     honest, other = world.seats

@@ -89,7 +89,9 @@ class Owner(Player):
         return self
 
     def join(self, host):
-        self._start(sits_out=self.sits_out and not self.seated).join(host.process.address)
+        """One who comes only to watch takes up no seats. So a player who has given theirs up still joins to play."""
+        played_on = any(guest.seated and self.name in guest.seated.header.names for guest in self.guests)
+        self._start(sits_out=self.sits_out and not (self.seated or played_on)).join(host.process.address)
         return self
 
     def resume(self, transcript=None, peers=()):

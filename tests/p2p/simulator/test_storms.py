@@ -4,8 +4,8 @@ from tests.p2p.simulator.storm import storm
 from tests.soak import how_many
 
 pytestmark = pytest.mark.slow
-# The first three reach corners that about one storm in 200 does. test_search.py fails if a change has moved them.
-SEEDS = (213, 236, 531, *range(how_many(40, 1000)))
+# The first four reach corners that about one storm in 200 does. test_search.py fails if a change has moved them.
+SEEDS = (213, 236, 468, 531, *range(how_many(40, 1000)))
 
 
 @pytest.mark.parametrize("share", range(4))

@@ -218,12 +218,18 @@ def test_a_voter_shows_no_later_step_while_another_may_have_carried_its_ballot()
     assert not any(seen(node, Played) for node in honest)
 
 
-def test_a_voter_that_holds_every_acknowledgement_of_a_later_step_passes_them_on():
+def keys_that_lack_one_acknowledgement():
+    """Parties 0 and 1 cheat, and party 1 withholds its acknowledgement."""
     world = small_world("spicy", [PERSON] * 5, {"patience": "10"})
     lose(world, Kind.ACK, [1])
     world.wait(0.1)
     world.nodes[0].crash(), world.nodes[1].crash()
     lose_nothing(world)
+    return world
+
+
+def test_a_voter_that_holds_every_acknowledgement_of_a_later_step_passes_them_on():
+    world = keys_that_lack_one_acknowledgement()
     honest, (fork, end) = world.nodes[2:], world.nodes[2].chain.positions
     first_mix = mix(honest[0], 0)  # once they are past `end`, their statuses ask for no acknowledgement of it
     for node in honest:
@@ -341,11 +347,7 @@ def test_a_last_signature_that_waits_for_evidence_does_not_keep_out_a_sound_one(
 
 
 def test_a_message_that_came_early_and_convicted_its_signer_is_taken_when_it_comes_again():
-    world = small_world("spicy", [PERSON] * 5, {"patience": "10"})
-    lose(world, Kind.ACK, [1])
-    world.wait(0.1)
-    world.nodes[0].crash(), world.nodes[1].crash()
-    lose_nothing(world)
+    world = keys_that_lack_one_acknowledgement()
     witness, *others = world.nodes[2:]
     fork = witness.chain.positions[0]
     hand(witness, first := mix(witness, 0))
